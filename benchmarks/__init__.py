@@ -1,0 +1,1 @@
+"""Timings and quality measurements. Each module is a command."""

@@ -1,0 +1,1 @@
+"""Animate a drawing of several things."""

@@ -1,0 +1,56 @@
+"""The shapes' control points at every frame: what players and exporters read."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from groupsketch.core.geometry import Floats
+from groupsketch.core.layout import Layout
+from groupsketch.core.sketch import Shape, Stage
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    stage: Stage
+    shapes: tuple[Shape, ...]  # all that is painted, in paint order
+    layout: Layout  # of those shapes
+    shape_groups: tuple[str | None, ...]  # [S] each shape's group id
+    points: Floats  # [F, P, 2] float32, in stage units
+    opacity: Floats  # [F, S] multiplies the stroke's and the fill's own
+    width_scale: Floats  # [F, S] multiplies the stroke's width
+    fps: float
+    cyclic: bool = False  # the last frame leads into the first
+
+    @property
+    def frames(self) -> int:
+        return len(self.points)
+
+    @property
+    def seconds(self) -> float:
+        return self.frames / self.fps
+
+    def at(self, times: ArrayLike) -> Self:
+        """The animation at these frame numbers, which may fall between frames."""
+        moments = np.atleast_1d(np.asarray(times, dtype=float))
+        before = np.floor(moments).astype(int)
+        blend = (moments - before).astype(np.float32)
+        mode = "wrap" if self.cyclic else "clip"
+
+        def between(values: Floats) -> Floats:
+            first, second = (values.take(before + step, axis=0, mode=mode) for step in (0, 1))  # type: ignore[call-overload]
+            return first + (second - first) * blend.reshape(-1, *[1] * (values.ndim - 1))
+
+        return replace(
+            self,
+            points=between(self.points),
+            opacity=between(self.opacity),
+            width_scale=between(self.width_scale),
+        )
+
+    def even_times(self, count: int) -> Floats:
+        """`count` frame numbers spread over the whole animation, from frame 0."""
+        if self.cyclic:
+            return np.linspace(0, self.frames, count, endpoint=False)
+        return np.linspace(0, self.frames - 1, count)

@@ -1,0 +1,34 @@
+"""Reading a user's file within the size limit, and writing one whole or not at all."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from groupsketch.core.errors import InputError
+from groupsketch.core.limits import MAX_FILE_BYTES, check_limit
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        check_limit(path.stat().st_size, MAX_FILE_BYTES, f"bytes in {path.name}")
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES)
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
+    if not content.strip():
+        raise InputError(f"{path.name} is empty.")
+    return content
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """A scratch path of the same name, which replaces `path` only if the block succeeds."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".groupsketch-") as folder:
+            scratch = Path(folder, path.name)
+            yield scratch
+            scratch.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None

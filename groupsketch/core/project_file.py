@@ -1,0 +1,36 @@
+"""A project as JSON, for files, links and the browser."""
+
+import json
+from typing import Any
+
+from groupsketch.core.errors import InputError
+from groupsketch.core.project import FORMAT, Project
+
+
+def project_from_data(data: Any, name: str = "The project") -> Project:
+    """The one door for a project from outside, and so the place for format migrations."""
+    if not isinstance(data, dict) or type(data.get("format")) is not int:
+        raise InputError(f"{name} is not a GroupSketch project: it has no format number.")
+    if data["format"] > FORMAT:
+        raise InputError(
+            f"{name} has project format {data['format']}, which is newer than this version of "
+            f"GroupSketch reads ({FORMAT}). Please upgrade."
+        )
+    return Project.checked(data, f"{name} is not a valid project")
+
+
+def project_from_json(text: str | bytes, name: str = "The project") -> Project:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is damaged or cut short: it is not JSON ({error}).") from None
+    return project_from_data(data, name)
+
+
+def project_to_data(project: Project) -> dict[str, Any]:
+    """Every field is spelled out, so that the browser and scripts need not know the defaults."""
+    return {"format": FORMAT} | project.model_dump(mode="json")
+
+
+def project_to_json(project: Project) -> str:
+    return json.dumps(project_to_data(project), ensure_ascii=False, separators=(",", ":"))

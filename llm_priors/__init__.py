@@ -1,0 +1,1 @@
+"""Language-model priors: the plan schema, the prompts and the providers."""

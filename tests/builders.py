@@ -1,0 +1,50 @@
+"""Small drawings for tests."""
+
+import numpy as np
+
+from groupsketch.core.geometry import polyline_chain, subdivide
+from groupsketch.core.groups import Group, Key
+from groupsketch.core.project import Project
+from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
+
+STAGE = Stage(width=256, height=256)
+
+
+def line(name, *corners, **style):
+    chain = subdivide(polyline_chain(corners), 24)
+    return Shape(id=name, contours=(Contour.from_chain(chain),), stroke=Stroke(**style))
+
+
+def polygon(name, *corners, fill=None, **style):
+    chain = subdivide(polyline_chain([*corners, corners[0]]), 24)
+    return Shape(
+        id=name,
+        contours=(Contour.from_chain(chain, closed=True),),
+        stroke=Stroke(**style),
+        fill=Fill(colour=fill) if fill else None,
+    )
+
+
+def ellipse(name, x, y, radius_x, radius_y=None, **style):
+    turn = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    ring = np.stack([x + radius_x * np.cos(turn), y + (radius_y or radius_x) * np.sin(turn)], 1)
+    return polygon(name, *ring, **style)
+
+
+def project_of(*shapes, groups=(), **fields):
+    return Project(stage=STAGE, shapes=shapes, groups=tuple(groups), **fields)
+
+
+def ball_and_box(**fields):
+    """A red ball that rolls right over still ground, and a box that rises."""
+    frames = fields.get("frames", 72)
+    return project_of(
+        line("ground", (10, 220), (246, 220)),
+        ellipse("ball", 50, 200, 18, fill="#e5484d"),
+        polygon("box", (170, 100), (220, 100), (220, 150), (170, 150)),
+        groups=[
+            Group(id="ball", name="ball", shapes=("ball",), keys=(Key(frame=frames - 1, x=100),)),
+            Group(id="box", name="box", shapes=("box",), keys=(Key(frame=frames - 1, y=-60),)),
+        ],
+        **fields,
+    )
