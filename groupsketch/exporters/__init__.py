@@ -1,0 +1,1 @@
+"""Everything that goes out: pictures, videos and vector animations of an Animation."""

@@ -1,0 +1,56 @@
+"""The table of formats, which the page and the command line both list."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from groupsketch.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    label: str
+    extension: str
+    transparency: bool
+    still: bool = False  # one frame
+
+
+# Of the formats that share an extension, the first is the one that the extension picks.
+FORMATS = {
+    entry.name: entry
+    for entry in (
+        Format("mp4", "MP4 video", ".mp4", transparency=False),
+        Format("gif", "GIF", ".gif", transparency=True),
+        Format("webm", "WebM video", ".webm", transparency=True),
+        Format("webp", "Animated WebP", ".webp", transparency=True),
+        Format("svg", "Animated SVG", ".svg", transparency=True),
+        Format("html", "Web page that plays offline", ".html", transparency=True),
+        Format("project", "Project file", ".json", transparency=False),
+        Format("lottie", "Lottie", ".json", transparency=True),
+        Format("dotlottie", "dotLottie", ".lottie", transparency=True),
+        Format("png", "One frame as PNG", ".png", transparency=True, still=True),
+        Format("svg-frame", "One frame as SVG", ".svg", transparency=True, still=True),
+        Format("sprites", "Sprite sheet", ".png", transparency=True),
+        Format("png-frames", "ZIP of PNG frames", ".zip", transparency=True),
+        Format("svg-frames", "ZIP of SVG frames", ".zip", transparency=True),
+    )
+}
+
+
+def format_for(path: Path, name: str | None = None, one_frame: bool = False) -> Format:
+    """The named format, or else the one that the file's name asks for."""
+    extension = path.suffix.lower()
+    if name is not None:
+        chosen = FORMATS.get(name.lower())
+        if chosen is None:
+            raise InputError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+        if chosen.extension != extension:
+            raise InputError(f"The format {name} needs a file name ending in {chosen.extension}.")
+        return chosen
+    matches = [entry for entry in FORMATS.values() if entry.extension == extension]
+    if not matches:
+        known = ", ".join(dict.fromkeys(entry.extension for entry in FORMATS.values()))
+        raise InputError(f"Cannot tell a format from the name {path.name!r}. Use one of {known}.")
+    if path.name.lower().endswith(".lottie.json"):
+        return FORMATS["lottie"]
+    return next((entry for entry in matches if entry.still and one_frame), matches[0])
