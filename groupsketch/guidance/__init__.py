@@ -1,0 +1,1 @@
+"""What tells refinement where to go: a text-to-video model, or a clip."""

@@ -1,0 +1,1 @@
+"""Stage 2: the Group-based Displacement Network and the loop that trains it."""

@@ -1,0 +1,44 @@
+"""Refinement as the page and the command line call it. Importing this does not import torch."""
+
+from collections.abc import Callable, Iterator
+
+from groupsketch.core.project import Project
+from groupsketch.refine.options import RefineOptions
+from groupsketch.refine.progress import Progress
+
+__all__ = ["Progress", "RefineOptions", "check", "has_gpu", "preload", "refine"]
+
+
+def has_gpu() -> bool:
+    """Whether text guidance can run here without naming a model. It imports torch."""
+    from groupsketch.refine.devices import best_device
+
+    return best_device() != "cpu"
+
+
+def check(project: Project, options: RefineOptions) -> None:
+    """Raise at once, before any download, if this refinement cannot start."""
+    from groupsketch.refine.preflight import check_request
+
+    check_request(project, options)
+
+
+def preload(options: RefineOptions) -> None:
+    """Load the models that these options need onto their device, for later calls to reuse."""
+    from groupsketch.refine.setup import load_models
+
+    load_models(options)
+
+
+def refine(
+    project: Project, options: RefineOptions, should_stop: Callable[[], bool] = lambda: False
+) -> Iterator[Progress]:
+    """Report about once a second. Each report holds a whole result, so any may be the last.
+
+    When `should_stop` returns true the run ends after its step, with a report that has its state.
+    """
+    check(project, options)
+    yield Progress(project, "Starting")
+    from groupsketch.refine.run import run
+
+    yield from run(project, options, should_stop)
