@@ -1,0 +1,1 @@
+"""Everything that comes in: each reader turns bytes into an `Imported`."""

@@ -1,0 +1,85 @@
+"""MoSketch's scenes: NAME.svg, NAME_semantic.txt, NAME_traj.txt and a caption.txt."""
+
+import re
+
+import numpy as np
+
+from groupsketch.core.errors import InputError
+from groupsketch.core.geometry import Floats
+from groupsketch.core.limits import MAX_GROUPS, MAX_PROMPT_LENGTH, check_limit
+from groupsketch.importers.folders import Folder
+from groupsketch.importers.imported import Imported
+from groupsketch.importers.peer_groups import keys_over_timeline, with_groups
+from groupsketch.importers.svg.reader import read_svg
+
+GROUPS_SUFFIX = "_semantic.txt"
+# An object's name, then its data. Editors turn the tab into spaces.
+_ROW = re.compile(r"([^\t]*)\t\s*(.*)|(.*?\S) +(\[.*|\d+(?: *,.*)?)")
+
+
+def read_mosketch(folder: Folder, groups_file: str) -> Imported:
+    scene = groups_file[: -len(GROUPS_SUFFIX)]
+    svg = read_svg(folder.read(f"{scene}.svg"), f"{scene}.svg")
+    groups = {
+        key: {"name": name, "shapes": _shapes(data, svg.elements, f"{groups_file}: {name!r}")}
+        for key, (name, data) in _rows(folder, groups_file).items()
+    }
+    motion_file = f"{scene}_traj.txt"
+    for key, (name, data) in (
+        _rows(folder, motion_file) if folder.has(motion_file) else {}
+    ).items():
+        if key not in groups:
+            raise InputError(f"{motion_file} moves an unknown group {name!r}.")
+        boxes = _boxes(data, f"{motion_file}: {name!r}")
+        centres, ratios = boxes[:, :2] + boxes[:, 2:] / 2, boxes[:, 2:] / boxes[0, 2:]
+        poses = np.hstack([centres - centres[0], ratios])
+        groups[key] |= {"pivot": centres[0].tolist(), "keys": keys_over_timeline(poses)}
+    project = with_groups(svg.project, list(groups.values()), scene)
+    return Imported(project.changed(prompt=_caption(folder, scene)), svg.notes)
+
+
+def _rows(folder: Folder, file: str) -> dict[str, tuple[str, str]]:
+    """Each object's name and data, under a key that ignores case."""
+    lines = folder.lines(file)
+    check_limit(len(lines), MAX_GROUPS, f"groups in {file}")
+    rows = {}
+    for line in lines:
+        row = _ROW.fullmatch(line)
+        name, data = (row[1] or row[3], row[2] or row[4] or "") if row else (line, "")
+        name = name.strip()
+        if name.casefold() in rows:
+            raise InputError(f"{file} names the group {name!r} twice.")
+        rows[name.casefold()] = name, data
+    return rows
+
+
+def _shapes(data: str, elements: tuple, subject: str) -> list[str]:
+    shapes: list[str] = []
+    for word in dict.fromkeys(data.replace(",", " ").split()):
+        if not (word.isdecimal() and len(word) < 9 and int(word) < len(elements)):
+            raise InputError(
+                f"{subject} names path {word[:20]!r}, but the paths are 0 to {len(elements) - 1}."
+            )
+        shapes += elements[int(word)][1]
+    return shapes
+
+
+def _boxes(data: str, subject: str) -> Floats:
+    try:
+        boxes = np.array([box.split(",") for box in re.findall(r"\[([^\[\]]*)\]", data)], float)
+    except ValueError:
+        boxes = np.empty(0)
+    if boxes.shape[1:] != (4,) or not data.rstrip(", ").endswith("]"):
+        raise InputError(f"{subject} needs a list of boxes, each as [x,y,w,h].")
+    if not (np.abs(boxes) < 1e9).all() or (boxes[0, 2:] < 1e-9).any():
+        raise InputError(f"{subject} has a box that is not finite, or a first box with no size.")
+    return boxes
+
+
+def _caption(folder: Folder, scene: str) -> str:
+    for file in filter(folder.has, ("caption.txt", "../caption.txt")):
+        for line in folder.lines(file):
+            name, *text = line.split("\t" if "\t" in line else None, 1)
+            if text and name.strip().casefold() == scene.casefold():
+                return text[0].strip()[:MAX_PROMPT_LENGTH]
+    return ""

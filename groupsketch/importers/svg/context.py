@@ -1,0 +1,60 @@
+"""What an element inherits from those around it."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+from groupsketch.core.geometry import Floats
+from groupsketch.importers.svg.document import Node
+from groupsketch.importers.svg.units import Size, length, parse_transform, placement
+
+INHERITED = frozenset(
+    """color fill fill-opacity fill-rule clip-rule stroke stroke-opacity stroke-width stroke-linecap
+    stroke-linejoin stroke-miterlimit stroke-dasharray stroke-dashoffset visibility paint-order
+    marker marker-start marker-mid marker-end font-family font-weight font-style text-anchor
+    dominant-baseline letter-spacing word-spacing white-space space""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    matrix: Floats  # from the element's coordinates to the stage
+    port: Size  # what percentages refer to
+    style: dict[str, str]
+    em: float = 16
+    depth: int = 0
+
+    def within(self, node: Node) -> Self:
+        """The context of `node` itself, given that this is its parent's."""
+        declared = {
+            name: value
+            for name, value in node.attributes.items()
+            if (name in INHERITED or name.startswith("--")) and value not in ("inherit", "")
+        }
+        matrix = self.matrix
+        if "transform" in node.attributes:
+            matrix = matrix @ self._transform(node)
+        em = length(node.get("font-size"), self.em, self.em, self.em)
+        return type(self)(matrix, self.port, self.style | declared, em, self.depth + 1)
+
+    def _transform(self, node: Node) -> Floats:
+        matrix = parse_transform(node.get("transform"))
+        if origin := node.get("transform-origin").replace("center", "50%").split():
+            x, y = self.x(origin[0]), self.y(origin[1] if len(origin) > 1 else "50%")
+            return placement(x, y) @ matrix @ placement(-x, -y)
+        return matrix
+
+    def x(self, text: str, default: float = 0) -> float:
+        return length(text, default, self.port[0], self.em)
+
+    def y(self, text: str, default: float = 0) -> float:
+        return length(text, default, self.port[1], self.em)
+
+    def keyword(self, name: str) -> str:
+        return self.style.get(name, "").lower()
+
+    @property
+    def scale(self) -> float:
+        """How much the matrix enlarges a line's width."""
+        (a, c, _), (b, d, _), _ = self.matrix.tolist()
+        return math.sqrt(abs(a * d - b * c))

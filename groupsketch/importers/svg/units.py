@@ -1,0 +1,91 @@
+"""SVG's numbers, lengths, transforms and view boxes."""
+
+import math
+import re
+
+import numpy as np
+
+from groupsketch.core.errors import InputError
+from groupsketch.core.geometry import Floats, affine, linear_map
+
+NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_QUANTITY = re.compile(rf"({NUMBER.pattern})([a-zA-Z%]*)", re.ASCII)
+_FUNCTION = re.compile(r"\b([a-z]+)\s*\(([^()]*)\)")
+_PIXELS = {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6, "pt": 96 / 72, "pc": 16}
+_DEGREES = {"rad": 180 / math.pi, "turn": 360, "grad": 0.9}
+IDENTITY = np.eye(3)
+
+Size = tuple[float, float]
+
+
+def lengths(text: str, whole: float = 1, em: float = 16) -> list[float]:
+    """Each length of a list in pixels. Percentages are of `whole`."""
+    units = _PIXELS | _DEGREES | {"%": whole / 100, "em": em, "ex": em / 2, "rem": 16}
+    values = [float(n) * units.get(unit.lower(), 1) for n, unit in _QUANTITY.findall(text[:99_999])]
+    if not all(map(math.isfinite, values)):
+        raise InputError(f"The drawing has a number that is not finite: {text[:40]}.")
+    return values
+
+
+def length(text: str, default: float = 0, whole: float = 1, em: float = 16) -> float:
+    return next(iter(lengths(text, whole, em)), default) if text else default
+
+
+def fraction(text: str) -> float:
+    """An opacity, as a number or a percentage."""
+    return min(max(length(text, 1), 0), 1)
+
+
+def placement(x: float = 0, y: float = 0, scale_x: float = 1, scale_y: float = 1) -> Floats:
+    return np.array([[scale_x, 0, x], [0, scale_y, y], [0, 0, 1]], dtype=float)
+
+
+def parse_transform(text: str) -> Floats:
+    """Both the attribute's syntax and that of CSS. One that is not valid counts as none."""
+    matrix = IDENTITY
+    for function, arguments in _FUNCTION.findall(text.lower()):
+        match function, lengths(arguments):
+            case "matrix", [a, b, c, d, e, f]:
+                step = np.array([[a, c, e], [b, d, f], [0, 0, 1]])
+            case "translate" | "translatex", [x]:
+                step = placement(x)
+            case "translatey", [y]:
+                step = placement(0, y)
+            case "translate", [x, y]:
+                step = placement(x, y)
+            case "scale", [x, *rest]:
+                step = placement(0, 0, x, rest[0] if rest else x)
+            case "scalex", [x]:
+                step = placement(scale_x=x)
+            case "scaley", [y]:
+                step = placement(scale_y=y)
+            case "rotate", [angle, *centre] if len(centre) in (0, 2):
+                step = affine(linear_map(angle), centre or (0, 0), centre or (0, 0))
+            case "skewx" | "skewy", [angle]:
+                step = np.eye(3)
+                step[(0, 1) if function == "skewx" else (1, 0)] = math.tan(math.radians(angle))
+            case _:
+                return IDENTITY
+        matrix = matrix @ step
+    return matrix
+
+
+def view_box(text: str) -> list[float] | None:
+    box = lengths(text)
+    return box if len(box) == 4 and min(box[2:]) > 0 else None
+
+
+def fitted(box: list[float], size: Size, aspect: str) -> Floats:
+    """The affine that shows a view box in a port of this size, by `preserveAspectRatio`."""
+    x, y, width, height = box
+    scale_x, scale_y = size[0] / width, size[1] / height
+    if "none" not in aspect:
+        scale_x = scale_y = (max if "slice" in aspect else min)(scale_x, scale_y)
+    align_x = 0 if "xMin" in aspect else 1 if "xMax" in aspect else 0.5
+    align_y = 0 if "YMin" in aspect else 1 if "YMax" in aspect else 0.5
+    return placement(
+        (size[0] - width * scale_x) * align_x - x * scale_x,
+        (size[1] - height * scale_y) * align_y - y * scale_y,
+        scale_x,
+        scale_y,
+    )
