@@ -1,0 +1,66 @@
+"""Finding the plan in a model's reply, among code fences and chatter."""
+
+import json
+import re
+from itertools import islice
+from typing import Any
+
+from pydantic import ValidationError
+
+from llm_priors.errors import InvalidReplyError
+from llm_priors.schema import Plan
+
+MAX_REPLY_LENGTH = 200_000
+_MAX_CANDIDATES = 40
+_MAX_PROBLEMS = 12
+_PLAN_START = re.compile(r'\{\s*"(?:' + "|".join(Plan.model_fields) + r')"\s*:')
+# Assistants add comments and trailing commas. Strings match first, so that theirs are kept.
+_STRING_OR_LITTER = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|,(?=\s*+(?://[^\n]*+\s*+)?[]}])')
+
+
+def read_plan(reply: str) -> Plan:
+    if len(reply) > MAX_REPLY_LENGTH:
+        raise InvalidReplyError(
+            f"The reply is too long: {len(reply):,} characters, "
+            f"and the limit is {MAX_REPLY_LENGTH:,}."
+        )
+    try:
+        return Plan.model_validate(_last_plan(reply))
+    except ValidationError as error:
+        faults = error.errors(include_url=False, include_input=False)[:_MAX_PROBLEMS]
+        problems = (f"{_path(fault['loc'])}: {fault['msg']}." for fault in faults)
+        raise InvalidReplyError(*problems) from None
+
+
+def _last_plan(reply: str) -> Any:
+    """An assistant that corrects itself puts the plan that it means last."""
+    # Copying from a chat page brings no-break spaces, and sometimes curly quotes throughout.
+    text = reply.replace("\xa0", " ")
+    if not _PLAN_START.search(text):
+        text = re.sub("[\u201c\u201d]", '"', text)
+    starts = [match.start() for match in _PLAN_START.finditer(text)]
+    if not starts:
+        raise InvalidReplyError("The reply holds no plan: no JSON object with objects and actions.")
+    for start in islice(reversed(starts), _MAX_CANDIDATES):
+        cleaned = _STRING_OR_LITTER.sub(lambda match: match[1] or "", text[start:])
+        try:
+            data, _ = json.JSONDecoder(strict=False).raw_decode(cleaned)
+        except json.JSONDecodeError as error:
+            raise InvalidReplyError(_syntax_problem(error)) from None
+        except (ValueError, RecursionError):
+            break
+        if "actions" in data:
+            return data
+    raise InvalidReplyError('The reply holds no complete plan: it needs "objects" and "actions".')
+
+
+def _syntax_problem(error: json.JSONDecodeError) -> str:
+    if error.doc.count("{") > error.doc.count("}"):
+        return "The reply is cut short: its JSON does not end."
+    near = " ".join(error.doc[max(error.pos - 30, 0) : error.pos + 30].split())
+    return f"The plan is not valid JSON: {error.msg} near {near!r}."
+
+
+def _path(steps: tuple[int | str, ...]) -> str:
+    parts = (f"[{step}]" if isinstance(step, int) else f".{step[:40]}" for step in steps)
+    return "".join(parts).lstrip(".") or "The plan"

@@ -1,0 +1,119 @@
+"""The plan: what a model says happens, in words whose geometry the compiler works out.
+
+A *place* is text: "hoop", "hoop.top", "player.hand", "7.left" (of piece 7), "C" (a lettered tip)
+or "41,62". Lengths are grid units, hundredths of the stage's long side. Times run from 0 to 1.
+"""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+TravelVerb = Literal[
+    "move", "through", "jump", "throw", "over", "bounce_off", "follow", "orbit", "leave"
+]
+PoseVerb = Literal["turn", "aim", "swing", "face", "scale", "stretch", "widen", "fade"]
+CycleVerb = Literal[
+    "walk", "run", "flap", "swim", "wave", "sway", "bounce", "spin", "roll", "breathe"
+]
+Verb = Literal[TravelVerb, PoseVerb, "reach", "carry", "release", CycleVerb]
+TRAVEL_VERBS, POSE_VERBS, CYCLE_VERBS = map(get_args, (TravelVerb, PoseVerb, CycleVerb))
+
+MAX_OBJECTS = 200
+MAX_ACTIONS = 200
+
+# Anthropic does not promise the letter case of an enum's value.
+_AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=120)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+Time = Annotated[float, Field(ge=0, le=1)]
+Distance = Annotated[float, Field(ge=-300, le=300)]
+Pieces = Annotated[tuple[int, ...], Field(max_length=400)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_left_out(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
+
+class NamedPoint(_Part):
+    name: Name
+    at: Text
+
+
+class PlannedLimb(_Part):
+    name: Name
+    kind: Annotated[Literal["limb", "leg", "arm", "wing", "tail", "head"], _AnyCase] = "limb"
+    root: Text = ""
+    tip: Text
+
+
+class Thing(_Part):
+    name: Name
+    pieces: Pieces = ()
+    faces: Annotated[Literal["neither", "left", "right"], _AnyCase] = "neither"
+    body: Annotated[Literal["rigid", "alive", "bouncy"], _AnyCase] = "rigid"
+    steers: bool = False
+    pivot: Text = ""
+    points: Annotated[tuple[NamedPoint, ...], Field(max_length=24)] = ()
+    limbs: Annotated[tuple[PlannedLimb, ...], Field(max_length=24)] = ()
+
+
+class Action(_Part):
+    who: Name
+    do: Annotated[Verb, _AnyCase]
+    start: Time = 0
+    end: Time = 1
+    part: Text = ""
+    target: Text = ""
+    dx: Distance = 0
+    dy: Distance = 0
+    amount: Annotated[float, Field(ge=-3600, le=3600)] = 0
+    speed: Annotated[float, Field(ge=-8, le=8)] = 0
+    repeat: Annotated[int, Field(ge=0, le=24)] = 0
+    ease: Annotated[
+        Literal["auto", "linear", "in", "out", "in-out", "overshoot", "anticipate", "bounce"],
+        _AnyCase,
+    ] = "auto"
+
+
+class Plan(_Part):
+    story: Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)] = ""
+    seconds: Annotated[float, Field(ge=0, le=60)] = 0
+    loop: Annotated[Literal["keep", "once", "seamless", "ping-pong"], _AnyCase] = "keep"
+    regroup: bool = False
+    objects: Annotated[tuple[Thing, ...], Field(max_length=MAX_OBJECTS)] = ()
+    background: Pieces = ()
+    actions: Annotated[tuple[Action, ...], Field(max_length=MAX_ACTIONS)]
+
+
+def plan_schema() -> dict[str, Any]:
+    """The form that every provider accepts: all fields required, no references and no bounds."""
+    schema = Plan.model_json_schema()
+
+    def plain(node: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            return plain(schema["$defs"][node["$ref"].rpartition("/")[2]])
+        kept = {name: node[name] for name in ("type", "enum") if name in node}
+        if "items" in node:
+            kept["items"] = plain(node["items"])
+        if "properties" in node:
+            fields = {name: plain(field) for name, field in node["properties"].items()}
+            kept |= {"properties": fields, "required": [*fields], "additionalProperties": False}
+        return kept
+
+    return plain(schema)
