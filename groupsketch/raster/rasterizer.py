@@ -1,0 +1,97 @@
+"""What all back ends share: stage to pixels, unusable points, and cubics to polylines."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+import torch
+from torch import Tensor
+
+from groupsketch.core.animation import Animation
+from groupsketch.core.errors import InputError
+from groupsketch.raster.backends import choose_backend
+from groupsketch.raster.scene import Polylines, Scene
+
+# A back end's module has `Painter(scene, device)`, which takes vertices [F, V, 2] in pixels and
+# the paints' opacity [F, L], and gives frames [F, 3, H, W].
+Painter = Callable[[Tensor, Tensor], Tensor]
+
+# Pixels. Beyond this, float32 cannot place an edge.
+FARTHEST = 2.0**20
+# Drawings often have edges exactly on the pixel grid, where coverage has a corner and no
+# derivative. Every picture is shifted by this much of a pixel to get them off it.
+NUDGE = (0.0023, 0.0037)
+
+
+class Rasterizer:
+    """Paints one animation's shapes at one size. It holds no state between calls."""
+
+    def __init__(
+        self,
+        animation: Animation,
+        size: int | tuple[int, int],
+        *,
+        device: str | torch.device = "cpu",
+        backend: str = "auto",
+        min_width: float = 1.0,
+        published_look: bool = False,
+        paper: str | None = None,
+    ) -> None:
+        """The stage is scaled to fit `size` and centred: pixel = point * scale + offset.
+
+        `min_width` is in pixels. `published_look` is black strokes, 3 pixels in 256, on white.
+        """
+        device = torch.device(device)
+        self.backend = choose_backend(backend, device.type)
+        self.size = width, height = (size, size) if isinstance(size, int) else size
+        if min(self.size) < 1:
+            raise InputError(f"A picture cannot be {width} by {height} pixels.")
+        stage = animation.stage
+        self.scale = scale = min(width / stage.width, height / stage.height)
+        self.offset = (width - stage.width * scale) / 2, (height - stage.height * scale) / 2
+
+        polylines = Polylines.of(animation.layout, animation.points, scale)
+        scene = Scene.of(animation, polylines, self.size, scale, min_width, published_look, paper)
+        module = import_module(f"groupsketch.raster.{self.backend}_backend")
+        self._paint: Painter = module.Painter(scene, device)
+        self._points_shape = animation.points.shape
+        self._shapes = len(animation.shapes)
+        self._shift = (torch.tensor(self.offset) + torch.tensor(NUDGE)).float().to(device)
+        self._opacity = torch.as_tensor(scene.opacity, device=device)
+        self._paint_shape = torch.as_tensor(scene.shape, device=device)
+        self._point_shape = torch.as_tensor(animation.layout.point_shape, device=device)
+        self._vertex_points = torch.as_tensor(polylines.points.T.ravel(), device=device)
+        self._vertex_weights = torch.as_tensor(polylines.weights.T[..., None]).float().to(device)
+
+    @property
+    def capturable(self) -> bool:
+        """Whether a call has static shapes and never waits for the device, as a CUDA graph needs."""
+        return self.backend == "triton"
+
+    def __call__(self, points: Tensor) -> Tensor:
+        """Frames [F, 3, H, W] in 0..1, float32, from points [F, P, 2] in stage units.
+
+        A shape with a non-finite point is left out of that frame and gets no gradient there.
+        """
+        if points.shape != self._points_shape:
+            raise ValueError(f"expected points {self._points_shape}, not {tuple(points.shape)}")
+        points = points.float()
+        pixels = (points.nan_to_num(0, 0, 0) * self.scale + self._shift).clamp(-FARTHEST, FARTHEST)
+        # DiffVG is wanted for what it does with the curves themselves.
+        vertices = pixels if self.backend == "diffvg" else self._flatten(pixels)
+        return self._paint(vertices, self._usable_opacity(points.detach()))
+
+    def _usable_opacity(self, points: Tensor) -> Tensor:
+        # Zero times a number is zero, and times anything else is NaN.
+        poison = points.new_zeros(self._shapes, len(points))
+        poison.index_add_(0, self._point_shape, (points[..., 0] * 0 + points[..., 1] * 0).T)
+        return (self._opacity + poison.index_select(0, self._paint_shape).T).nan_to_num(0)
+
+    def _flatten(self, pixels: Tensor) -> Tensor:
+        """No matrix product here: autocast or TF32 would move the vertices by tenths of a pixel."""
+        frames, vertices = len(pixels), self._vertex_weights.shape[1]
+        rows = pixels.transpose(0, 1).flatten(1).index_select(0, self._vertex_points)
+        flat = (rows.view(4, vertices, 2 * frames) * self._vertex_weights).sum(dim=0)
+        return flat.view(vertices, frames, 2).transpose(0, 1).contiguous()
+
+
+make_rasterizer = Rasterizer
