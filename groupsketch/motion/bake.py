@@ -1,0 +1,66 @@
+"""From a project to its Animation."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from groupsketch.core.animation import Animation
+from groupsketch.core.layout import Layout
+from groupsketch.core.project import Project
+from groupsketch.motion.boil import boil_offsets
+from groupsketch.motion.clock import Clock
+from groupsketch.motion.displacement import displaced, stored_offsets
+from groupsketch.motion.layers import painted_shapes
+from groupsketch.motion.refit import moved_curves
+from groupsketch.motion.rig import Track, solve
+
+
+def bake(project: Project) -> Animation:
+    """What plays and exports. Frames past `project.frames` are a loop's way back."""
+    return bake_with_tracks(project)[0]
+
+
+def bake_with_tracks(project: Project) -> tuple[Animation, dict[str, Track]]:
+    tracks = solve(project)
+    animation = _posed(project, tracks)
+    if project.refinement is not None and project.refinement.enabled:
+        animation = displaced(animation, stored_offsets(project.refinement, animation))
+    if project.loop == "ping-pong":
+        there = np.arange(animation.frames)
+        animation = replace(animation.at(np.concatenate([there, there[-2:0:-1]])), cyclic=True)
+    return animation, tracks
+
+
+def bake_coarse(project: Project) -> Animation:
+    """What refinement starts from: no displacements, and a ping-pong's way there alone."""
+    return _posed(project, solve(project))
+
+
+def _posed(project: Project, tracks: dict[str, Track]) -> Animation:
+    clock = Clock.of(project)
+    painted = painted_shapes(project, tracks)
+    shapes = tuple(shape for shape, _ in painted)
+    layout = Layout.of(shapes)
+    points = np.tile(layout.rest.astype(np.float32), (clock.frames, 1, 1))
+    opacity = np.ones((clock.frames, len(shapes)), dtype=np.float32)
+    width_scale = opacity.copy()
+
+    numbers = {name: number for number, name in enumerate(tracks)}
+    owners = np.array([numbers.get(group or "", -1) for _, group in painted], dtype=int)
+    point_owners, cubic_owners = owners[layout.point_shape], owners[layout.cubic_shape]
+    for number, track in enumerate(tracks.values()):
+        own = np.flatnonzero(point_owners == number)
+        if track.deformation.is_rigid:
+            points[:, own] = track.move(layout.rest[own])
+        else:
+            cubics = np.searchsorted(own, layout.cubic_points[cubic_owners == number])
+            points[:, own] = moved_curves(track.move, layout.rest[own], cubics)
+        opacity[:, owners == number] = track.opacity[:, None]
+        width_scale[:, owners == number] = track.scale[:, None]
+    if project.boil:
+        points += boil_offsets(layout, project.stage.long_side, project.boil, clock)
+
+    groups = tuple(group for _, group in painted)
+    return Animation(
+        project.stage, shapes, layout, groups, points, opacity, width_scale, clock.fps, clock.cyclic
+    )

@@ -1,0 +1,89 @@
+"""Which points of a drawing belong to a limb, and how they follow its joints.
+
+Belonging is a smooth field over the plane, so points that touch move together and nothing tears.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from groupsketch.core.geometry import Floats
+from groupsketch.motion.body import Body
+from groupsketch.motion.easing import smoothstep
+from groupsketch.motion.plane import Complexes, to_complex, turn
+from groupsketch.motion.silhouette import Silhouette, silhouette_of
+
+Ends = tuple[tuple[float, float], tuple[float, float]]
+
+# Along the limb, from 0 at the root to 1 at the tip: each joint, and the stretch that it bends.
+JOINTS = np.array([0, 0.45, 0.72])
+BENDING = np.array([(0, 0.4), (0.25, 0.65), (0.52, 0.95)])
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    silhouette: Silhouette
+    field: Floats  # for each cell, how far along the limb it is; 0 off the limb
+    joints: Complexes  # [3], the root first
+    tip: complex
+
+    @property
+    def span(self) -> complex:
+        return complex(self.tip - self.joints[0])
+
+    def along(self, points: Floats) -> Floats:
+        """From 0 at the root to exactly 1 at the tip."""
+        values = self.silhouette.sample(
+            self.field, np.vstack([points, [self.tip.real, self.tip.imag]])
+        )
+        return np.clip(values[:-1] / max(values[-1], 0.5), 0, 1)
+
+    def bent(self, points: Complexes, along: Floats, angles: Floats, pull: Complexes) -> Complexes:
+        """Turn points [F, N] by the joints' angles [F, 3], then draw the tip by `pull` [F]."""
+        for joint in reversed(range(len(JOINTS))):
+            start, end = BENDING[joint]
+            weights = smoothstep((along - start) / (end - start))
+            centre = np.complex64(self.joints[joint])
+            points = centre + (points - centre) * turn(np.outer(angles[:, joint], weights))
+        return points + np.outer(pull, along).astype(np.complex64)
+
+    def tip_after(self, angles: Floats) -> Complexes:
+        tips = np.full((len(angles), 1), self.tip)
+        return self.bent(tips, np.ones(1), angles, np.zeros(len(angles), dtype=complex))[:, 0]
+
+
+@lru_cache(maxsize=64)
+def skins_of(body: Body, limbs: tuple[Ends, ...]) -> tuple[Skin, ...]:
+    """A skin for each (root, tip). Limbs that share a trunk each leave the other's branch alone."""
+    alone = [_skin_alone(body, ends) for ends in limbs]
+    tips = np.array([tip for _, tip in limbs])
+    reaches = np.array([skin.along(tips) for skin in alone])
+    # A limb within another, such as a hand on an arm, must follow it.
+    nested = np.maximum(reaches, reaches.T) > 0.85
+    skins = []
+    for skin, related in zip(alone, nested, strict=True):
+        rivals = [other.field for other, kin in zip(alone, related, strict=True) if not kin]
+        lead = np.max([skin.field, *rivals], axis=0) - skin.field
+        field = skin.silhouette.smoothed(skin.field * (1 - smoothstep(lead / 0.4)), cells=1.2)
+        skins.append(Skin(skin.silhouette, field * (field > 1e-3), skin.joints, skin.tip))
+    return tuple(skins)
+
+
+@lru_cache(maxsize=256)
+def _skin_alone(body: Body, ends: Ends) -> Skin:
+    silhouette = silhouette_of(body)
+    root, tip = map(silhouette.inside_cell, ends)
+    routes = silhouette.routes_from(root)
+    from_root, from_tip = routes.distance, silhouette.routes_from(tip).distance
+    length = max(from_root[tip], 1)
+    # A point as far behind the root as the tip is before it. With it, the three distances tell
+    # where the way to any cell leaves the limb's spine, and a side branch moves with that place.
+    behindness = from_tip - from_root - 0.15 * abs(from_root - length)
+    from_anchor = silhouette.routes_from(int(np.argmax(behindness))).distance
+    leaves_spine = (from_anchor + from_anchor[tip] - from_tip) / 2
+    field = np.clip((leaves_spine - leaves_spine[root]) / length, 0, 1)
+    spine = routes.to(tip)
+    joints = to_complex(silhouette.point_at(spine[(JOINTS * (len(spine) - 1)).astype(int)]))
+    joints[0] = complex(*ends[0])
+    return Skin(silhouette, field, joints, complex(*ends[1]))
