@@ -1,0 +1,58 @@
+"""A real server on loopback, and a real Chromium to visit it."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# Generous, because a wait ends as soon as its condition holds.
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if path is None:
+        pytest.fail("The browser tests need Chromium or Chrome on PATH.")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        chromium = playwright.chromium.launch(executable_path=path, args=quiet)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def serve():
+    """Launch a `gr.Blocks` and give its address."""
+    running = []
+
+    def launch(blocks, **options):
+        defaults = {"server_name": "127.0.0.1", "quiet": True, "ssr_mode": False}
+        _, url, _ = blocks.launch(prevent_thread_lock=True, **defaults | options)
+        running.append(blocks)
+        return url
+
+    yield launch
+    for blocks in running:
+        blocks.close(verbose=False)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address as a new visitor. An uncaught script error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(url, **options):
+        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda fault: errors.append(fault.error.stack or fault.error.message))
+        page = context.new_page()
+        page.goto(url, wait_until="domcontentloaded")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
