@@ -1,5 +1,6 @@
 """What all back ends share: stage to pixels, unusable points, and cubics to polylines."""
 
+import warnings
 from collections.abc import Callable
 from importlib import import_module
 
@@ -7,19 +8,22 @@ import torch
 from torch import Tensor
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.errors import InputError
+from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.raster.backends import choose_backend
 from groupsketch.raster.scene import Polylines, Scene
-
-# A back end's module has `Painter(scene, device)`, which takes vertices [F, V, 2] in pixels and
-# the paints' opacity [F, L], and gives frames [F, 3, H, W].
-Painter = Callable[[Tensor, Tensor], Tensor]
 
 # Pixels. Beyond this, float32 cannot place an edge.
 FARTHEST = 2.0**20
 # Drawings often have edges exactly on the pixel grid, where coverage has a corner and no
 # derivative. Every picture is shifted by this much of a pixel to get them off it.
 NUDGE = (0.0023, 0.0037)
+
+
+def _painter(
+    backend: str, scene: Scene, device: torch.device
+) -> Callable[[Tensor, Tensor], Tensor]:
+    """From vertices [F, V, 2] in pixels and the paints' opacity [F, L] to frames [F, 3, H, W]."""
+    return import_module(f"groupsketch.raster.{backend}_backend").Painter(scene, device)
 
 
 class Rasterizer:
@@ -51,8 +55,13 @@ class Rasterizer:
 
         polylines = Polylines.of(animation.layout, animation.points, scale)
         scene = Scene.of(animation, polylines, self.size, scale, min_width, published_look, paper)
-        module = import_module(f"groupsketch.raster.{self.backend}_backend")
-        self._paint: Painter = module.Painter(scene, device)
+        try:
+            self._paint = _painter(self.backend, scene, device)
+        except UnavailableError as error:
+            if backend != "auto":
+                raise
+            warnings.warn(f"Using the slower torch rasterizer. {error}", stacklevel=2)
+            self.backend, self._paint = "torch", _painter("torch", scene, device)
         self._points_shape = animation.points.shape
         self._shapes = len(animation.shapes)
         self._shift = (torch.tensor(self.offset) + torch.tensor(NUDGE)).float().to(device)
@@ -64,7 +73,7 @@ class Rasterizer:
 
     @property
     def capturable(self) -> bool:
-        """Whether a call has static shapes and never waits for the device, as a CUDA graph needs."""
+        """Whether a CUDA graph can hold a call: static shapes, and no waiting for the device."""
         return self.backend == "triton"
 
     def __call__(self, points: Tensor) -> Tensor:
