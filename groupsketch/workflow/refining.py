@@ -1,6 +1,7 @@
 """Refinement as the page and the command line call it. Importing this does not import torch."""
 
 from collections.abc import Callable, Iterator
+from time import monotonic
 
 from groupsketch.core.project import Project
 from groupsketch.refine.options import RefineOptions
@@ -25,7 +26,7 @@ def check(project: Project, options: RefineOptions) -> None:
 
 def preload(options: RefineOptions) -> None:
     """Load the models that these options need onto their device, for later calls to reuse."""
-    from groupsketch.refine.setup import load_models
+    from groupsketch.refine.models import load_models
 
     load_models(options)
 
@@ -37,8 +38,9 @@ def refine(
 
     When `should_stop` returns true the run ends after its step, with a report that has its state.
     """
+    started = monotonic()
     check(project, options)
     yield Progress(project, "Starting")
     from groupsketch.refine.run import run
 
-    yield from run(project, options, should_stop)
+    yield from run(project, options, should_stop, started=started)

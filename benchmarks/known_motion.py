@@ -1,0 +1,97 @@
+"""The known-answer task: bend an animation smoothly, film it, and see how much refinement finds.
+
+The film is painted by resvg, which shares nothing with the rasterizer that refinement uses.
+"""
+
+import io
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import av
+import numpy as np
+import resvg_py
+from PIL import Image
+
+from groupsketch.core.animation import Animation
+from groupsketch.core.geometry import Floats
+from groupsketch.core.project import Project
+from groupsketch.motion.bake import bake, bake_coarse
+
+
+@dataclass(frozen=True)
+class Filming:
+    extension: str = "gif"
+    frames: int = 24
+    size: tuple[int, int] = (256, 256)
+    paper: str | None = None  # None: the stage's
+    ink: str | None = None  # None: each stroke's own
+    line_weight: float = 1
+    bars: str | None = None  # the colour around the stage; None: the paper's
+
+
+def bent(project: Project, pixels: float = 15, seed: int = 0) -> Animation:
+    """The coarse animation with two waves through each group, `pixels` of 256 at the most."""
+    coarse, random = bake_coarse(project), np.random.default_rng(seed)
+    owners = np.array(coarse.shape_groups, dtype=object)[coarse.layout.point_shape]
+    side, points = coarse.stage.long_side, coarse.points.copy()
+    time = np.linspace(0, 1, coarse.frames, endpoint=not coarse.cyclic)[:, None]
+    for group in [group.id for group in project.groups if not group.locked] or [None]:
+        rest = coarse.layout.rest[owners == group] / side
+        offsets = np.zeros((coarse.frames, len(rest)), dtype=complex)
+        for cycles in (1, 2) if coarse.cyclic else random.uniform((0.25, 1), (1, 2)):
+            along, push, phase = np.exp(2j * np.pi * random.random(3))
+            distance = (rest @ [along.real, along.imag]) / random.uniform(0.5, 1.2)
+            wave = (phase * np.exp(2j * np.pi * distance)).real
+            offsets += push * wave * np.sin(2 * np.pi * cycles * time)
+        offsets *= pixels * side / 256 / np.abs(offsets).max(initial=1e-9)
+        points[:, owners == group] += np.stack([offsets.real, offsets.imag], axis=-1)
+    return replace(coarse, points=points)
+
+
+def point_error(project: Project, truth: Animation) -> float:
+    """The mean distance of the control points from the truth, in pixels of 256."""
+    misses: Floats = bake(project).points[: truth.frames] - truth.points
+    return float(np.linalg.norm(misses, axis=-1).mean()) * 256 / truth.stage.long_side
+
+
+def film(animation: Animation, folder: Path, filming: Filming = Filming()) -> Path:  # noqa: B008
+    sampled = animation.at(animation.even_times(filming.frames))
+    frames = [_picture(sampled, frame, filming) for frame in range(filming.frames)]
+    path = folder / f"clip.{filming.extension}"
+    if filming.extension != "mp4":
+        frames[0].save(path, save_all=True, append_images=frames[1:], duration=100)
+        return path
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream(
+            "h264", rate=12, width=filming.size[0], height=filming.size[1]
+        )
+        for frame in frames:
+            container.mux(stream.encode(av.VideoFrame.from_image(frame)))
+        container.mux(stream.encode())
+    return path
+
+
+def _picture(animation: Animation, frame: int, filming: Filming) -> Image.Image:
+    stage, layout, paths = animation.stage, animation.layout, []
+    chains = iter(np.split(animation.points[frame], layout.contour_start[1:-1]))
+    for index, shape in enumerate(animation.shapes):
+        outline = ""
+        for _ in shape.contours:
+            first, *others = (f"{x:.2f},{y:.2f}" for x, y in next(chains).tolist())
+            outline += f"M{first}C{' '.join(others)}"
+        style = f'opacity="{animation.opacity[frame, index]}"'
+        if fill := shape.fill:
+            style += f' fill="{fill.colour}" fill-rule="{fill.rule}" fill-opacity="{fill.opacity}"'
+        if stroke := shape.stroke:
+            width = stroke.width * filming.line_weight * animation.width_scale[frame, index]
+            style += f' stroke="{filming.ink or stroke.colour}" stroke-width="{width}"'
+        paths.append(f'<path d="{outline}" {style}/>')
+    paper, (width, height) = filming.paper or stage.paper, filming.size
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">'
+        f'<rect width="100%" height="100%" fill="{filming.bars or paper}"/>'
+        f'<svg viewBox="0 0 {stage.width} {stage.height}" fill="none" stroke-linecap="round">'
+        f'<rect width="100%" height="100%" fill="{paper}"/>{"".join(paths)}</svg></svg>'
+    )
+    picture = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
+    return Image.open(io.BytesIO(bytes(picture))).convert("RGB")

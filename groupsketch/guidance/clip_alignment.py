@@ -1,0 +1,100 @@
+"""Finding the stage in a clip, and the clip's paper and line weight, from its first frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+from scipy.ndimage import gaussian_filter
+
+from groupsketch.core.geometry import Floats
+
+# A later guess must be this much better than an earlier one, which is more likely to be exact.
+_MARGIN = 0.02
+_FLAT = 0.06  # how much a bar's colour may vary, for compression
+
+
+@dataclass(frozen=True)
+class Alignment:
+    ink: Floats  # [K, H, W] the clip as it lies on the stage
+    seen: Floats  # [H, W] 1 where the clip shows the stage
+
+
+def paper_of(picture: Floats) -> Floats:
+    """[3]: the usual colour of a picture [H, W, 3]."""
+    return np.median(picture.reshape(-1, 3), axis=0)
+
+
+def ink_of(pictures: Floats, paper: Floats) -> Floats:
+    """How far each pixel is from the paper, so that chalk on a blackboard is ink too."""
+    return np.abs(pictures - paper) @ np.full(3, 1 / 3, dtype=np.float32)
+
+
+def likeness(first: Floats, second: Floats, blur: float) -> float:
+    """The correlation of two inks' detail at this scale."""
+    a, b = (gaussian_filter(ink, blur) - gaussian_filter(ink, 4 * blur) for ink in (first, second))
+    return float((a * b).sum() / max(np.sqrt((a * a).sum() * (b * b).sum()), 1e-12))
+
+
+def align(frames: Sequence[Image.Image], drawn: Floats, drawn_paper: Floats) -> Alignment:
+    """Lay the frames over `drawn`, the ink [H, W] of frame 0, in the way that fits it best."""
+    first = np.asarray(frames[0], dtype=np.float32) / 255
+    whole = np.array([0, 0, *frames[0].size])
+    best, chosen = -np.inf, None
+    for window in (whole, _within_bars(first)):
+        for box in _stage_boxes(first, window, drawn):
+            seen = np.asarray(_laid(Image.new("F", frames[0].size, 1), window, box, drawn)) > 0.99
+            picture = np.asarray(_laid(frames[0], window, box, drawn), dtype=np.float32) / 255
+            # The colour behind the drawing's own paper, even where there is little of it.
+            blank = seen & (drawn < 0.02)
+            paper = paper_of(picture[blank]) if blank.any() else drawn_paper
+            score = likeness(ink_of(picture, paper) * seen, drawn, blur=1.5)
+            if score > best + _MARGIN:
+                best, chosen = score, (window, box, seen, paper)
+    assert chosen is not None
+    window, box, seen, paper = chosen
+    pictures = np.stack(
+        [_laid(frame.resize(frames[0].size), window, box, drawn) for frame in frames]
+    )
+    return Alignment(ink_of(pictures / np.float32(255), paper) * seen, seen.astype(np.float32))
+
+
+def _within_bars(picture: Floats) -> Floats:
+    """Left, top, right and bottom of what is not a plain border of the corner's colour."""
+    other = np.abs(picture - picture[0, 0]).max(axis=2) > _FLAT
+    columns, rows = (np.flatnonzero(other.mean(axis=axis) > 0.1) for axis in (0, 1))
+    if len(columns) < 8 or len(rows) < 8:
+        return np.array([0, 0, *picture.shape[1::-1]])
+    return np.array([columns[0], rows[0], columns[-1] + 1, rows[-1] + 1])
+
+
+def _stage_boxes(picture: Floats, window: Floats, drawn: Floats) -> list[Floats]:
+    """Where the stage may be: fitted into the window, stretched, cropped, or wherever its ink is."""
+    stage = np.array(drawn.shape[::-1])
+    centre, ratios = (window[:2] + window[2:]) / 2, (window[2:] - window[:2]) / stage
+    guesses = [(centre, stage * ratio) for ratio in (ratios.min(), ratios, ratios.max())]
+    inside = picture[window[1] : window[3], window[0] : window[2]]
+    (our_centre, our_spread), (their_centre, their_spread) = (
+        _moments(ink) for ink in (drawn, ink_of(inside, paper_of(inside)))
+    )
+    ratio = np.clip(their_spread / our_spread, ratios.min() / 4, ratios.max() * 2)
+    guesses.append((window[:2] + their_centre + (stage / 2 - our_centre) * ratio, stage * ratio))
+    return [np.concatenate([middle - size / 2, middle + size / 2]) for middle, size in guesses]
+
+
+def _moments(ink: Floats) -> tuple[Floats, float]:
+    """The centre and the radius of the strong ink."""
+    weights = np.where(ink > 0.25 * ink.max(), ink, 0).ravel() + 1e-12
+    places = np.indices(ink.shape)[::-1].reshape(2, -1).T + 0.5
+    centre = np.average(places, axis=0, weights=weights)
+    return centre, float(
+        np.sqrt(np.average(((places - centre) ** 2).sum(1), weights=weights))
+    ) + 0.5
+
+
+def _laid(frame: Image.Image, window: Floats, box: Floats, drawn: Floats) -> Image.Image:
+    """What the window shows of `box`, at the drawing's size. The rest is zero."""
+    around = np.concatenate([np.floor(box[:2]), np.ceil(box[2:])]).astype(int)
+    padded = frame.crop(tuple(window)).crop(tuple(around - np.tile(window[:2], 2)))
+    inner = tuple(box - np.tile(around[:2], 2))
+    return padded.resize(drawn.shape[::-1], Image.Resampling.BILINEAR, box=inner)

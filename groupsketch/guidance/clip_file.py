@@ -1,0 +1,131 @@
+"""Reading some frames of a video or an animated picture, within limits and from its bytes alone."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageSequence
+
+from groupsketch.core.errors import GroupSketchError, InputError, LimitError
+from groupsketch.core.files import read_bytes
+from groupsketch.core.geometry import Ints
+from groupsketch.core.limits import check_limit
+
+MAX_CLIP_FRAMES = 3_600
+MAX_FRAME_PIXELS = 4096 * 2304
+MAX_CLIP_PIXELS = 4_000_000_000  # a minute of 1080p at 30 fps
+_KEPT_SIDE = 512
+_PICTURES = ("GIF", "PNG", "WEBP")
+# Only containers that hold their own data: a playlist or a concat script names other files.
+_CONTAINERS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "none"}
+
+Chooser = Callable[[int], Ints]
+
+
+def read_clip(path: Path, choose: Chooser, paper: str = "#ffffff") -> list[Image.Image]:
+    """Small RGB copies of the frames that `choose` picks, given how many there are.
+
+    A held frame counts as many. What is transparent shows `paper`.
+    """
+    content = read_bytes(path)
+    with _decoding(path.name):
+        try:
+            picture = Image.open(io.BytesIO(content), formats=_PICTURES)
+        except Image.UnidentifiedImageError:
+            frames = _video_frames(content, choose, path.name)
+        else:
+            frames = _picture_frames(picture, choose, path.name)
+        return [_kept(frame, paper) for frame in frames]
+
+
+@contextmanager
+def _decoding(name: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # our limit is lower
+            yield
+    except GroupSketchError:
+        raise
+    except Image.DecompressionBombError:
+        raise LimitError(f"{name} has frames of over {MAX_FRAME_PIXELS:,} pixels.") from None
+    except Exception as error:  # decoders raise almost every kind on a damaged file
+        raise InputError(
+            f"Cannot read {name} as a clip: it is damaged, or is not MP4, MOV, WebM, MKV, AVI, "
+            "GIF, animated PNG or animated WebP."
+        ) from error
+
+
+def _check_size(frames: int, width: int, height: int, name: str) -> None:
+    check_limit(width * height, MAX_FRAME_PIXELS, f"pixels in a frame of {name}")
+    check_limit(frames, MAX_CLIP_FRAMES, f"frames in {name}")
+    check_limit(frames * width * height, MAX_CLIP_PIXELS, f"pixels over all frames of {name}")
+
+
+def _chosen(durations: Sequence[float], choose: Chooser, name: str) -> Ints:
+    """Indices of stored frames. Writers merge equal frames into a long one, which this undoes."""
+    if len(durations) < 2:
+        raise InputError(f"{name} is a still picture: a clip needs two frames or more.")
+    usual = np.percentile(durations, 25, method="lower")
+    repeats = np.rint(np.divide(durations, usual) - 0.01) if usual > 0 else np.ones(len(durations))
+    ends = np.cumsum(np.clip(repeats, 1, MAX_CLIP_FRAMES).astype(int))
+    return np.searchsorted(ends, choose(int(ends[-1])), side="right")
+
+
+def _picture_frames(picture: Any, choose: Chooser, name: str) -> Iterator[Image.Image]:
+    _check_size(1, *picture.size, name)
+    _check_size(getattr(picture, "n_frames", 1), *picture.size, name)
+    durations = []
+    for frame in ImageSequence.Iterator(picture):
+        _check_size(len(durations) + 1, *frame.size, name)  # a GIF's frame may enlarge it
+        frame.load()
+        durations.append(frame.info.get("duration", 0))
+    for index in _chosen(durations, choose, name):
+        picture.seek(int(index))
+        yield picture
+
+
+def _video_frames(content: bytes, choose: Chooser, name: str) -> Iterator[Image.Image]:
+    import av
+
+    def opened() -> Any:
+        # The limit also binds the frames that are decoded to probe the stream.
+        limit = {"max_pixels": str(4 * MAX_FRAME_PIXELS)}
+        return av.open(
+            io.BytesIO(content),
+            container_options=_CONTAINERS,
+            options=limit,
+            metadata_errors="ignore",
+        )
+
+    with opened() as container:
+        if not container.streams.video:
+            raise InputError(f"{name} has no pictures in it.")
+        stream = container.streams.video[0]
+        _check_size(max(stream.frames, 1), stream.width, stream.height, name)
+        starts = []
+        for packet in container.demux(stream):
+            if packet.size and not packet.is_discard:
+                starts.append(packet.pts or 0)
+                _check_size(len(starts), stream.width, stream.height, name)
+    gaps = np.diff(sorted(starts)).tolist()
+    wanted = _chosen([*gaps, min(gaps, default=0)], choose, name).tolist()
+    with opened() as container:
+        container.streams.video[0].codec_context.options["max_pixels"] = str(2 * MAX_FRAME_PIXELS)
+        for index, frame in enumerate(container.decode(video=0)):
+            _check_size(index + 1, frame.width, frame.height, name)
+            while wanted and wanted[0] == index:
+                wanted.pop(0)
+                upright = np.rot90(frame.to_ndarray(format="rgba"), round(frame.rotation / 90))
+                yield Image.fromarray(upright)
+    if wanted:
+        raise EOFError
+
+
+def _kept(frame: Image.Image, paper: str) -> Image.Image:
+    small = frame.convert("RGBA")
+    small.thumbnail((_KEPT_SIDE, _KEPT_SIDE), Image.Resampling.BILINEAR)
+    return Image.alpha_composite(Image.new("RGBA", small.size, paper), small).convert("RGB")

@@ -1,0 +1,101 @@
+"""Clip guidance: the frames' ink should lie where the clip's does, at ever finer scales."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.fft import next_fast_len
+from scipy.ndimage import gaussian_filter, maximum_filter
+from torch import Tensor
+from torch.nn.functional import avg_pool2d
+
+from groupsketch.core.animation import Animation
+from groupsketch.core.errors import InputError
+from groupsketch.core.geometry import Floats, Ints
+from groupsketch.guidance.base import PICTURE_SIDE, Look, Paths
+from groupsketch.guidance.clip_alignment import align, ink_of, likeness, paper_of
+from groupsketch.guidance.clip_file import read_clip
+from groupsketch.raster import fitted_size
+
+_LINE_WEIGHTS = (1, 0.5, 0.7, 1.4, 2, 2.8, 4)
+_POOL = 2  # ink is compared at half size: antialiasing keeps its position to a fraction of a pixel
+_BLUR = (8.0, 1.0)  # pixels, at the start and at the end
+_POOR_LIKENESS = 0.4
+SLOPE = (1.0, 0.5)
+LONG = 100.0
+
+
+class ClipMatching:
+    capturable = False
+
+    def __init__(self, path: Path, coarse: Animation, frames: int, device: str, backend: str):
+        def choose(count: int) -> Ints:
+            """The clip spans the timeline. Its frames are judged at their own moments."""
+            wanted = min(frames, count)
+            last = count if coarse.cyclic else count - 1
+            chosen = np.rint(np.linspace(0, last, wanted, endpoint=not coarse.cyclic)).astype(int)
+            self.times = coarse.even_times(count)[chosen]
+            return chosen
+
+        pictures = read_clip(path, choose, coarse.stage.paper)
+        width, height = (max(side, 4 * _POOL) for side in fitted_size(coarse.stage, PICTURE_SIDE))
+        first = coarse.at(0)
+
+        def painted(weight: float) -> Floats:
+            rasterizer = Look((width, height), weight).rasterizer(first, device, backend)
+            frame = rasterizer(torch.tensor(first.points, device=device))[0]
+            return frame.permute(1, 2, 0).cpu().numpy()
+
+        paper = paper_of(painted(1))
+        inks = {weight: ink_of(painted(weight), paper) for weight in _LINE_WEIGHTS}
+        clip = align(pictures, inks[1], paper)
+        if np.ptp(clip.ink, axis=(1, 2)).max() < 0.02:
+            raise InputError(f"{path.name} is blank: it has no drawing to follow.")
+        weight = max(inks, key=lambda w: likeness(inks[w] * clip.seen, clip.ink[0], blur=0.7))
+        drawn = inks[weight] * clip.seen
+        self.look = Look((width, height), weight)
+        self.notes: tuple[str, ...] = ()
+        if likeness(drawn, clip.ink[0], blur=3) < _POOR_LIKENESS:
+            self.notes = (f"The first frame of {path.name} does not look like the drawing.",)
+
+        def pooled(pictures: Floats) -> Tensor:
+            return avg_pool2d(torch.tensor(pictures, dtype=torch.float32, device=device), _POOL)
+
+        self._paper = torch.tensor(paper, device=device).view(3, 1, 1)
+        self._target = pooled(_as_drawn(clip.ink, drawn))
+        self._seen = pooled(clip.seen[None])
+        # The margin keeps ink at one edge from attracting ink at the other.
+        self._padded = [next_fast_len(side + 32, real=True) for side in self._seen.shape[1:]]
+        rows = torch.fft.fftfreq(self._padded[0], _POOL, device=device)
+        columns = torch.fft.rfftfreq(self._padded[1], _POOL, device=device)
+        self._frequency_squared = (2 * np.pi) ** 2 * (rows[:, None] ** 2 + columns**2)
+        self._emphasis = torch.ones_like(self._frequency_squared)
+
+    def prepare(self, position: float, generator: torch.Generator) -> None:
+        """Long waves pull a stroke from afar, and short ones then put it in place."""
+        blur = _BLUR[0] * (_BLUR[1] / _BLUR[0]) ** min(position / 0.8, 1)
+        squared = self._frequency_squared
+        slope = SLOPE[0] + (SLOPE[1] - SLOPE[0]) * position
+        self._emphasis = (
+            torch.exp(-squared * blur**2)
+            * squared
+            / (squared + (LONG / 8 * blur) ** -2) ** (1 + slope)
+        )
+
+    def loss(self, frames: Tensor, paths: Paths) -> Tensor:
+        ink = (avg_pool2d(frames, _POOL) - self._paper).abs().mean(dim=1)
+        miss = ink * self._seen - self._target
+        with torch.no_grad():
+            spectrum = torch.fft.rfft2(miss, self._padded) * self._emphasis
+            filtered = torch.fft.irfft2(spectrum, self._padded)[:, : miss.shape[1], : miss.shape[2]]
+        # The filter is symmetric, so this has the gradient of the filtered squared error.
+        return (miss * filtered).sum()
+
+
+def _as_drawn(clip: Floats, drawn: Floats) -> Floats:
+    """The clip's ink [K, H, W] at the drawing's contrast, less ruled lines, shadows and logos."""
+    bare = maximum_filter(drawn, size=9) < 0.02
+    grain = np.median(clip[0][bare]) if bare.any() else 0
+    clip = np.maximum(clip - np.where(bare, clip.min(axis=0), 0) - 0 * grain, 0)
+    ours, theirs = (gaussian_filter(ink, 2) - gaussian_filter(ink, 8) for ink in (drawn, clip[0]))
+    return clip * np.sqrt((ours**2).sum() / max((theirs**2).sum(), 1e-6))

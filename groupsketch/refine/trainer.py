@@ -1,0 +1,166 @@
+"""One step of refinement. On a GPU nothing in it waits for the device."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from groupsketch.core.geometry import Floats
+from groupsketch.guidance.base import Guidance, Paths
+from groupsketch.raster import Rasterizer
+from groupsketch.refine.devices import Graphed
+from groupsketch.refine.network import DisplacementNetwork
+from groupsketch.refine.recipes import Recipe
+from groupsketch.refine.restraint import Restraint
+from groupsketch.refine.scene import Scene
+
+# How long the guidance's usual pull is remembered. Single evaluations keep their relative weights.
+_PULL_MEMORY = 0.9
+
+
+class Trainer:
+    def __init__(
+        self,
+        scene: Scene,
+        network: DisplacementNetwork,
+        restraint: Restraint,
+        rasterizer: Rasterizer,
+        guidance: Guidance,
+        recipe: Recipe,
+        seed: int,
+    ) -> None:
+        self.scene, self.network, self.guidance = scene, network, guidance
+        self.rasterizer, self.recipe = rasterizer, recipe
+        self._restraint, self._seed = restraint, seed
+        self.steps_taken = 0
+        self._coarse = scene.tensor(scene.sampled.points)
+        self.start_from(np.zeros_like(scene.sampled.points))
+        self.skipped = torch.zeros((), device=scene.device)
+        # A running sum of the pull's mean square, and of the weights in that sum.
+        self.usual_pull = torch.zeros(2, device=scene.device)
+        self._generator = torch.Generator(scene.device)
+        self._failed = torch.zeros((), device=scene.device)
+        self.optimisers = {paths: self._optimiser(paths) for paths in recipe.evaluations}
+        self._plan_graphs()
+
+    def start_from(self, offsets: Floats) -> None:
+        """Add the network's output to these offsets [K, P, 2], in pixels."""
+        self.start = self.scene.tensor(offsets)
+        self._start_nodes = self.scene.tensor(self.scene.at_nodes(offsets))
+
+    def step(self, position: float) -> None:
+        """`position` is the share of the schedule that is behind."""
+        self._generator.manual_seed(hash((self._seed, self.steps_taken)) % 2**63)
+        factor = self.recipe.rate_factor(position)
+        skipped = torch.zeros_like(self._failed)
+        for paths, optimiser in self.optimisers.items():
+            for group in optimiser.param_groups:
+                group["lr"].fill_(group["full_rate"] * factor)
+            self.guidance.prepare(position, self._generator)
+            self._evaluations[paths]()
+            skipped = torch.maximum(skipped, self._failed)
+        self.skipped += skipped
+        self.steps_taken += 1
+
+    @torch.no_grad()
+    def offsets(self) -> Floats:
+        """[K, P, 2] in stage units."""
+        return self._offsets(self.network()).cpu().numpy()
+
+    def _offsets(self, nodes: Tensor) -> Tensor:
+        offsets = self.start + self.scene.at_points(nodes)
+        return within(offsets, self.recipe.reach) / self.scene.pixels_per_unit
+
+    def _evaluate(self, paths: Paths) -> None:
+        optimiser = self.optimisers[paths]
+        nodes = self.network()
+        free = nodes.detach().requires_grad_()
+        frames = self.rasterizer(self._coarse + self._offsets(free))
+        (pull,) = torch.autograd.grad(frames, free, self._picture_gradient(frames.detach(), paths))
+        (resistance,) = torch.autograd.grad(self._restraint(free + self._start_nodes), free)
+        gradient = self._normalised(pull) + resistance
+        self._failed.copy_(~gradient.isfinite().all())
+        # Fresh gradients for this optimiser's parameters only, so none is carried over.
+        parameters = [value for group in optimiser.param_groups for value in group["params"]]
+        gradients = torch.autograd.grad(nodes, parameters, gradient)
+        for parameter, value in zip(parameters, gradients, strict=True):
+            parameter.grad = value.contiguous()
+        optimiser.step()
+        optimiser.zero_grad()
+
+    def _normalised(self, pull: Tensor) -> Tensor:
+        """The guidance's pull at a usual size of 1, so that its own scale does not matter."""
+        pull[:, 0] = 0  # frame 0 cannot move
+        size = pull.square().mean()
+        updated = _PULL_MEMORY * self.usual_pull + torch.stack([size, torch.ones_like(size)])
+        self.usual_pull.copy_(updated.where(size.isfinite(), self.usual_pull))
+        return pull * (updated[1] / (updated[0] + 1e-30)).sqrt()
+
+    def _guidance_gradient(self, frames: Tensor, paths: Paths) -> Tensor:
+        frames = frames.detach().requires_grad_()
+        loss = self.guidance.loss(frames, paths)
+        # A rasterizer reads only the pixels near ink, so a fault elsewhere would go unseen.
+        return torch.autograd.grad(loss, frames, 1 + 0 * loss.detach())[0]
+
+    def _optimiser(self, paths: Paths) -> torch.optim.Adam:
+        network, recipe = self.network, self.recipe
+        shared, local = network.shared_parameters(), list(network.local_path.parameters())
+        whole = list(network.global_path.parameters())
+        rates = {
+            "local": [(shared + local, recipe.local_rate)],
+            "global": [(shared + whole, recipe.global_rate)],
+            "both": [(shared + local, recipe.local_rate), (whole, recipe.global_rate)],
+        }[paths]
+        groups = [
+            {
+                "params": values,
+                "lr": torch.tensor(rate, device=self.scene.device),
+                "full_rate": rate,
+            }
+            for values, rate in rates
+        ]
+        on_cuda = self.scene.device.type == "cuda"
+        optimiser = torch.optim.Adam(
+            groups, betas=(0.9, 0.9), eps=1e-6, fused=True, capturable=on_cuda
+        )
+        # Adam would make these at its first step, too late for a saved state to be copied in.
+        for value in (value for values, _ in rates for value in values):
+            moments = {name: torch.zeros_like(value) for name in ("exp_avg", "exp_avg_sq")}
+            optimiser.state[value] = {"step": value.new_zeros(()), **moments}
+        # As a gradient scaler does it: the fused kernel itself skips the update.
+        optimiser.found_inf = self._failed  # type: ignore[attr-defined]
+        return optimiser
+
+    def _plan_graphs(self) -> None:
+        """Capture whole evaluations, or only the guidance if the rasterizer waits for the device."""
+        self._evaluations: dict[Paths, Callable[[], None]] = {
+            paths: partial(self._evaluate, paths) for paths in self.optimisers
+        }
+        self._picture_gradient: Callable[[Tensor, Paths], Tensor] = self._guidance_gradient
+        if self.scene.device.type != "cuda" or not self.guidance.capturable:
+            return
+        pool = torch.cuda.graph_pool_handle()
+        if self.rasterizer.capturable:
+            self._evaluations = {
+                paths: Graphed(work, pool) for paths, work in self._evaluations.items()
+            }
+            return
+        width, height = self.guidance.look.size
+        fixed = torch.zeros(len(self._coarse), 3, height, width, device=self.scene.device)
+        graphs = {
+            paths: Graphed(partial(self._guidance_gradient, fixed, paths), pool)
+            for paths in self.optimisers
+        }
+
+        def replayed(frames: Tensor, paths: Paths) -> Tensor:
+            fixed.copy_(frames)
+            return graphs[paths]()
+
+        self._picture_gradient = replayed
+
+
+def within(offsets: Tensor, reach: float) -> Tensor:
+    """Offsets [..., 2], shortened to `reach` where they are longer."""
+    return offsets * (reach * (offsets.square().sum(-1, keepdim=True) + 1e-12).rsqrt()).clamp(max=1)
