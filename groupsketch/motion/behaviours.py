@@ -9,24 +9,20 @@ from groupsketch.core.geometry import linear_map
 from groupsketch.core.groups import Behaviour, BehaviourKind, Limb, LimbKind
 from groupsketch.motion.cycle import Cycle
 from groupsketch.motion.gaits import run, walk
-from groupsketch.motion.gesture import Actor, Gesture
+from groupsketch.motion.gesture import Actor, Gesture, Warp, span_of
 from groupsketch.motion.plane import Complexes, to_complex, turn
 
 # Each joint trails the one before it, which makes a limb look supple.
 WHIP = np.array([0, 0.9, 1.8])
 
 
-def _span(limb: Limb) -> complex:
-    return complex(*limb.tip) - complex(*limb.root)
-
-
 def _flap(gesture: Gesture, actor: Actor, cycle: Cycle, wings: list[Limb]) -> None:
     body = actor.body
     for wing in wings:
-        direction = np.exp(1j * np.angle(_span(wing)))
+        direction = np.exp(1j * np.angle(span_of(wing)))
         upright = direction.imag**2
         down = 1 if direction.real > 0 else -1
-        swing = cycle.wave(WHIP) * [0.42, 0.22, 0.16]
+        swing = cycle.wave(WHIP) * [0.5, 0.26, 0.18]
         gesture.swing(wing, down * (1 - 0.45 * upright) * swing)
         # A raised wing beats toward the viewer, and so looks shorter.
         gesture.shrink(wing, 0.45 * upright * cycle.shaped(np.sin(cycle.phase / 2) ** 2))
@@ -40,9 +36,7 @@ def _flap(gesture: Gesture, actor: Actor, cycle: Cycle, wings: list[Limb]) -> No
     gesture.raise_by(0.025 * body.size * cycle.wave(0.6))
 
 
-def _ripple(
-    actor: Actor, cycle: Cycle, backward: complex, height: float
-) -> Callable[..., Complexes]:
+def _ripple(actor: Actor, cycle: Cycle, backward: complex, height: float) -> Warp:
     """A wave that runs along the body and grows toward its back."""
     extent = (actor.body.ink / backward).real
     length = max(float(np.ptp(extent)), 1e-9)
@@ -63,7 +57,7 @@ def _ripple(
 def _swim(gesture: Gesture, actor: Actor, cycle: Cycle, fins: list[Limb]) -> None:
     axis = actor.body.axis if abs(actor.body.elongation) > 0.15 else 1
     forward = (actor.travel / axis).real or actor.facing
-    gesture.warps.append(_ripple(actor, cycle, -np.sign(forward) * axis, height=0.06))
+    gesture.warps.append(_ripple(actor, cycle, -np.sign(forward) * axis, height=0.07))
     for index, fin in enumerate(fins):
         gesture.swing(fin, 0.1 * cycle.wave(WHIP + 2 * index))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Limb
-from groupsketch.motion.gesture import Actor, Gesture, Warp
+from groupsketch.motion.gesture import Actor, Gesture, Warp, span_of
 from groupsketch.motion.keys import interpolate_limb
 from groupsketch.motion.plane import Complexes, to_complex, to_pairs
 
@@ -50,9 +50,7 @@ class Deformation:
 
     @classmethod
     def of(cls, actor: Actor, gesture: Gesture) -> Self:
-        limbs = sorted(
-            actor.group.limbs, key=lambda limb: abs(np.diff(to_complex([limb.root, limb.tip])))
-        )
+        limbs = sorted(actor.group.limbs, key=lambda limb: abs(span_of(limb)))
         moving = {limb.id for limb in limbs if limb.keys or limb.id in gesture.swings}
         bends = {}
         if moving:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from groupsketch.core.geometry import linear_map
+from groupsketch.core.geometry import Floats, linear_map
 from groupsketch.core.groups import Limb
 from groupsketch.motion.cycle import Cycle
-from groupsketch.motion.gesture import Actor, Gesture
+from groupsketch.motion.gesture import Actor, Gesture, span_of
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,13 @@ class Gait:
                 swing = cycle.wave([0.8, 1.6, 2.4]) * (0.3 if limb.kind == "tail" else 0.07)
             gesture.swing(limb, self.stride * swing)
         # With no legs to show the steps, it waddles.
-        rock, hop = (1.2, self.hop) if legs else (6, 2 * self.hop)
+        rock, hop = (1.2, self.hop) if legs else (6, 0.03 + self.hop)
         gesture.reshape(linear_map(rock * cycle.wave()), about=actor.body.base)
         gesture.raise_by(hop * actor.body.height * cycle.shaped(np.sin(cycle.phase) ** 2))
+        if legs:
+            # The lowest foot stays on the ground, so the body rises as the legs pass each other.
+            lowest = np.max([_foot_height(leg, gesture.swings[leg.id]) for leg in legs], axis=0)
+            gesture.raise_by((lowest - lowest[0]) * np.linalg.norm(actor.linear[:, :, 1], axis=1))
 
     def _step(
         self, gesture: Gesture, actor: Actor, cycle: Cycle, legs: list[Limb], pair: int
@@ -51,5 +55,11 @@ class Gait:
             gesture.swing(leg, cycle.shaped(np.stack([hip - 0.5 * knee, knee, 0.2 * knee], axis=1)))
 
 
-walk = Gait(stride=0.36, knee=0.55, hop=0.015)
+def _foot_height(leg: Limb, swing: Floats) -> Floats:
+    """Roughly: of a straight thigh and shin of equal length."""
+    bones = span_of(leg) / 2 * np.exp(1j * np.cumsum(swing[:, :2], axis=1))
+    return leg.root[1] + bones.imag.sum(axis=1)
+
+
+walk = Gait(stride=0.36, knee=0.55, hop=0.008)
 run = Gait(stride=0.52, knee=0.95, hop=0.045)

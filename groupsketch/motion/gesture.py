@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,10 @@ from groupsketch.motion.plane import Complexes
 
 # From points of the drawing [N] to their offsets at each frame [F, N].
 Warp = Callable[[Complexes], Complexes]
+
+
+def span_of(limb: Limb) -> complex:
+    return complex(*limb.tip) - complex(*limb.root)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +47,15 @@ class Actor:
         far = np.flatnonzero(abs(gone) > 0.3 * self.body.size)
         return complex(gone[far[0]] / abs(gone[far[0]])) if len(far) else 0
 
-    @property
+    @cached_property
     def facing(self) -> int:
         """1 if it is drawn facing right, -1 if left."""
         if abs(self.travel.real) > 0.2:
             return 1 if self.travel.real > 0 else -1
-        heads = sum(limb.tip[0] - self.body.centre[0] for limb in self.limbs("head"))
+        fronts = sum(limb.tip[0] - self.body.centre[0] for limb in self.limbs("head", "arm"))
         tails = sum(limb.tip[0] - self.body.centre[0] for limb in self.limbs("tail"))
-        return 1 if heads >= tails else -1
+        # With nothing else to go by, the front is the side with more ink.
+        return 1 if (fronts - tails or self.body.ink.real.mean()) >= 0 else -1
 
 
 @dataclass(eq=False)

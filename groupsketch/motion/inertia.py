@@ -4,7 +4,7 @@ import numpy as np
 
 from groupsketch.core.geometry import Floats, affine, transform_point
 from groupsketch.motion.easing import smoothstep
-from groupsketch.motion.gesture import Actor, Gesture
+from groupsketch.motion.gesture import Actor, Gesture, span_of
 from groupsketch.motion.plane import Complexes, to_complex, to_pairs
 
 SPRING_HERTZ = 1.8
@@ -17,8 +17,7 @@ def follow_through(actor: Actor, gesture: Gesture) -> None:
     amount, body = actor.group.follow_through, actor.body
     loose = [limb for limb in actor.group.limbs if limb.kind != "leg"]
     for limb in loose:
-        span = complex(*limb.tip) - complex(*limb.root)
-        sideways = (_trailing(actor, np.array(limb.tip)) / (span or 1)).imag
+        sideways = (_trailing(actor, np.array(limb.tip)) / (span_of(limb) or 1)).imag
         stiffness = 3 if limb.kind == "head" else 1
         gesture.swing(limb, np.outer(np.tanh(amount * sideways), [0.25, 0.25, 0.2]) / stiffness)
     top = np.array([body.centre[0], body.low[1]])

@@ -18,7 +18,7 @@ Ends = tuple[tuple[float, float], tuple[float, float]]
 
 # Along the limb, from 0 at the root to 1 at the tip: each joint, and the stretch that it bends.
 JOINTS = np.array([0, 0.45, 0.72])
-BENDING = np.array([(0, 0.4), (0.25, 0.65), (0.52, 0.95)])
+BENDING = np.array([(0, 0.28), (0.28, 0.62), (0.55, 0.92)])
 
 
 @dataclass(frozen=True, eq=False)
