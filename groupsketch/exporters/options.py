@@ -1,13 +1,44 @@
-"""What a person may choose about an export."""
+"""What a person may choose about an export, and how large one may be."""
 
 from dataclasses import dataclass
+from numbers import Integral, Real
+
+from groupsketch.core.errors import InputError, LimitError
+from groupsketch.core.limits import MAX_FPS
+from groupsketch.exporters.colours import parse_background
+
+DEFAULT_SIZE = 720
+DEFAULT_SPRITE_SIZE = 256
+MIN_SIZE = 16
+MAX_SIZE = 4096
+MAX_EXPORT_FRAMES = 7_200
+MAX_PAINTED_PIXELS = 4_000_000_000  # over all frames
 
 
 @dataclass(frozen=True)
 class ExportOptions:
-    size: int | None = None
-    fps: float | None = None
-    loop: bool = True
-    background: str | None = None
-    frame: int | None = None
-    format: str | None = None
+    size: int | None = None  # pixels on the long side of a frame
+    fps: float | None = None  # None: the project's. Another rate keeps the duration.
+    loop: bool = True  # False: the file plays once
+    background: str | None = None  # a CSS colour or "transparent". None: the stage's paper.
+    frame: int | None = None  # for the formats of one frame, counted from 0
+    format: str | None = None  # a key of FORMATS. None: the extension decides.
+
+    def __post_init__(self) -> None:
+        if self.size is not None:
+            if not isinstance(self.size, Integral) or self.size < MIN_SIZE:
+                raise InputError(f"The size must be a whole number of pixels, {MIN_SIZE} or more.")
+            if self.size > MAX_SIZE:
+                raise LimitError(
+                    f"The size is {self.size:,} pixels, and the limit is {MAX_SIZE:,}."
+                )
+        if self.fps is not None and not (isinstance(self.fps, Real) and 1 <= self.fps <= MAX_FPS):
+            raise InputError(f"The frame rate must be from 1 to {MAX_FPS}.")
+        if self.frame is not None and not (isinstance(self.frame, Integral) and self.frame >= 0):
+            raise InputError("The frame must be a whole number, counted from 0.")
+        if self.background is not None:
+            parse_background(self.background)
+
+    @property
+    def translucent(self) -> bool:
+        return self.background is not None and parse_background(self.background)[3] < 255

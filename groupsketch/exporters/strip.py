@@ -4,17 +4,16 @@ import numpy as np
 from PIL import Image
 
 from groupsketch.core.animation import Animation
-from groupsketch.exporters.painting import paint
+from groupsketch.exporters.painting import paint_frames
+from groupsketch.exporters.reel import Reel
 
 _RULE = (200, 200, 200)
 
 
 def strip(animation: Animation, count: int = 6, size: int = 256) -> Image.Image:
     """`count` frames from the first to the last, each `size` on its long side, ruled apart."""
-    frames = np.linspace(0, animation.frames - 1, count).round()
-    cells = [Image.fromarray(paint(animation, frame, size)) for frame in frames]
-    width, height = cells[0].size
-    sheet = Image.new("RGB", (count * (width + 1) - 1, height), _RULE)
-    for index, cell in enumerate(cells):
-        sheet.paste(cell, (index * (width + 1), 0))
+    reel = Reel.of(animation, size).showing(*np.linspace(0, animation.frames - 1, count).round())
+    sheet = Image.new("RGB", (count * (reel.width + 1) - 1, reel.height), _RULE)
+    for index, pixels in enumerate(paint_frames(reel)):
+        sheet.paste(Image.fromarray(pixels), (index * (reel.width + 1), 0))
     return sheet

@@ -1,43 +1,56 @@
 """Writing a project out in any format."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image
-
+from groupsketch.core.errors import InputError
 from groupsketch.core.files import written_whole
 from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_to_json
-from groupsketch.exporters.formats import FORMATS, format_for
-from groupsketch.exporters.options import ExportOptions
-from groupsketch.exporters.painting import paint
+from groupsketch.exporters.formats import FORMATS, Format, format_for
+from groupsketch.exporters.options import DEFAULT_SIZE, DEFAULT_SPRITE_SIZE, ExportOptions
+from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.writing import write
+from groupsketch.motion.bake import bake
 
-__all__ = ["FORMATS", "ExportOptions", "export"]
+__all__ = ["FORMATS", "ExportOptions", "check_export", "export"]
 
 
 def export(project: Project, path: Path | str, options: ExportOptions | None = None) -> Path:
+    """Write the file whole, or else raise a GroupSketchError and leave what was there."""
     path, options = Path(path), options or ExportOptions()
-    name = format_for(path, options.format, options.frame is not None).name
+    chosen = check_export(path, options)
     with written_whole(path) as scratch:
-        if name == "project":
+        if chosen.name == "project":
             scratch.write_text(project_to_json(project), encoding="utf-8")
-            return path
-        from groupsketch.motion.bake import bake
-
-        animation = bake(project)
-        frames = [options.frame or 0] if name == "png" else range(animation.frames)
-        first, *rest = (
-            Image.fromarray(paint(animation, n, options.size or 720, options.background))
-            for n in frames
-        )
-        if name == "mp4":
-            import av
-
-            with av.open(str(scratch), "w") as video:
-                stream = video.add_stream("libx264", rate=round(animation.fps))
-                stream.width, stream.height = first.width // 2 * 2, first.height // 2 * 2
-                for image in (first, *rest):
-                    video.mux(stream.encode(av.VideoFrame.from_image(image)))
-                video.mux(stream.encode())
         else:
-            first.save(scratch, append_images=rest, duration=1000 / animation.fps, loop=0)
+            write(chosen.name, _reel(project, chosen, options), project, scratch)
     return path
+
+
+def check_export(path: Path, options: ExportOptions) -> Format:
+    """The format to write. It needs no project, so ask before a long job and not after."""
+    chosen = format_for(path, options.format, one_frame=options.frame is not None)
+    if options.frame is not None and not chosen.still:
+        raise InputError(f"One frame can be exported as .png or .svg, not as {chosen.name}.")
+    if chosen.name == "mp4" and options.translucent:
+        raise InputError("MP4 has no transparency. Choose a solid background, or WebM or WebP.")
+    return chosen
+
+
+def _reel(project: Project, chosen: Format, options: ExportOptions) -> Reel:
+    animation = bake(project)
+    size = options.size or (DEFAULT_SPRITE_SIZE if chosen.name == "sprites" else DEFAULT_SIZE)
+    reel = replace(
+        Reel.of(animation, int(size), options.background),
+        loop=bool(options.loop),
+        title=project.title,
+        description=project.prompt,
+        group_names={group.id: group.name for group in project.groups},
+    )
+    if not chosen.still:
+        return reel.at_rate(float(options.fps or animation.fps))
+    frame, last = options.frame or 0, animation.frames - 1
+    if frame > last:
+        raise InputError(f"There is no frame {frame}: they run from 0 to {last}.")
+    return reel.showing(frame)

@@ -1,0 +1,183 @@
+"""Lottie, bare or in a dotLottie archive. It holds only shape layers, which every player has."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from groupsketch.core.geometry import Floats, cubics_of
+from groupsketch.core.link import inert_json
+from groupsketch.core.sketch import Shape, Stroke
+from groupsketch.exporters.colours import Rgba, rgba_of
+from groupsketch.exporters.layers import Layer, layers_of, straight, units_per_pixel
+from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.tracks import Track
+
+Json = dict[str, Any]
+
+_SHAPE_LAYER = 4
+_CAPS = {"butt": 1, "round": 2, "square": 3}
+_JOINS = {"miter": 1, "round": 2, "bevel": 3}
+_RULES = {"nonzero": 1, "evenodd": 2}
+_LINEAR = {"o": {"x": 0, "y": 0}, "i": {"x": 1, "y": 1}}
+
+
+def write_lottie(reel: Reel, path: Path) -> None:
+    path.write_text(_lottie(reel), encoding="utf-8")
+
+
+def write_dotlottie(reel: Reel, path: Path) -> None:
+    entry = {"id": "animation", "autoplay": True, "loop": reel.loop}
+    manifest = {"version": "1.0", "generator": "GroupSketch", "animations": [entry]}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("manifest.json", json.dumps(manifest))
+        archive.writestr("animations/animation.json", _lottie(reel))
+
+
+def _lottie(reel: Reel) -> str:
+    layers, frames = layers_of(reel)
+    units = units_per_pixel(reel)
+    writer = _Writer(reel.frames, reel.frames / frames, reel.scale * units, 1 / units)
+    # Lottie lists everything from the front to the back. Text takes far less memory than lists.
+    written = [_compact(writer.layer(layer)) for layer in reversed(layers)]
+    if reel.background[3]:
+        written.append(_compact(writer.paper(reel)))
+    header = {"v": "5.7.0", "nm": reel.title, "fr": reel.fps, "ip": 0, "op": reel.frames}
+    header |= {"w": reel.width, "h": reel.height, "assets": []}
+    return f'{_compact(header)[:-1]},"layers":[{",".join(written)}]}}'
+
+
+def _compact(data: Json) -> str:
+    return inert_json(json.dumps(data, separators=(",", ":")))
+
+
+def _rounded(values: Any, decimals: int) -> Any:
+    """Lists of numbers, with no ".0" if all are whole."""
+    rounded = np.round(np.asarray(values, dtype=float), decimals)
+    return (rounded if (rounded % 1).any() else rounded.astype(np.int64)).tolist()
+
+
+def _fixed(value: Any) -> Json:
+    return {"a": 0, "k": value}
+
+
+def _colour(colour: Rgba) -> Json:
+    # Some players round down, so each channel sits a little above its level.
+    return _fixed([*_rounded(np.ceil(np.array(colour[:3]) / 0.255) / 1000, 3), 1])
+
+
+def _group(items: list[Json]) -> Json:
+    identity = {"p": _fixed([0, 0]), "a": _fixed([0, 0]), "s": _fixed([100, 100])}
+    return {"ty": "gr", "it": [*items, {"ty": "tr", **identity, "r": _fixed(0), "o": _fixed(100)}]}
+
+
+def _outline(chain: Floats, closed: bool, lines: bool) -> Json:
+    whole = np.rint(chain).astype(np.int64)
+    corners = whole[::3]
+    leaving, arriving = np.zeros_like(corners), np.zeros_like(corners)
+    curved = ~straight(cubics_of(chain))[:, None] if lines else 1
+    leaving[:-1] = (whole[1::3] - corners[:-1]) * curved
+    arriving[1:] = (whole[2::3] - corners[1:]) * curved
+    # Players skip a closed path of one corner.
+    if closed and len(corners) > 2:
+        corners, leaving, arriving = corners[:-1], leaving[:-1], np.roll(arriving[1:], 1, axis=0)
+    return {"c": closed, "v": corners.tolist(), "o": leaving.tolist(), "i": arriving.tolist()}
+
+
+@dataclass(frozen=True)
+class _Writer:
+    frames: int
+    pace: float  # the file's frames for each frame of a track
+    unit: float  # grid units per stage unit
+    pixel: float  # pixels per grid unit
+
+    def layer(self, layer: Layer) -> Json:
+        percent = layer.scale.times(100 * self.pixel)
+        pose = {
+            "p": self._property(layer.shift.times(self.pixel), 2),
+            "r": self._property(layer.degrees, 2),
+            "s": self._property(Track(percent.frames, np.outer(percent.values, [1, 1])), 4),
+        }
+        return self._shape_layer(layer.name, pose, list(self._groups(layer))[::-1])
+
+    def paper(self, reel: Reel) -> Json:
+        size = [reel.width, reel.height]
+        box = {"ty": "rc", "p": _fixed([side / 2 for side in size]), "s": _fixed(size)}
+        opacity = _fixed(_rounded(reel.background[3] / 2.55, 1))
+        fill = {"ty": "fl", "c": _colour(reel.background), "o": opacity, "r": 1}
+        pose = {"p": _fixed([0, 0]), "r": _fixed(0), "s": _fixed([100, 100])}
+        return self._shape_layer("Background", pose, [_group([box | {"r": _fixed(0)}, fill])])
+
+    def _shape_layer(self, name: str, pose: Json, groups: list[Json]) -> Json:
+        transform = pose | {"a": _fixed([0, 0]), "o": _fixed(100)}
+        span = {"ip": 0, "op": self.frames, "st": 0}
+        return {"ty": _SHAPE_LAYER, "nm": name, **span, "ks": transform, "shapes": groups}
+
+    def _groups(self, layer: Layer) -> Iterator[Json]:
+        """Opaque lines of one style share their paint. In others it would show at overlaps."""
+        paths = self._paths(layer)
+        unfaded = layer.opacity.values.min() >= 1
+
+        def likeness(shape: Shape) -> object:
+            opaque_line = shape.stroke and shape.stroke.opacity == 1 and not shape.fill
+            return shape.stroke if opaque_line and unfaded else shape.id
+
+        for _, run in groupby(layer.shapes, likeness):
+            shapes = list(run)
+            outlines = [next(paths) for shape in shapes for _ in shape.contours]
+            yield _group([*outlines, *self._paints(layer, shapes[0])])
+
+    def _paths(self, layer: Layer) -> Iterator[Json]:
+        track, starts = layer.points, layer.layout.contour_start
+        for index, closed in enumerate(layer.layout.contour_closed.tolist()):
+            chains = track.values[:, starts[index] : starts[index + 1]]
+            outlines = [_outline(chain, closed, track.still) for chain in chains]
+            yield {"ty": "sh", "ks": self._keyed(track, outlines)}
+
+    def _paints(self, layer: Layer, shape: Shape) -> Iterator[Json]:
+        if stroke := shape.stroke:
+            yield {
+                "ty": "st",
+                "c": _colour(rgba_of(stroke.colour)),
+                "o": self._property(layer.opacity.times(100 * stroke.opacity), 1),
+                "w": self._property(layer.width_scale.times(stroke.width * self.unit), 1),
+                "lc": _CAPS[stroke.cap],
+                "lj": _JOINS[stroke.join],
+                "ml": _rounded(stroke.miter_limit, 2),
+                **({"d": self._dashes(stroke)} if any(stroke.dashes) else {}),
+            }
+        if fill := shape.fill:
+            yield {
+                "ty": "fl",
+                "c": _colour(rgba_of(fill.colour)),
+                "o": self._property(layer.opacity.times(100 * fill.opacity), 1),
+                "r": _RULES[fill.rule],
+            }
+
+    def _dashes(self, stroke: Stroke) -> list[Json]:
+        lengths = stroke.dashes * (1 + len(stroke.dashes) % 2)
+        kinds = "dg" * (len(lengths) // 2) + "o"
+        values = np.array([*lengths, stroke.dash_offset % sum(lengths)]) * self.unit
+        # lottie-web wants each entry to have a name of its own.
+        return [
+            {"n": kind, "nm": f"{kind}{index}", "v": _fixed(_rounded(value, 3))}
+            for index, (kind, value) in enumerate(zip(kinds, values, strict=True))
+        ]
+
+    def _property(self, track: Track, decimals: int) -> Json:
+        return self._keyed(track, _rounded(track.values, decimals))
+
+    def _keyed(self, track: Track, values: list[Any]) -> Json:
+        if track.still:
+            return _fixed(values[0])
+        times = _rounded(np.array(track.frames) * self.pace, 3)
+        keys = [
+            {"t": time, "s": value if isinstance(value, list) else [value], **_LINEAR}
+            for time, value in zip(times, values, strict=True)
+        ]
+        return {"a": 1, "k": [*keys[:-1], {"t": times[-1], "s": keys[-1]["s"]}]}

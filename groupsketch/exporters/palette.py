@@ -1,0 +1,76 @@
+"""One palette for a whole GIF, so that nothing flickers, with no dithering."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from groupsketch.exporters.canvas import Pixels
+from groupsketch.exporters.colours import Rgba, rgba_of
+from groupsketch.exporters.painting import paint_frames
+from groupsketch.exporters.patches import Words, words_of
+from groupsketch.exporters.reel import Reel
+
+CLEAR = 0  # the index of no colour
+_COLOURS = 255
+_MOST_EXACT = 160
+_SAMPLED_FRAMES = 5
+_SAMPLED_SIZE = 360
+_RAMP_STEPS = 32
+_RGB = 0xFFFFFF
+
+
+class Palette:
+    def __init__(self, reel: Reel) -> None:
+        """The drawing's own colours exactly, then the blends that edges and fades make of them."""
+        seen, counts = _census(reel)
+        inks = _inks(reel)
+        # Where there are too many for the palette, those that cover the most are exact.
+        area = dict(zip(seen.tolist(), counts.tolist(), strict=True))
+        exact = sorted(dict.fromkeys(inks), key=lambda ink: -area.get(ink, 0))[:_MOST_EXACT]
+        flat = _channels(np.array(exact, dtype=np.uint32))
+        # The sampled frames may miss part of a fade, so each ink's way to the paper counts too.
+        share = np.linspace(0, 1, _RAMP_STEPS)[:, None, None]
+        ramps = np.rint(flat * share + np.array(reel.background[:3]) * (1 - share)).reshape(-1, 3)
+        weighted = np.repeat(_channels(seen), np.sqrt(counts).astype(int), axis=0)
+        blends = Image.fromarray(np.concatenate([weighted, ramps]).astype(np.uint8)[None])
+        chosen = blends.quantize(_COLOURS - len(flat), Image.Quantize.MAXCOVERAGE).getpalette()
+        self._colours = np.concatenate([flat, np.reshape(chosen or [], (-1, 3))]).astype(np.float32)
+        # Filled as colours turn up. Pages that are never touched take no memory.
+        self._nearest = np.zeros(_RGB + 1, np.uint8)
+
+    def table(self) -> bytes:
+        return (bytes(3) + self._colours.astype(np.uint8).tobytes()).ljust(3 * 256, b"\0")
+
+    def indices(self, words: Words) -> NDArray[np.uint8]:
+        colours = words & _RGB
+        found = self._nearest.take(colours)
+        if found.all():
+            return found
+        new = np.unique(colours[found == CLEAR])
+        lengths = (self._colours**2).sum(axis=1)
+        for batch in np.array_split(new, len(new) // 1024 + 1):
+            distances = lengths - 2 * (_channels(batch).astype(np.float32) @ self._colours.T)
+            self._nearest[batch] = 1 + distances.argmin(axis=1)
+        return self._nearest.take(colours)
+
+
+def _census(reel: Reel) -> tuple[Words, NDArray[np.intp]]:
+    """The colours in a few small frames, and how many pixels have each."""
+    sample = reel.showing(*np.linspace(0, reel.animation.frames - 1, _SAMPLED_FRAMES).round())
+    sample = sample.resized(min(_SAMPLED_SIZE, max(reel.width, reel.height)))
+    words = np.stack([words_of(pixels) for pixels in paint_frames(sample)]) & _RGB
+    return np.unique(words, return_counts=True)
+
+
+def _inks(reel: Reel) -> list[int]:
+    paints = (paint for shape in reel.animation.shapes for paint in (shape.fill, shape.stroke))
+    colours = dict.fromkeys(paint.colour for paint in paints if paint)
+    return [_word(colour) for colour in (reel.background, *map(rgba_of, colours))]
+
+
+def _word(colour: Rgba) -> int:
+    return int.from_bytes(bytes(colour[:3]), "little")
+
+
+def _channels(words: Words) -> Pixels:
+    return words.astype("<u4")[:, None].view(np.uint8)[:, :3]

@@ -1,0 +1,99 @@
+"""Animated SVG. It is SMIL with no script, so it plays in an img tag."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from groupsketch.core.sketch import Shape
+from groupsketch.exporters.layers import Layer, layers_of, units_per_pixel
+from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.svg_markup import document, group, number, path_data, style
+from groupsketch.exporters.tracks import Track
+
+
+def write_svg(reel: Reel, path: Path) -> None:
+    path.write_text(animated_svg(reel), encoding="utf-8")
+
+
+def animated_svg(reel: Reel) -> str:
+    """Plain attributes hold frame 0, for programs that do not animate."""
+    layers, frames = layers_of(reel)
+    clock = _Clock(frames, reel.frames / reel.fps, reel.loop)
+    units = units_per_pixel(reel)
+    body = "".join(_layer(layer, reel.scale * units, clock) for layer in layers)
+    # A box of another shape would show what waits off the stage. An inner svg crops it.
+    stage = f'<svg width="{reel.width * units}" height="{reel.height * units}">{body}</svg>'
+    return document(reel, stage)
+
+
+@dataclass(frozen=True)
+class _Clock:
+    frames: int
+    seconds: float
+    loop: bool
+
+    def animate(self, opening: str, track: Track, values: Sequence[str]) -> str:
+        """The element that plays these written values at the track's keys."""
+        decimals = len(str(self.frames)) + 3
+        times = [number(frame / self.frames, decimals) for frame in track.frames]
+        if track.frames[-1] < self.frames:
+            times, values = [*times, "1"], [*values, values[-1]]
+        ending = 'repeatCount="indefinite"' if self.loop else 'fill="freeze"'
+        return (
+            f'<{opening} dur="{self.seconds:.7g}s" {ending} '
+            f'keyTimes="{";".join(times)}" values="{";".join(values)}"/>'
+        )
+
+
+def _written(track: Track, decimals: int) -> list[str]:
+    rows = track.values.reshape(len(track.frames), -1).tolist()
+    return [" ".join(number(value, decimals) for value in row) for row in rows]
+
+
+def _layer(layer: Layer, unit: float, clock: _Clock) -> str:
+    steps = [
+        (kind, track, _written(track, decimals))
+        for kind, track, decimals, neutral in (
+            ("translate", layer.shift, 0, 0),
+            ("rotate", layer.degrees, 2, 0),
+            ("scale", layer.scale, 4, 1),
+        )
+        if not (track.still and np.allclose(track.values, neutral, atol=1e-4))
+    ]
+    content = []
+    for index, (kind, track, values) in enumerate(steps):
+        opening = f'animateTransform attributeName="transform" type="{kind}"'
+        content.append(clock.animate(opening + ' additive="sum"' * bool(index), track, values))
+    paths = zip(layer.shapes, _paths(layer, clock), strict=True)
+    for _, run in groupby(paths, lambda pair: (pair[0].stroke, pair[0].fill)):
+        shapes, elements = zip(*run, strict=True)
+        look = style(shapes[0], unit, layer.opacity.values[0], layer.width_scale.values[0])
+        content.append(group("", [*_restyling(layer, shapes[0], unit, clock), *elements], look))
+    transform = "".join(f"{kind}({values[0]})" for kind, _, values in steps)
+    return group(layer.name, content, f' transform="{transform}"' if steps else "")
+
+
+def _paths(layer: Layer, clock: _Clock) -> Iterator[str]:
+    track = layer.points
+    keys = [path_data(layer.layout, points, lines=track.still) for points in track.values]
+    for outlines in zip(*keys, strict=True):
+        if len(set(outlines)) == 1:
+            yield f'<path d="{outlines[0]}"/>'
+        else:
+            bending = clock.animate('animate attributeName="d"', track, outlines)
+            yield f'<path d="{outlines[0]}">{bending}</path>'
+
+
+def _restyling(layer: Layer, shape: Shape, unit: float, clock: _Clock) -> Iterator[str]:
+    tracks = {}
+    if shape.fill:
+        tracks["fill-opacity"] = layer.opacity.times(shape.fill.opacity), 3
+    if shape.stroke:
+        tracks["stroke-opacity"] = layer.opacity.times(shape.stroke.opacity), 3
+        tracks["stroke-width"] = layer.width_scale.times(shape.stroke.width * unit), 1
+    for name, (track, decimals) in tracks.items():
+        if not track.still:
+            yield clock.animate(f'animate attributeName="{name}"', track, _written(track, decimals))

@@ -1,0 +1,60 @@
+"""MP4 and WebM."""
+
+import os
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import av
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+
+from groupsketch.exporters.painting import paint_frames
+from groupsketch.exporters.reel import Reel
+
+# Players guess untagged colours from the size, and Apple's would brighten a BT.709 curve.
+_COLOURS = {
+    "colorspace": "bt709",
+    "color_primaries": "bt709",
+    "color_trc": "iec61966-2-1",
+    "color_range": "tv",
+}
+_H264 = {"preset": "veryfast", "crf": "18"}
+_VP9 = {"deadline": "realtime", "cpu-used": "7", "crf": "20", "b": "0", "row-mt": "1"}
+# Each of an encoder's threads holds frames of its own.
+_MOST_THREADS = 4
+
+
+def write_mp4(reel: Reel, path: Path) -> None:
+    with av.open(str(path), "w", "mp4", container_options={"movflags": "+faststart"}) as video:
+        _encode(reel, video, "libx264", _H264)
+
+
+def write_webm(reel: Reel, path: Path) -> None:
+    with av.open(str(path), "w", "webm") as video:
+        _encode(reel, video, "libvpx-vp9", _VP9)
+
+
+def _encode(
+    reel: Reel, video: av.container.OutputContainer, codec: str, settings: dict[str, str]
+) -> None:
+    # Colour is stored for blocks of 2 x 2, so an odd side gains a pixel of margin.
+    reel = replace(reel, width=reel.width + reel.width % 2, height=reel.height + reel.height % 2)
+    rate = Fraction(reel.fps).limit_denominator(1001)
+    stream = video.add_stream(codec, rate=rate, options=settings | _COLOURS)
+    assert isinstance(stream, av.VideoStream)
+    stream.width, stream.height = reel.width, reel.height
+    stream.pix_fmt = "yuv420p" if reel.opaque else "yuva420p"
+    stream.thread_type = "FRAME"
+    stream.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS)
+    converter = VideoReformatter()
+    for index, pixels in enumerate(paint_frames(reel)):
+        frame = converter.reformat(
+            av.VideoFrame.from_numpy_buffer(pixels, "rgba"),
+            format=stream.pix_fmt,
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            threads=1,
+        )
+        frame.pts, frame.time_base = index, 1 / rate
+        video.mux(stream.encode(frame))
+    video.mux(stream.encode())
