@@ -38,19 +38,13 @@ class Painter:
         for paint in np.flatnonzero(opacity).tolist():
             is_stroke = scene.kind[paint] == STROKE
             own = chains[slice(*self._contours[:, paint])]
-            # DiffVG aborts the process on a scene whose outlines have no length.
-            own = tuple(chain for chain in own if (chain != chain[0]).any())
-            if not own:
-                continue
             colour = torch.tensor([*scene.colour[paint], opacity[paint]])
-            groups.append(
-                pydiffvg.ShapeGroup(
-                    torch.arange(len(paths), len(paths) + len(own)),
-                    fill_color=None if is_stroke else colour,
-                    use_even_odd_rule=bool(scene.kind[paint] == EVENODD),
-                    stroke_color=colour if is_stroke else None,
-                )
-            )
+            ids = torch.arange(len(paths), len(paths) + len(own))
+            if is_stroke:
+                # Its gradient is poor for a group of several paths, which only a fill needs.
+                groups += [pydiffvg.ShapeGroup(i, None, stroke_color=colour) for i in ids.split(1)]
+            else:
+                groups.append(pydiffvg.ShapeGroup(ids, colour, bool(scene.kind[paint] == EVENODD)))
             radius = torch.tensor(scene.radius[frame, paint])
             paths += [_path(chain, radius, closed=not is_stroke) for chain in own]
         size = scene.width, scene.height
@@ -64,5 +58,7 @@ class Painter:
 
 def _path(chain: Tensor, radius: Tensor, closed: bool) -> Any:
     """What DiffVG calls a stroke's width is its radius. A straight line closes a fill."""
+    if (chain == chain[0]).all():  # it refuses outlines that have no length
+        chain = chain + torch.linspace(0, 0.01, len(chain))[:, None]
     inner_points = [2] * (len(chain) // 3) + [0] * closed
     return pydiffvg.Path(torch.tensor(inner_points), chain, is_closed=closed, stroke_width=radius)

@@ -72,7 +72,7 @@ class Painter:
         near = ((length + across) * across).minimum(size.prod())
         inside = (boxes[..., 2:] - boxes[..., :2]).minimum(size).prod(dim=-1)
         cells = (inside * (scene.kind != STROKE)).index_add(1, scene.segment_paint, near)
-        batch = cells.flatten().cpu().double().cumsum(0) // BATCH_CELLS
+        batch = cells.flatten().long().cpu().cumsum(0) // BATCH_CELLS
         starts = (divmod(job + 1, len(scene.kind)) for job in batch.diff().nonzero()[:, 0].tolist())
         cuts = [frame * ends.shape[1] + self._segment_start[paint] for frame, paint in starts]
         return [0, *cuts, ends.shape[0] * ends.shape[1]]
