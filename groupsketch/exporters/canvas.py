@@ -1,116 +1,131 @@
-"""ThorVG's software renderer, fed straight from arrays.
+"""An animation on ThorVG's software renderer, fed straight from its arrays.
 
-It keeps each shape's coverage between frames, so only what moved is stroked again, and it paints
-into memory, where an SVG renderer would make us write and read a PNG for every frame.
+ThorVG keeps each shape's coverage between frames, so only what changed is worked out again. It
+paints into memory, where an SVG renderer would have us write and read a PNG for every frame.
 """
 
-import threading
-from ctypes import PYFUNCTYPE, c_char_p, c_float, c_int, c_uint32, c_void_p
+import weakref
 
 import numpy as np
-import thorvg_python as tvg
 from numpy.typing import NDArray
+from thorvg_python import Colorspace, EngineOption, FillRule, PathCommand, StrokeCap, StrokeJoin
 
+from groupsketch.core.geometry import Floats
+from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Shape, Stroke
-from groupsketch.exporters.colours import Rgba, rgba_of
+from groupsketch.exporters import thorvg
+from groupsketch.exporters.colours import rgba_of
+from groupsketch.exporters.reel import Reel
 
 Pixels = NDArray[np.uint8]
 
+MAX_LINE_PIXELS = 20_000_000
+MAX_DASHES = 200_000
 # Coordinates and widths stay within this many pixels: the renderer counts in fixed point.
-REACH = 200_000
+_REACH = 200_000
 _FINEST_DASHES = 0.75  # pixels for a dash and its gap
-
-_ENGINE = tvg.Engine()
-# All canvases share the engine's scratch memory.
-_DRAWING = threading.Lock()
-# The binding's own methods copy points one by one and declare their types anew at every call.
-_LIBRARY = _ENGINE.thorvg_lib
-_reset = PYFUNCTYPE(c_int, c_void_p)(("tvg_shape_reset", _LIBRARY))
-_set_stroke_width = PYFUNCTYPE(c_int, c_void_p, c_float)(("tvg_shape_set_stroke_width", _LIBRARY))
-_append_path = PYFUNCTYPE(c_int, c_void_p, c_char_p, c_uint32, c_void_p, c_uint32)(
-    ("tvg_shape_append_path", _LIBRARY)
-)
-_MOVE, _CUBIC, _CLOSE = (
-    bytes([tvg.PathCommand[name]]) for name in ("MOVE_TO", "CUBIC_TO", "CLOSE")
-)
+_MOVE, _CUBIC, _CLOSE = (bytes([PathCommand[name]]) for name in ("MOVE_TO", "CUBIC_TO", "CLOSE"))
 
 
 class Canvas:
-    """Shapes over a background. Lengths are in pixels. Close it to free its memory."""
+    """It works in the scratch memory of the thread that made it, so only that thread may draw."""
 
-    def __init__(self, width: int, height: int, background: Rgba) -> None:
-        self._canvas = tvg.SwCanvas(_ENGINE, tvg.EngineOption.NONE)
-        space = tvg.Colorspace.ABGR8888 if background[3] == 255 else tvg.Colorspace.ABGR8888S
-        self._canvas.set_target(width, height, cs=space)
-        self._pixels = np.frombuffer(self._canvas.buffer_arr, np.uint8).reshape(height, width, 4)
-        self._clear = background[3] < 255
-        paper = tvg.Shape(_ENGINE)
-        paper.append_rect(0, 0, width, height, 0, 0, True)
-        paper.set_fill_color(*background)
-        self._canvas.add(paper)
+    def __init__(self, reel: Reel) -> None:
+        self._reel, width, height = reel, reel.width, reel.height
+        self._pixels = np.zeros((height, width, 4), np.uint8)
+        self._handle = thorvg.new_canvas(EngineOption.NONE)
+        weakref.finalize(self, thorvg.destroy, self._handle).atexit = False
+        space = Colorspace.ABGR8888 if reel.opaque else Colorspace.ABGR8888S
+        thorvg.set_target(self._handle, self._pixels.ctypes.data, width, width, height, space)
+        paper = thorvg.new_shape()
+        thorvg.append_rect(paper, 0, 0, width, height, 0, 0, True)
+        thorvg.set_fill_colour(paper, *reel.background)
+        self._figures = [_Figure(shape, reel.scale) for shape in reel.animation.shapes]
+        for handle in (paper, *(figure.handle for figure in self._figures)):
+            thorvg.add(self._handle, handle)
+        self._dash_rates = np.array([figure.dashes_per_pixel for figure in self._figures])
+        self._points: Floats = np.array(np.nan)
+        self._opacity = self._width_scale = self._points
 
-    def add(self, shape: Shape, scale: float) -> "Figure":
-        figure = Figure(shape, scale)
-        self._canvas.add(figure.paint)
-        return figure
-
-    def draw(self) -> Pixels:
-        with _DRAWING:
-            self._canvas.update()
-            self._canvas.draw(self._clear)
-            self._canvas.sync()
+    def draw(self, time: float) -> Pixels:
+        moment, figures = self._reel.animation.at(time), self._figures
+        points = np.nan_to_num(moment.points[0] * self._reel.scale).clip(-_REACH, _REACH)
+        points = np.ascontiguousarray(points, dtype=np.float32)
+        self._check_work(points)
+        opacity, width_scale = moment.opacity[0], moment.width_scale[0]
+        starts = moment.layout.shape_start[:-1]
+        moved = np.logical_or.reduceat((points != self._points).ravel(), 2 * starts)
+        addresses = (points.ctypes.data + starts * points.strides[0]).tolist()
+        for index in np.flatnonzero(moved).tolist():
+            figures[index].move(addresses[index])
+        for index in np.flatnonzero(opacity != self._opacity).tolist():
+            figures[index].fade(float(opacity[index]))
+        for index in np.flatnonzero(width_scale != self._width_scale).tolist():
+            figures[index].thicken(float(width_scale[index]))
+        self._points, self._opacity, self._width_scale = points, opacity, width_scale
+        faults = (
+            thorvg.update(self._handle),
+            thorvg.draw(self._handle, not self._reel.opaque),
+            thorvg.sync(self._handle),
+        )
+        if any(faults):
+            raise RuntimeError(f"ThorVG could not paint frame {time:g}: results {faults}")
         return self._pixels.copy()
 
-    def close(self) -> None:
-        with _DRAWING:
-            self._canvas.destroy()
+    def _check_work(self, points: Floats) -> None:
+        """A few points can ask for a great deal of line. Control polygons bound its length."""
+        layout = self._reel.animation.layout
+        steps = np.abs(np.diff(points.view(np.complex64)[:, 0], prepend=0))
+        steps[layout.contour_start[:-1]] = 0
+        lengths = np.add.reduceat(steps, layout.shape_start[:-1])
+        check_limit(lengths.sum(), MAX_LINE_PIXELS, "pixels of line in one frame")
+        check_limit((lengths * self._dash_rates).sum(), MAX_DASHES, "dashes in one frame")
 
 
-class Figure:
+class _Figure:
     """One shape on a canvas."""
 
     def __init__(self, shape: Shape, scale: float) -> None:
-        self.paint = tvg.Shape(_ENGINE)
+        self.handle = thorvg.new_shape()
         self.dashes_per_pixel = 0.0
-        self._handle = self.paint._paint
-        self._fill, self._stroke = shape.fill, None
+        self._fill, self._stroke = shape.fill, shape.stroke and _in_pixels(shape.stroke, scale)
         if shape.fill and shape.fill.rule == "evenodd":
-            self.paint.set_fill_rule(tvg.FillRule.EVEN_ODD)
+            thorvg.set_fill_rule(self.handle, FillRule.EVEN_ODD)
         closing = True
-        if shape.stroke:
-            stroke = self._stroke = _in_pixels(shape.stroke, scale)
+        if stroke := self._stroke:
             cap = stroke.cap
             if stroke.dashes:
                 self.dashes_per_pixel = len(stroke.dashes) / 2 / sum(stroke.dashes)
-                self.paint.set_stroke_dash(stroke.dashes, stroke.dash_offset)
+                pattern = np.array(stroke.dashes, np.float32).tobytes()
+                thorvg.set_dashes(self.handle, pattern, len(stroke.dashes), stroke.dash_offset)
             elif stroke.join == "round" and (
                 cap == "round" or all(contour.closed for contour in shape.contours)
             ):
                 # The same picture, without the hole that ThorVG leaves in a dot drawn as a loop.
                 closing, cap = False, "round"
-            self.paint.set_stroke_cap(tvg.StrokeCap[cap.upper()])
-            self.paint.set_stroke_join(tvg.StrokeJoin[stroke.join.upper()])
-            self.paint.set_stroke_miterlimit(stroke.miter_limit)
-        self._commands = b"".join(
+            thorvg.set_cap(self.handle, StrokeCap[cap.upper()])
+            thorvg.set_join(self.handle, StrokeJoin[stroke.join.upper()])
+            thorvg.set_miter_limit(self.handle, stroke.miter_limit)
+        commands = b"".join(
             _MOVE + _CUBIC * (len(contour.points) // 6) + _CLOSE * (contour.closed and closing)
             for contour in shape.contours
         )
-        self._point_count = shape.point_count
+        self._commands, self._point_count = (commands, len(commands)), shape.point_count
 
     def move(self, address: int) -> None:
-        """Copy its points from float32 pairs at this address."""
-        _reset(self._handle)
-        _append_path(self._handle, self._commands, len(self._commands), address, self._point_count)
+        """Copy its points from the float32 pairs at this address."""
+        thorvg.reset(self.handle)
+        thorvg.append_path(self.handle, *self._commands, address, self._point_count)
 
     def fade(self, opacity: float) -> None:
-        if self._fill:
-            self.paint.set_fill_color(*rgba_of(self._fill.colour, self._fill.opacity * opacity))
+        if fill := self._fill:
+            thorvg.set_fill_colour(self.handle, *rgba_of(fill.colour, fill.opacity * opacity))
         if stroke := self._stroke:
-            self.paint.set_stroke_color(*rgba_of(stroke.colour, stroke.opacity * opacity))
+            thorvg.set_stroke_colour(self.handle, *rgba_of(stroke.colour, stroke.opacity * opacity))
 
     def thicken(self, width_scale: float) -> None:
         if self._stroke:
-            _set_stroke_width(self._handle, min(self._stroke.width * width_scale, REACH))
+            thorvg.set_stroke_width(self.handle, min(self._stroke.width * width_scale, _REACH))
 
 
 def _in_pixels(stroke: Stroke, scale: float) -> Stroke:

@@ -31,9 +31,9 @@ def write_gif(reel: Reel, path: Path) -> None:
     matted = reel if reel.opaque else replace(reel, background=rgba_of(reel.animation.stage.paper))
     palette = Palette(matted)
     frames = _changes(reel) if reel.opaque else _cutouts(reel, matted)
+    header = struct.pack("<6sHHBxx", b"GIF89a", reel.width, reel.height, _GLOBAL_TABLE_OF_256)
     with path.open("wb") as file:
-        screen = struct.pack("<HHBBB", reel.width, reel.height, _GLOBAL_TABLE_OF_256, CLEAR, 0)
-        file.write(b"GIF89a" + screen + palette.table() + _LOOP_FOR_EVER * reel.loop)
+        file.write(header + palette.table() + _LOOP_FOR_EVER * reel.loop)
         for delay, (words, shown) in zip(reel.delays(100), frames, strict=True):
             rows, columns = box = box_around(shown)
             indices = np.full(shown[box].shape, CLEAR, np.uint8)
@@ -48,6 +48,8 @@ def write_gif(reel: Reel, path: Path) -> None:
                 )
             )
         file.write(b";")
+        file.seek(len(header))
+        file.write(palette.table())  # now with the colours that turned up on the way
 
 
 def _changes(reel: Reel) -> Iterator[tuple[Words, NDArray[np.bool_]]]:

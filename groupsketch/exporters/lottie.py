@@ -1,10 +1,10 @@
 """Lottie, bare or in a dotLottie archive. It holds only shape layers, which every player has."""
 
+import itertools
 import json
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -44,9 +44,9 @@ def _lottie(reel: Reel) -> str:
     units = units_per_pixel(reel)
     writer = _Writer(reel.frames, reel.frames / frames, reel.scale * units, 1 / units)
     # Lottie lists everything from the front to the back. Text takes far less memory than lists.
-    written = [_compact(writer.layer(layer)) for layer in reversed(layers)]
-    if reel.background[3]:
-        written.append(_compact(writer.paper(reel)))
+    paper = [writer.paper(reel)] if reel.background[3] else []
+    entries = itertools.chain(map(writer.layer, reversed(layers)), paper)
+    written = [_compact({"ind": index} | entry) for index, entry in enumerate(entries, 1)]
     header = {"v": "5.7.0", "nm": reel.title, "fr": reel.fps, "ip": 0, "op": reel.frames}
     header |= {"w": reel.width, "h": reel.height, "assets": []}
     return f'{_compact(header)[:-1]},"layers":[{",".join(written)}]}}'
@@ -78,6 +78,9 @@ def _group(items: list[Json]) -> Json:
 
 def _outline(chain: Floats, closed: bool, lines: bool) -> Json:
     whole = np.rint(chain).astype(np.int64)
+    # Some players drop a line of no length, though its caps make a dot.
+    if (whole == whole[0]).all():
+        whole[2:, 0] += 1
     corners = whole[::3]
     leaving, arriving = np.zeros_like(corners), np.zeros_like(corners)
     curved = ~straight(cubics_of(chain))[:, None] if lines else 1
@@ -115,7 +118,7 @@ class _Writer:
 
     def _shape_layer(self, name: str, pose: Json, groups: list[Json]) -> Json:
         transform = pose | {"a": _fixed([0, 0]), "o": _fixed(100)}
-        span = {"ip": 0, "op": self.frames, "st": 0}
+        span = {"ip": 0, "op": self.frames, "st": 0, "sr": 1, "ddd": 0}
         return {"ty": _SHAPE_LAYER, "nm": name, **span, "ks": transform, "shapes": groups}
 
     def _groups(self, layer: Layer) -> Iterator[Json]:
@@ -127,7 +130,7 @@ class _Writer:
             opaque_line = shape.stroke and shape.stroke.opacity == 1 and not shape.fill
             return shape.stroke if opaque_line and unfaded else shape.id
 
-        for _, run in groupby(layer.shapes, likeness):
+        for _, run in itertools.groupby(layer.shapes, likeness):
             shapes = list(run)
             outlines = [next(paths) for shape in shapes for _ in shape.contours]
             yield _group([*outlines, *self._paints(layer, shapes[0])])

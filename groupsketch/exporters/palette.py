@@ -12,9 +12,14 @@ from groupsketch.exporters.reel import Reel
 
 CLEAR = 0  # the index of no colour
 _COLOURS = 255
-_MOST_EXACT = 160
+_MOST_EXACT = 128
+_EXACT_AMONG_MANY = 32
+# Kept for areas that the sampled frames did not show, such as a fade over another colour.
+_SPARE = 40
+_NOTICED_PIXELS = 24
+_NOTICED_DISTANCE = 8
 _SAMPLED_FRAMES = 5
-_SAMPLED_SIZE = 360
+_SAMPLED_SIZE = 320
 _RAMP_STEPS = 32
 _RGB = 0xFFFFFF
 
@@ -26,19 +31,24 @@ class Palette:
         inks = _inks(reel)
         # Where there are too many for the palette, those that cover the most are exact.
         area = dict(zip(seen.tolist(), counts.tolist(), strict=True))
-        exact = sorted(dict.fromkeys(inks), key=lambda ink: -area.get(ink, 0))[:_MOST_EXACT]
+        exact = sorted(inks, key=lambda ink: -area.get(ink, 0))
+        if len(exact) > _MOST_EXACT:
+            exact = exact[:_EXACT_AMONG_MANY]
         flat = _channels(np.array(exact, dtype=np.uint32))
         # The sampled frames may miss part of a fade, so each ink's way to the paper counts too.
         share = np.linspace(0, 1, _RAMP_STEPS)[:, None, None]
         ramps = np.rint(flat * share + np.array(reel.background[:3]) * (1 - share)).reshape(-1, 3)
         weighted = np.repeat(_channels(seen), np.sqrt(counts).astype(int), axis=0)
         blends = Image.fromarray(np.concatenate([weighted, ramps]).astype(np.uint8)[None])
-        chosen = blends.quantize(_COLOURS - len(flat), Image.Quantize.MAXCOVERAGE).getpalette()
+        settled = blends.width // 50 + 1  # k-means stops once fewer than this change sides
+        room = _COLOURS - _SPARE - len(flat)
+        chosen = blends.quantize(room, Image.Quantize.MAXCOVERAGE, settled).getpalette()
         self._colours = np.concatenate([flat, np.reshape(chosen or [], (-1, 3))]).astype(np.float32)
         # Filled as colours turn up. Pages that are never touched take no memory.
         self._nearest = np.zeros(_RGB + 1, np.uint8)
 
     def table(self) -> bytes:
+        """It grows as frames are indexed, but an entry never changes."""
         return (bytes(3) + self._colours.astype(np.uint8).tobytes()).ljust(3 * 256, b"\0")
 
     def indices(self, words: Words) -> NDArray[np.uint8]:
@@ -46,12 +56,20 @@ class Palette:
         found = self._nearest.take(colours)
         if found.all():
             return found
-        new = np.unique(colours[found == CLEAR])
+        new, counts = np.unique(colours[found == CLEAR], return_counts=True)
+        self._admit(new[counts >= _NOTICED_PIXELS])
         lengths = (self._colours**2).sum(axis=1)
         for batch in np.array_split(new, len(new) // 1024 + 1):
             distances = lengths - 2 * (_channels(batch).astype(np.float32) @ self._colours.T)
             self._nearest[batch] = 1 + distances.argmin(axis=1)
         return self._nearest.take(colours)
+
+    def _admit(self, words: Words) -> None:
+        for colour in _channels(words):
+            if len(self._colours) == _COLOURS:
+                return
+            if np.linalg.norm(self._colours - colour, axis=1).min() > _NOTICED_DISTANCE:
+                self._colours = np.vstack([self._colours, colour])
 
 
 def _census(reel: Reel) -> tuple[Words, NDArray[np.intp]]:
@@ -62,10 +80,10 @@ def _census(reel: Reel) -> tuple[Words, NDArray[np.intp]]:
     return np.unique(words, return_counts=True)
 
 
-def _inks(reel: Reel) -> list[int]:
+def _inks(reel: Reel) -> set[int]:
     paints = (paint for shape in reel.animation.shapes for paint in (shape.fill, shape.stroke))
-    colours = dict.fromkeys(paint.colour for paint in paints if paint)
-    return [_word(colour) for colour in (reel.background, *map(rgba_of, colours))]
+    colours = {paint.colour for paint in paints if paint}
+    return {_word(colour) for colour in (reel.background, *map(rgba_of, colours))}
 
 
 def _word(colour: Rgba) -> int:

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -12,6 +13,7 @@ from groupsketch.core.limits import check_limit
 from groupsketch.exporters.archive import write_frames
 from groupsketch.exporters.canvas import Pixels
 from groupsketch.exporters.painting import paint_frames
+from groupsketch.exporters.pipeline import in_threads
 from groupsketch.exporters.reel import Reel
 
 MAX_SHEET_PIXELS = 80_000_000
@@ -24,7 +26,7 @@ def write_png(reel: Reel, path: Path) -> None:
 
 
 def write_png_frames(reel: Reel, path: Path) -> None:
-    write_frames(path, ".png", (_encoded(pixels, reel) for pixels in paint_frames(reel)))
+    write_frames(path, ".png", in_threads(partial(_encoded, reel=reel), paint_frames(reel)))
 
 
 def write_sprites(reel: Reel, path: Path) -> None:

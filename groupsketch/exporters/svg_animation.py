@@ -24,9 +24,12 @@ def animated_svg(reel: Reel) -> str:
     clock = _Clock(frames, reel.frames / reel.fps, reel.loop)
     units = units_per_pixel(reel)
     body = "".join(_layer(layer, reel.scale * units, clock) for layer in layers)
-    # A box of another shape would show what waits off the stage. An inner svg crops it.
-    stage = f'<svg width="{reel.width * units}" height="{reel.height * units}">{body}</svg>'
-    return document(reel, stage)
+    # A box of another shape would show what waits off the stage. Pages may inline several files,
+    # so the id is shared only by clips that are alike.
+    width, height = reel.width * units, reel.height * units
+    name = f"stage-{width}-{height}"
+    clip = f'<clipPath id="{name}"><rect width="{width}" height="{height}"/></clipPath>'
+    return document(reel, f'{clip}<g clip-path="url(#{name})">{body}</g>')
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """MP4 and WebM."""
 
-import os
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -9,6 +8,7 @@ import av
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from groupsketch.exporters.painting import paint_frames
+from groupsketch.exporters.pipeline import THREADS
 from groupsketch.exporters.reel import Reel
 
 # Players guess untagged colours from the size, and Apple's would brighten a BT.709 curve.
@@ -20,8 +20,6 @@ _COLOURS = {
 }
 _H264 = {"preset": "veryfast", "crf": "18"}
 _VP9 = {"deadline": "realtime", "cpu-used": "7", "crf": "20", "b": "0", "row-mt": "1"}
-# Each of an encoder's threads holds frames of its own.
-_MOST_THREADS = 4
 
 
 def write_mp4(reel: Reel, path: Path) -> None:
@@ -45,7 +43,7 @@ def _encode(
     stream.width, stream.height = reel.width, reel.height
     stream.pix_fmt = "yuv420p" if reel.opaque else "yuva420p"
     stream.thread_type = "FRAME"
-    stream.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS)
+    stream.thread_count = THREADS + 1
     converter = VideoReformatter()
     for index, pixels in enumerate(paint_frames(reel)):
         frame = converter.reformat(

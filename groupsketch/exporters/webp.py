@@ -2,17 +2,29 @@
 
 import io
 import struct
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 
+from groupsketch.exporters.canvas import Pixels
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.patches import box_around, words_of
+from groupsketch.exporters.pipeline import in_threads
 from groupsketch.exporters.reel import Reel
 
 _ANIMATED, _HAS_ALPHA = 0x02, 0x10
 _REPLACE_PIXELS = 0x02
 _FILE_HEADER_BYTES = 12
+
+
+class _Patch(NamedTuple):
+    pixels: Pixels
+    left: int
+    top: int
+    milliseconds: int
 
 
 def write_webp(reel: Reel, path: Path) -> None:
@@ -24,21 +36,27 @@ def write_webp(reel: Reel, path: Path) -> None:
             _chunk(b"VP8X", struct.pack("<I", flags) + _u24(reel.width - 1, reel.height - 1))
         )
         file.write(_chunk(b"ANIM", struct.pack("<4BH", blue, green, red, alpha, not reel.loop)))
-        before = None
-        for delay, pixels in zip(reel.delays(1000), paint_frames(reel), strict=True):
-            words = words_of(pixels)
-            rows, columns = (
-                (slice(0, None), slice(0, None)) if before is None else box_around(words != before)
-            )
-            patch, still = Image.fromarray(pixels[rows, columns]), io.BytesIO()
-            patch.save(still, "WEBP", lossless=True, method=1, quality=25)
-            place = _u24(columns.start // 2, rows.start // 2, patch.width - 1, patch.height - 1)
-            header = place + _u24(delay) + bytes([_REPLACE_PIXELS])
-            file.write(_chunk(b"ANMF", header + still.getvalue()[_FILE_HEADER_BYTES:]))
-            before = words
+        file.writelines(in_threads(_frame_chunk, _patches(reel)))
         length = file.tell() - 8
         file.seek(0)
         file.write(b"RIFF" + struct.pack("<I", length) + b"WEBP")
+
+
+def _patches(reel: Reel) -> Iterator[_Patch]:
+    before = None
+    for delay, pixels in zip(reel.delays(1000), paint_frames(reel), strict=True):
+        words = words_of(pixels)
+        rows, columns = np.s_[0:, 0:] if before is None else box_around(words != before)
+        yield _Patch(pixels[rows, columns], columns.start, rows.start, delay)
+        before = words
+
+
+def _frame_chunk(patch: _Patch) -> bytes:
+    picture, still = Image.fromarray(patch.pixels), io.BytesIO()
+    picture.save(still, "WEBP", lossless=True, method=1, quality=0)
+    place = _u24(patch.left // 2, patch.top // 2, picture.width - 1, picture.height - 1)
+    header = place + _u24(patch.milliseconds) + bytes([_REPLACE_PIXELS])
+    return _chunk(b"ANMF", header + still.getvalue()[_FILE_HEADER_BYTES:])
 
 
 def _chunk(name: bytes, content: bytes) -> bytes:

@@ -15,6 +15,9 @@ from tests.builders import ellipse, line, polygon
 
 FRAMES, FPS, SIZE = 12, 24, 320
 CHECKED = (0, FRAMES // 2, FRAMES - 1)
+HOSTILE = (
+    '"\' onload="ran()"></title></svg></script><script>ran()</script><!--]]>&lt;\0\x1b\uffff é🎨'
+)
 
 
 def square(x, y, side):
@@ -71,6 +74,11 @@ def sampler(**fields):
     stage = Stage(width=320, height=213, paper="#fdf6e3")
     settings = {"frames": FRAMES, "fps": FPS} | fields
     return Project(stage=stage, shapes=shapes, groups=tuple(groups), **settings)
+
+
+def hostile_project():
+    groups = [group.changed(name=HOSTILE) for group in sampler().groups]
+    return sampler().changed(title=HOSTILE, prompt=HOSTILE, groups=groups)
 
 
 def expected(frame, background=None, project=None):

@@ -1,0 +1,28 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from groupsketch.workflow.exporting import FORMATS, ExportOptions, export
+from tests.exporters.scenes import SIZE, sampler
+
+
+@pytest.fixture
+def exported(tmp_path):
+    def write(name, project=None, **options):
+        path = tmp_path / f"{name}{FORMATS[name].extension}"
+        chosen = ExportOptions(**{"size": SIZE, "format": name} | options)
+        return export(project or sampler(), path, chosen)
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"),
+            args=["--disable-background-networking", "--disable-component-update"],
+        )
+        yield browser
+        browser.close()
