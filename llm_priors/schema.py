@@ -1,7 +1,8 @@
 """The plan: what a model says happens, in words whose geometry the compiler works out.
 
-A *place* is text: "hoop", "hoop.top", "player.hand", "7.left" (of piece 7), "C" (a lettered tip)
-or "41,62". Lengths are grid units, hundredths of the stage's long side. Times run from 0 to 1.
+A *place* is text: "hoop", "hoop.top", "player.hand", "hoop@80,31", "7.left" (of piece 7),
+"T3" (a numbered tip) or "41,62". Lengths are grid units, hundredths of the stage's long side.
+Times run from 0 to 1.
 """
 
 from typing import Annotated, Any, Literal, get_args
@@ -16,22 +17,25 @@ from pydantic import (
 )
 
 TravelVerb = Literal[
-    "move", "through", "jump", "throw", "over", "bounce_off", "follow", "orbit", "leave"
+    "move", "through", "jump", "throw", "fall", "over", "bounce_off", "follow", "orbit", "leave"
 ]
 PoseVerb = Literal["turn", "aim", "swing", "face", "scale", "stretch", "widen", "fade"]
 CycleVerb = Literal[
     "walk", "run", "flap", "swim", "wave", "sway", "bounce", "spin", "roll", "breathe"
 ]
-Verb = Literal[TravelVerb, PoseVerb, "reach", "carry", "release", CycleVerb]
+Verb = Literal[TravelVerb, PoseVerb, "reach", "carry", "release", "reset", CycleVerb]
 TRAVEL_VERBS, POSE_VERBS, CYCLE_VERBS = map(get_args, (TravelVerb, PoseVerb, CycleVerb))
 
 MAX_OBJECTS = 200
 MAX_ACTIONS = 200
+MAX_NAME_LENGTH = 60
 
 # Anthropic does not promise the letter case of an enum's value.
 _AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=120)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)
+]
 Time = Annotated[float, Field(ge=0, le=1)]
 Distance = Annotated[float, Field(ge=-300, le=300)]
 Pieces = Annotated[tuple[int, ...], Field(max_length=400)]
@@ -52,14 +56,14 @@ class _Part(BaseModel):
 
 class NamedPoint(_Part):
     name: Name
-    at: Text
+    at: Name
 
 
 class PlannedLimb(_Part):
     name: Name
     kind: Annotated[Literal["limb", "leg", "arm", "wing", "tail", "head"], _AnyCase] = "limb"
     root: Text = ""
-    tip: Text
+    tip: Name
 
 
 class Thing(_Part):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from groupsketch.core.limits import MAX_GROUPS, MAX_PROMPT_LENGTH
-from groupsketch.core.values import Id, Name, Value
+from groupsketch.core.values import Id, Name, Point, Value
 
 MAX_PLAN_LENGTH = 100_000
 MAX_REQUESTS = 6
@@ -20,6 +20,7 @@ class PlannedGroup(Value):
     id: Id
     name: Name  # what the plan calls it, which the user may have changed since
     written: dict[Aspect, Digest]  # an aspect that now differs holds an edit of the user's
+    bounds: tuple[Point, Point]  # of its drawing then, to which the plan's points refer
 
 
 class PlanRecord(Value):

@@ -1,0 +1,1 @@
+"""From a drawing and a sentence to groups and keys: pieces, the plan compiler and its checks."""

@@ -1,0 +1,79 @@
+"""The plan that needs no model: automatic groups, with gentle motion in their limbs."""
+
+from groupsketch.core.groups import Behaviour, Group
+from groupsketch.core.limits import MAX_GROUPS
+from groupsketch.core.plan_record import PlanRecord
+from groupsketch.core.project import Project
+from groupsketch.core.values import unused_id
+from groupsketch.motion.limb_finder import find_limbs
+from groupsketch.planning.grouping import find_objects, loose_shapes
+from groupsketch.planning.ownership import edited_aspects, recorded
+from groupsketch.planning.proposal import Proposal
+
+_MOST_RIGGED = 24  # finding limbs takes time, and a crowd needs no more
+
+
+def propose_without_a_model(project: Project, request: str) -> Proposal:
+    """Groups that exist are kept, and so is any motion that they have."""
+    groups = list(project.groups)
+    # What an earlier plan left loose is its background.
+    has_plan = project.plan is not None and project.plan.plan
+    found = [] if has_plan else find_objects(loose_shapes(project))[: MAX_GROUPS - len(groups)]
+    for shapes in found:
+        groups.append(
+            Group(
+                id=unused_id("g", (group.id for group in groups)),
+                name=unused_id("object ", (group.name for group in groups)),
+                shapes=tuple(shape.id for shape in shapes),
+            )
+        )
+    still = sorted(filter(_is_still, groups), key=lambda group: -len(group.shapes))
+    idling = {
+        group.id: _idling(project, group, index) for index, group in enumerate(still[:_MOST_RIGGED])
+    }
+    users = {group.id: edited_aspects(project, group) for group in project.groups}
+    record = project.plan or PlanRecord()
+    entries = {entry.id: entry for entry in record.groups if entry.id in users}
+    for group in (idling.get(group.id, group) for group in groups):
+        if group.id in idling or group.id not in users:
+            name = entries[group.id].name if group.id in entries else group.name
+            entries[group.id] = recorded(project, group, users.get(group.id, ())).changed(name=name)
+    result = project.changed(
+        groups=[idling.get(group.id, group) for group in groups],
+        plan=record.changed(groups=tuple(entries.values())),
+        prompt=request,
+    )
+    return Proposal(result, _summary(len(found), len(project.groups), len(idling), request))
+
+
+def _is_still(group: Group) -> bool:
+    moves = group.last_frame or group.behaviours or group.parents
+    return bool(group.shapes) and not (moves or group.locked or group.hidden)
+
+
+def _idling(project: Project, group: Group, index: int) -> Group:
+    """Legs stay planted. Speeds differ, so that the scene does not beat in unison."""
+    limbs = group.limbs or find_limbs(project.shapes_of(group))
+    speed = 1 + 0.15 * (index % 3)
+    cycles = [Behaviour(kind="breathe", amount=0.5, speed=speed)]
+    for kinds, amount, pace in ((("arm", "wing", "tail"), 0.35, 0.4), (("limb",), 0.18, 0.3)):
+        if loose := tuple(limb.id for limb in limbs if limb.kind in kinds):
+            cycles.append(
+                Behaviour(kind="wave", amount=amount, speed=round(pace * speed, 2), limbs=loose)
+            )
+    return group.changed(limbs=limbs, behaviours=cycles)
+
+
+def _summary(found: int, kept: int, idling: int, request: str) -> tuple[str, ...]:
+    def groups(count: int) -> str:
+        return f"{count} group{'s' * (count != 1)}"
+
+    lines = [
+        found and f"Found {groups(found)} from the shapes' places, order and style.",
+        kept and f"Kept the {groups(kept)} that the project had.",
+        f"Gave gentle idle motion to {groups(idling)}." if idling else "No motion was added.",
+        "The prompt was not used, because no language model was chosen."
+        if request
+        else "With a language model, a prompt can direct the motion.",
+    ]
+    return tuple(line for line in lines if isinstance(line, str))
