@@ -2,8 +2,8 @@
 
     python -m benchmarks.export_quality INPUT ...
 
-Each figure is over the first, middle and last frame at 720 px. A pixel is wrong if a channel differs
-by more than a quarter of its range.
+Each figure is over the first, middle and last frame at 720 px. A pixel is wrong if a channel
+differs by more than a quarter of its range.
 """
 
 import io

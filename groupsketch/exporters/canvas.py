@@ -5,6 +5,7 @@ paints into memory, where an SVG renderer would have us write and read a PNG for
 """
 
 import weakref
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ class Canvas:
         thorvg.append_rect(paper, 0, 0, width, height, 0, 0, True)
         thorvg.set_fill_colour(paper, *reel.background)
         self._figures = [_Figure(shape, reel.scale) for shape in reel.animation.shapes]
-        for handle in (paper, *(figure.handle for figure in self._figures)):
+        for handle in (paper, *(path.handle for each in self._figures for path in each.paths)):
             thorvg.add(self._handle, handle)
         self._dash_rates = np.array([figure.dashes_per_pixel for figure in self._figures])
         self._points: Floats = np.array(np.nan)
@@ -82,50 +83,64 @@ class Canvas:
         check_limit((lengths * self._dash_rates).sum(), MAX_DASHES, "dashes in one frame")
 
 
+class _Path(NamedTuple):
+    handle: int
+    commands: bytes
+    point_count: int
+
+
 class _Figure:
-    """One shape on a canvas."""
+    """One shape on a canvas.
+
+    Its fill and its stroke are two paths: as one, ThorVG would leave the fill's edge jagged.
+    """
 
     def __init__(self, shape: Shape, scale: float) -> None:
-        self.handle = thorvg.new_shape()
+        self.paths: list[_Path] = []
         self.dashes_per_pixel = 0.0
         self._fill, self._stroke = shape.fill, shape.stroke and _in_pixels(shape.stroke, scale)
-        if shape.fill and shape.fill.rule == "evenodd":
-            thorvg.set_fill_rule(self.handle, FillRule.EVEN_ODD)
-        closing = True
+        if self._fill:
+            handle = self._new_path(shape, closing=True)
+            rule = FillRule.EVEN_ODD if self._fill.rule == "evenodd" else FillRule.NON_ZERO
+            thorvg.set_fill_rule(handle, rule)
         if stroke := self._stroke:
-            cap = stroke.cap
+            ends_round = stroke.cap == "round" or all(each.closed for each in shape.contours)
+            # Round caps look like the round join, and leave no hole in a dot drawn as a loop.
+            opened = ends_round and stroke.join == "round" and not stroke.dashes
+            handle = self._new_path(shape, closing=not opened)
+            thorvg.set_cap(handle, StrokeCap.ROUND if opened else StrokeCap[stroke.cap.upper()])
+            thorvg.set_join(handle, StrokeJoin[stroke.join.upper()])
+            thorvg.set_miter_limit(handle, stroke.miter_limit)
             if stroke.dashes:
                 self.dashes_per_pixel = len(stroke.dashes) / 2 / sum(stroke.dashes)
                 pattern = np.array(stroke.dashes, np.float32).tobytes()
-                thorvg.set_dashes(self.handle, pattern, len(stroke.dashes), stroke.dash_offset)
-            elif stroke.join == "round" and (
-                cap == "round" or all(contour.closed for contour in shape.contours)
-            ):
-                # The same picture, without the hole that ThorVG leaves in a dot drawn as a loop.
-                closing, cap = False, "round"
-            thorvg.set_cap(self.handle, StrokeCap[cap.upper()])
-            thorvg.set_join(self.handle, StrokeJoin[stroke.join.upper()])
-            thorvg.set_miter_limit(self.handle, stroke.miter_limit)
+                thorvg.set_dashes(handle, pattern, len(stroke.dashes), stroke.dash_offset)
+
+    def _new_path(self, shape: Shape, closing: bool) -> int:
         commands = b"".join(
             _MOVE + _CUBIC * (len(contour.points) // 6) + _CLOSE * (contour.closed and closing)
             for contour in shape.contours
         )
-        self._commands, self._point_count = (commands, len(commands)), shape.point_count
+        self.paths.append(_Path(thorvg.new_shape(), commands, shape.point_count))
+        return self.paths[-1].handle
 
     def move(self, address: int) -> None:
         """Copy its points from the float32 pairs at this address."""
-        thorvg.reset(self.handle)
-        thorvg.append_path(self.handle, *self._commands, address, self._point_count)
+        for handle, commands, point_count in self.paths:
+            thorvg.reset(handle)
+            thorvg.append_path(handle, commands, len(commands), address, point_count)
 
     def fade(self, opacity: float) -> None:
         if fill := self._fill:
-            thorvg.set_fill_colour(self.handle, *rgba_of(fill.colour, fill.opacity * opacity))
+            colour = rgba_of(fill.colour, fill.opacity * opacity)
+            thorvg.set_fill_colour(self.paths[0].handle, *colour)
         if stroke := self._stroke:
-            thorvg.set_stroke_colour(self.handle, *rgba_of(stroke.colour, stroke.opacity * opacity))
+            colour = rgba_of(stroke.colour, stroke.opacity * opacity)
+            thorvg.set_stroke_colour(self.paths[-1].handle, *colour)
 
     def thicken(self, width_scale: float) -> None:
-        if self._stroke:
-            thorvg.set_stroke_width(self.handle, min(self._stroke.width * width_scale, _REACH))
+        if stroke := self._stroke:
+            thorvg.set_stroke_width(self.paths[-1].handle, min(stroke.width * width_scale, _REACH))
 
 
 def _in_pixels(stroke: Stroke, scale: float) -> Stroke:

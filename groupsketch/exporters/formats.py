@@ -37,13 +37,17 @@ FORMATS = {
 }
 
 
+def format_named(name: str) -> Format:
+    if name.lower() not in FORMATS:
+        raise InputError(f"There is no format {name[:40]!r}. Choose from {', '.join(FORMATS)}.")
+    return FORMATS[name.lower()]
+
+
 def format_for(path: Path, name: str | None = None, one_frame: bool = False) -> Format:
     """The named format, or else the one that the file's name asks for."""
     extension = path.suffix.lower()
     if name is not None:
-        chosen = FORMATS.get(name.lower())
-        if chosen is None:
-            raise InputError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+        chosen = format_named(name)
         if chosen.extension != extension:
             raise InputError(f"The format {name} needs a file name ending in {chosen.extension}.")
         return chosen

@@ -76,20 +76,22 @@ def _group(items: list[Json]) -> Json:
     return {"ty": "gr", "it": [*items, {"ty": "tr", **identity, "r": _fixed(0), "o": _fixed(100)}]}
 
 
-def _outline(chain: Floats, closed: bool, lines: bool) -> Json:
-    whole = np.rint(chain).astype(np.int64)
+def _outlines(chains: Floats, closed: bool) -> list[Json]:
+    """One contour at each of its keys [K, 3n + 1, 2]: corners, with handles measured from them."""
+    whole = np.rint(chains).astype(np.int64)
     # Some players drop a line of no length, though its caps make a dot.
-    if (whole == whole[0]).all():
-        whole[2:, 0] += 1
-    corners = whole[::3]
+    whole[(whole == whole[:, :1]).all(axis=(1, 2)), 2:, 0] += 1
+    corners = whole[:, ::3]
     leaving, arriving = np.zeros_like(corners), np.zeros_like(corners)
-    curved = ~straight(cubics_of(chain))[:, None] if lines else 1
-    leaving[:-1] = (whole[1::3] - corners[:-1]) * curved
-    arriving[1:] = (whole[2::3] - corners[1:]) * curved
-    # Players skip a closed path of one corner.
-    if closed and len(corners) > 2:
-        corners, leaving, arriving = corners[:-1], leaving[:-1], np.roll(arriving[1:], 1, axis=0)
-    return {"c": closed, "v": corners.tolist(), "o": leaving.tolist(), "i": arriving.tolist()}
+    curved = ~straight(cubics_of(chains[0]))[:, None] if len(chains) == 1 else 1
+    leaving[:, :-1] = (whole[:, 1::3] - corners[:, :-1]) * curved
+    arriving[:, 1:] = (whole[:, 2::3] - corners[:, 1:]) * curved
+    # The last corner repeats the first, but players skip a path that has only one.
+    if closed and corners.shape[1] > 2:
+        arriving[:, 0] = arriving[:, -1]
+        corners, leaving, arriving = corners[:, :-1], leaving[:, :-1], arriving[:, :-1]
+    keys = zip(corners.tolist(), leaving.tolist(), arriving.tolist(), strict=True)
+    return [{"c": closed, "v": v, "o": o, "i": i} for v, o, i in keys]
 
 
 @dataclass(frozen=True)
@@ -139,8 +141,7 @@ class _Writer:
         track, starts = layer.points, layer.layout.contour_start
         for index, closed in enumerate(layer.layout.contour_closed.tolist()):
             chains = track.values[:, starts[index] : starts[index + 1]]
-            outlines = [_outline(chain, closed, track.still) for chain in chains]
-            yield {"ty": "sh", "ks": self._keyed(track, outlines)}
+            yield {"ty": "sh", "ks": self._keyed(track, _outlines(chains, closed))}
 
     def _paints(self, layer: Layer, shape: Shape) -> Iterator[Json]:
         if stroke := shape.stroke:

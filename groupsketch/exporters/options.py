@@ -13,6 +13,7 @@ MIN_SIZE = 16
 MAX_SIZE = 4096
 MAX_EXPORT_FRAMES = 7_200
 MAX_PAINTED_PIXELS = 4_000_000_000  # over all frames
+_LONGEST_WORD = 200
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class ExportOptions:
             raise InputError(f"The frame rate must be from 1 to {MAX_FPS}.")
         if self.frame is not None and not (isinstance(self.frame, Integral) and self.frame >= 0):
             raise InputError("The frame must be a whole number, counted from 0.")
+        if self.loop not in (True, False):
+            raise InputError("Loop must be true or false.")
+        for name, words in (("background", self.background), ("format", self.format)):
+            if words is not None and not (isinstance(words, str) and len(words) <= _LONGEST_WORD):
+                raise InputError(f"The {name} must be a short piece of text.")
         if self.background is not None:
             parse_background(self.background)
 

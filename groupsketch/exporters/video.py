@@ -20,6 +20,9 @@ _COLOURS = {
 }
 _H264 = {"preset": "veryfast", "crf": "18"}
 _VP9 = {"deadline": "realtime", "cpu-used": "7", "crf": "20", "b": "0", "row-mt": "1"}
+# For large frames: looking ahead would hold gigabytes of them.
+_LARGE_FRAME = 1920 * 1920
+_FRUGAL = {"libx264": {"tune": "zerolatency"}, "libvpx-vp9": {"lag-in-frames": "0"}}
 
 
 def write_mp4(reel: Reel, path: Path) -> None:
@@ -38,11 +41,13 @@ def _encode(
     # Colour is stored for blocks of 2 x 2, so an odd side gains a pixel of margin.
     reel = replace(reel, width=reel.width + reel.width % 2, height=reel.height + reel.height % 2)
     rate = Fraction(reel.fps).limit_denominator(1001)
-    stream = video.add_stream(codec, rate=rate, options=settings | _COLOURS)
+    large = reel.width * reel.height > _LARGE_FRAME
+    options = settings | _COLOURS | (_FRUGAL[codec] if large else {})
+    stream = video.add_stream(codec, rate=rate, options=options)
     assert isinstance(stream, av.VideoStream)
     stream.width, stream.height = reel.width, reel.height
     stream.pix_fmt = "yuv420p" if reel.opaque else "yuva420p"
-    stream.thread_type = "FRAME"
+    stream.thread_type = "SLICE" if large else "FRAME"
     stream.thread_count = THREADS + 1
     converter = VideoReformatter()
     for index, pixels in enumerate(paint_frames(reel)):

@@ -9,7 +9,7 @@ from PIL import Image
 
 from groupsketch.core.errors import LimitError
 from groupsketch.core.groups import Group, Key
-from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
+from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.exporters.painting import paint, paint_frames
 from groupsketch.exporters.reel import Reel
 from groupsketch.exporters.strip import strip
@@ -101,6 +101,12 @@ def test_an_empty_stage_is_paper():
 def test_a_dot_drawn_as_a_loop_has_no_hole(radius):
     pixels = paint(bake(project_of(ellipse("eye", 128, 128, radius, width=30))), size=256)
     assert (pixels[120:136, 120:136, :3] == 0).all()
+
+
+def test_the_open_edge_of_an_outlined_fill_is_smooth():
+    bowl = line("a", (20, 100), (128, 240), (236, 110), width=8).changed(fill=Fill())
+    edge = paint(bake(project_of(bowl)), size=256)[95:115, 60:200, 0]
+    assert len(np.unique(edge)) > 10
 
 
 def test_dashes_too_fine_to_see_are_a_paler_line():

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from groupsketch.core.groups import Group, Key
+from groupsketch.exporters import video
 from tests.builders import polygon, project_of
 from tests.exporters.scenes import CHECKED, FPS, FRAMES, SIZE, expected, sampler, worst_patch
 
@@ -47,20 +48,26 @@ def test_a_video_shows_the_frames(exported, name, background, decoder):
     assert frames[0, 28, 244] == pytest.approx([0x2A, 0x7D, 0xE1, 255], abs=4)
 
 
+@pytest.mark.parametrize("name", ["mp4", "webm"])
+def test_the_settings_for_large_frames_show_them_too(exported, monkeypatch, name):
+    monkeypatch.setattr(video, "_LARGE_FRAME", 0)
+    assert worst_patch(by_ffmpeg(exported(name), 214)[-1, :213], expected(FRAMES - 1)) < 40
+
+
 def test_an_mp4_is_what_phones_play(exported):
     path = exported("mp4", size=333)
-    video = probed(path)
-    assert (video["codec_name"], video["pix_fmt"]) == ("h264", "yuv420p")
-    assert (video["width"], video["height"]) == (334, 222)
-    assert (video["color_space"], video["color_range"]) == ("bt709", "tv")
+    facts = probed(path)
+    assert (facts["codec_name"], facts["pix_fmt"]) == ("h264", "yuv420p")
+    assert (facts["width"], facts["height"]) == (334, 222)
+    assert (facts["color_space"], facts["color_range"]) == ("bt709", "tv")
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
 
 
 @pytest.mark.parametrize("name", ["mp4", "webm"])
 @pytest.mark.parametrize("fps", [None, 10, 29.97])
 def test_a_video_keeps_its_duration_at_any_rate(exported, name, fps):
-    video = probed(exported(name, fps=fps, size=32))
-    assert float(video["duration"]) == pytest.approx(FRAMES / FPS, abs=0.005)
+    facts = probed(exported(name, fps=fps, size=32))
+    assert float(facts["duration"]) == pytest.approx(FRAMES / FPS, abs=0.005)
 
 
 def test_a_gif_shows_the_frames_in_the_drawing_s_own_colours(exported):

@@ -81,6 +81,8 @@ def test_the_background_is_any_css_colour(tmp_path, background, colour):
         ("a.png", {"frame": -1}, "counted from 0"),
         ("a.png", {"frame": 72}, "0 to 71"),
         ("a.png", {"background": '"/><script>'}, "not a CSS colour"),
+        ("a.png", {"background": [0, 0, 0]}, "piece of text"),
+        ("a.gif", {"loop": "false"}, "true or false"),
         ("a.mp4", {"background": "transparent"}, "no transparency"),
         ("a.png", {"format": "sprites", "size": 2000}, "sprite sheet"),
     ],
