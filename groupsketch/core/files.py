@@ -1,5 +1,6 @@
 """Reading a user's file within the size limit, and writing one whole or not at all."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,20 @@ def read_bytes(path: Path) -> bytes:
     if not content.strip():
         raise InputError(f"{path.name} is empty.")
     return content
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text.") from None
+
+
+def check_writable(path: Path) -> None:
+    """Ask before a long job, whose result would otherwise be lost."""
+    folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write {path}: it is a folder, or lies in no writable one.")
 
 
 @contextmanager

@@ -57,10 +57,18 @@ def cubic_spans(cubics: Floats, start: Floats, end: Floats) -> Floats:
 
 def subdivide(chain: Floats, longest: float) -> Floats:
     """The same curve in cubics of about `longest` at most, so that it can bend."""
-    cubics = cubics_of(chain)
-    parts = np.maximum(np.ceil(cubic_lengths(cubics) / longest), 1).astype(int)
+    return split_chain(chain, parts_needed(chain, longest))
+
+
+def parts_needed(chain: Floats, longest: float) -> Ints:
+    return np.maximum(np.ceil(cubic_lengths(cubics_of(chain)) / longest), 1).astype(int)
+
+
+def split_chain(chain: Floats, parts: Ints) -> Floats:
+    """The same curve, with each cubic cut into its number of parts."""
     if (parts == 1).all():
         return chain
+    cubics = cubics_of(chain)
     source = np.repeat(np.arange(len(cubics)), parts)
     index = ranks_within(parts)
     return chain_of(cubic_spans(cubics[source], index / parts[source], (index + 1) / parts[source]))

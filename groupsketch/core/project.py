@@ -91,6 +91,11 @@ class Project(Sketch):
         members = set(group.shapes)
         return tuple(shape for shape in self.shapes if shape.id in members)
 
+    @property
+    def moves(self) -> bool:
+        keyed = any(group.last_frame or group.behaviours for group in self.groups)
+        return keyed or self.refinement is not None
+
     def fingerprint(self) -> str:
         """Changes whenever the coarse animation may have.
 

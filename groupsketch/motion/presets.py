@@ -3,14 +3,18 @@
 from groupsketch.core.groups import Behaviour, Limb
 from groupsketch.core.project import Project
 from groupsketch.motion.behaviours import RECIPES
-from groupsketch.motion.limb_finder import find_limbs
+from groupsketch.motion.supple import made_supple
 
 
 def with_behaviour(project: Project, group_id: str, behaviour: Behaviour) -> Project:
     """Add it, first finding limbs if it can use some and the group has none."""
+    # SciPy is slow to import, and only limbs need it.
+    from groupsketch.motion.limb_finder import find_limbs
+
     group = project.group(group_id)
     limbs = group.limbs
     if RECIPES[behaviour.kind].suited:
+        project = made_supple(project, group.id)
         shapes, flies = project.shapes_of(group), behaviour.kind == "flap"
         if not limbs:
             limbs = find_limbs(shapes, flies)

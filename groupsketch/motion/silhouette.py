@@ -28,7 +28,7 @@ class Silhouette:
         columns, rows = np.ceil((body.high - body.low) / self.cell).astype(int) + 2 * margin + 1
         self.ink = np.zeros((rows, columns), dtype=bool)
         self.ink.flat[self.cell_at(sample_evenly(body.cubics, self.cell / 2)[0])] = True
-        enclosed = self.ink | _opened(_surrounded(_grown(self.ink, 1)), 2)
+        enclosed = self.ink | _surrounded(_grown(self.ink, 1), gap)
         self.mask: Mask = ndimage.binary_fill_holes(_closed(enclosed, gap / 2) | self.ink)
 
     def cell_at(self, points: ArrayLike) -> Ints:
@@ -124,15 +124,17 @@ def _opened(mask: Mask, radius: float) -> Mask:
     return _grown(~_grown(~mask, radius), radius)
 
 
-def _surrounded(ink: Mask) -> Mask:
+def _surrounded(ink: Mask, gap: float) -> Mask:
     """Cells that see ink in all eight directions: the inside of an outline that has gaps."""
     rows, columns = np.indices(ink.shape)
-    result = _between(ink) & _between(ink.T).T
+    boxed_in = _between(ink) & _between(ink.T).T
+    result = boxed_in.copy()
     for diagonals in (columns + rows, columns - rows + len(ink) - 1):
         sheared = np.zeros((len(ink), sum(ink.shape)), dtype=bool)
         sheared[rows, diagonals] = ink
         result &= _between(sheared)[rows, diagonals]
-    return result
+    # Each gap throws a streak across the inside, and chance leaves slivers outside.
+    return _closed(_opened(result, 2), 1.5 * gap) & (boxed_in | _closed(result, gap))
 
 
 def _between(ink: Mask) -> Mask:

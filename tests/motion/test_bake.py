@@ -1,0 +1,125 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from groupsketch.core.groups import Behaviour, Group, Key, LimbKey, Parent
+from groupsketch.exporters.painting import paint
+from groupsketch.motion.bake import bake, bake_coarse
+from groupsketch.motion.behaviours import RECIPES
+from groupsketch.motion.displacement import with_refinement
+from groupsketch.motion.presets import with_behaviour
+from groupsketch.motion.supple import made_supple
+from tests.builders import ball_and_box, line, project_of
+from tests.motion.figures import BEAST, one_group
+
+
+def seam_and_largest_step(animation):
+    steps = np.abs(np.diff(animation.points, axis=0)).max()
+    return np.abs(animation.points[-1] - animation.points[0]).max(), steps
+
+
+@pytest.mark.parametrize("kind", RECIPES)
+def test_a_seamless_loop_has_no_seam(kind):
+    keys = (Key(frame=71, x=50, rotation=20, scale_x=1.2, opacity=0.5),)
+    project = one_group(BEAST, "seamless", keys=keys, squash=1, follow_through=1)
+    animation = bake(with_behaviour(project, "g", Behaviour(kind=kind)))
+    seam, largest_step = seam_and_largest_step(animation)
+    assert animation.frames == 71 + 18
+    assert seam <= 1.05 * largest_step
+    assert animation.opacity[-1, 0] > 0.99
+
+
+def test_a_loop_leads_hand_overs_and_limbs_home():
+    project = with_behaviour(ball_and_box(loop="seamless"), "box", Behaviour(kind="breathe"))
+    limb = {"id": "l", "root": (195, 125), "tip": (220, 150), "keys": [LimbKey(frame=9, angle=40)]}
+    parents = (Parent(frame=5, group="box", limb="l"), Parent(frame=30, group=None))
+    project = project.with_group(project.group("box").changed(limbs=[limb]))
+    animation = bake(project.with_group(project.group("ball").changed(parents=parents)))
+    assert seam_and_largest_step(animation)[0] < 2
+
+
+def test_a_loop_that_is_home_in_time_keeps_its_length():
+    keys = (Key(frame=30, x=50), Key(frame=71, rotation=360))
+    assert bake(one_group(BEAST, "seamless", keys=keys)).frames == 72
+
+
+def test_ping_pong_plays_back_without_repeating_its_ends():
+    points = bake(ball_and_box(frames=5, loop="ping-pong")).points
+    assert np.array_equal(points, bake(ball_and_box(frames=5)).points[[0, 1, 2, 3, 4, 3, 2, 1]])
+
+
+def test_a_solid_group_hides_what_is_behind_it_even_through_a_gappy_outline():
+    def ink_inside(solid):
+        walls = [[(80, 84), (80, 176)], [(84, 180), (176, 180)], [(180, 176), (180, 84)]]
+        box = [line(f"w{n}", *wall) for n, wall in enumerate([*walls, [(176, 80), (84, 80)]])]
+        group = Group(id="g", name="g", shapes=tuple(wall.id for wall in box), solid=solid)
+        project = project_of(box[0], line("rope", (0, 130), (256, 130)), *box[1:], groups=[group])
+        dark = paint(bake(project), 0, 256)[130, :, 0] < 128
+        assert dark[:79].all() and dark[181:].all()
+        return dark[84:176].sum()
+
+    assert (ink_inside(solid=False), ink_inside(solid=True)) == (92, 0)
+
+
+def test_a_hidden_group_is_left_out():
+    project = ball_and_box()
+    animation = bake(project.with_group(project.group("ball").changed(hidden=True)))
+    assert [shape.id for shape in animation.shapes] == ["ground", "box"]
+
+
+def test_boil_shimmers_a_little_and_holds_each_tracing():
+    shimmer = np.abs(bake(ball_and_box(boil=1)).points - bake(ball_and_box()).points)
+    assert shimmer[:3].max() == 0 and 0.3 < shimmer.max() < 3
+    assert np.allclose(shimmer[3], shimmer[5], atol=1e-4)
+
+
+def refined(project, samples=5):
+    coarse = bake_coarse(project)
+    offsets = np.zeros((samples, *coarse.points.shape[1:]))
+    offsets[:, :, 1] = 10 * np.sin(np.pi * coarse.even_times(samples) / 72)[:, None]
+    return with_refinement(project, coarse, offsets, seed=0, settings={})
+
+
+@pytest.mark.parametrize("loop", ["once", "seamless"])
+def test_displacements_are_spread_smoothly_over_the_timeline(loop):
+    project = one_group(BEAST, loop)
+    shift = (bake(refined(project, 16)).points - bake(project).points)[:, 0, 1]
+    assert shift[0] == 0
+    assert np.allclose(shift, 10 * np.sin(np.pi * np.arange(72) / 72), atol=0.35)
+
+
+def test_a_stale_refinement_still_moves_the_shapes_that_it_knows():
+    project = refined(ball_and_box())
+    edited = project.changed(
+        shapes=(line("ground", (0, 0), (9, 9)), *project.shapes[1:]), frames=99
+    )
+    animation = bake(edited)
+    shift = (animation.points - bake_coarse(edited).points)[49, :, 1]
+    assert edited.refinement_is_stale
+    assert not shift[:4].any() and np.allclose(shift[4:], 10, atol=0.1)
+
+
+def test_cutting_a_group_finer_keeps_its_picture_and_its_refinement():
+    project = refined(ball_and_box())
+    supple = made_supple(project, "box")
+    assert supple.point_count > project.point_count
+    assert made_supple(supple, "box") == supple
+    assert not supple.refinement_is_stale
+    before, after = (paint(bake(version), 36, 256).astype(int) for version in (project, supple))
+    assert np.abs(before - after).max() < 40
+
+
+def test_a_refinement_can_be_switched_off():
+    project = refined(ball_and_box())
+    off = project.changed(refinement=project.refinement.changed(enabled=False))
+    assert np.array_equal(bake(off).points, bake(ball_and_box()).points)
+
+
+def test_keys_alone_load_no_heavy_library():
+    program = (
+        "import sys; from groupsketch import api; from tests.builders import ball_and_box;"
+        "api.bake(ball_and_box()); print({'torch', 'scipy', 'numba', 'gradio'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

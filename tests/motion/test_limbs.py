@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+
+from benchmarks.motion import widest_tear
+from groupsketch.core.groups import Behaviour, Key, LimbKey
+from groupsketch.motion.bake import bake, bake_with_tracks
+from groupsketch.motion.behaviours import RECIPES
+from groupsketch.motion.limb_finder import find_limbs, limb_at
+from groupsketch.motion.presets import with_behaviour
+from tests.builders import line
+from tests.motion.figures import BALL, BEAST, BIRD, FEET, degrees_of, one_group, track_of
+
+
+def test_a_beast_has_four_legs_a_head_and_a_tail():
+    limbs = find_limbs(BEAST)
+    assert sorted(limb.kind for limb in limbs) == ["head", "leg", "leg", "leg", "leg", "tail"]
+    assert np.allclose(sorted(limb.tip for limb in limbs if limb.kind == "leg"), FEET, atol=3)
+
+
+def test_a_ball_has_none():
+    assert find_limbs(BALL) == ()
+
+
+def test_flapping_finds_the_wings_even_after_another_behaviour():
+    project = with_behaviour(one_group(BIRD), "g", Behaviour(kind="breathe"))
+    limbs = with_behaviour(project, "g", Behaviour(kind="flap")).group("g").limbs
+    wings = sorted(limb.tip for limb in limbs if limb.kind == "wing")
+    assert np.allclose(wings, [(66, 56), (186, 62)], atol=4)
+
+
+@pytest.mark.parametrize(("angle", "reach"), [(50, 1), (-70, 1.2), (10, 0.6)])
+def test_a_tip_goes_where_its_key_says_and_the_rest_stays(angle, reach):
+    limb = limb_at(BEAST, (30, 60)).changed(keys=(LimbKey(frame=9, angle=angle, reach=reach),))
+    animation, tracks = bake_with_tracks(one_group(BEAST, limbs=(limb,)))
+    root, tip = complex(*limb.root), complex(*limb.tip)
+    wanted = root + reach * np.exp(1j * np.radians(angle)) * (tip - root)
+    tail_end = animation.points[9, animation.layout.points_of(3)][-1]
+    assert abs(complex(*tail_end) - wanted) < 0.01
+    assert tracks["g"].limbs[limb.id].tip[9] == pytest.approx(tail_end, abs=0.01)
+    right_half = animation.layout.rest[:, 0] > 128
+    assert np.abs(animation.points[9] - animation.layout.rest)[right_half].max() < 0.01
+    assert widest_tear(animation) < 0.015
+
+
+@pytest.mark.parametrize("shapes", [BEAST, BIRD, BALL], ids=["beast", "bird", "ball"])
+@pytest.mark.parametrize("kind", RECIPES)
+def test_a_behaviour_moves_the_drawing_without_tearing_it(kind, shapes):
+    keys = (Key(frame=71, x=60),)
+    project = with_behaviour(one_group(shapes, keys=keys), "g", Behaviour(kind=kind))
+    animation = bake(project)
+    still = bake(project.with_group(project.group("g").changed(behaviours=())))
+    assert np.allclose(animation.points[0], animation.layout.rest, atol=1e-3)
+    assert np.abs(animation.points - still.points).max() > 1
+    assert widest_tear(animation) < 0.015
+
+
+def test_the_tear_measure_sees_a_tear():
+    project = one_group(BEAST, keys=(Key(frame=9, y=10),))
+    loose_leg = project.with_group(project.group("g").changed(shapes=("leg0",)))
+    assert widest_tear(bake(loose_leg)) > 0.03
+
+
+@pytest.mark.parametrize("kind", RECIPES)
+@pytest.mark.parametrize("corners", [[(9, 9), (9, 9)], [(9, 9), (99, 9)], [(9, 9), (9, 99)]])
+def test_a_dot_or_a_straight_line_can_do_anything(kind, corners):
+    fields = {"squash": 4, "follow_through": 4, "orient": True, "solid": True}
+    keys = (Key(frame=9, x=50, scale_x=0, scale_y=0),)
+    project = one_group([line("a", *corners)], "seamless", keys=keys, **fields)
+    assert np.isfinite(bake(with_behaviour(project, "g", Behaviour(kind=kind))).points).all()
+
+
+def test_neighbouring_legs_swing_against_each_other_on_the_ground():
+    project = with_behaviour(one_group(BEAST), "g", Behaviour(kind="walk"))
+    feet = bake_with_tracks(project)[1]["g"].move(FEET)
+    assert np.corrcoef(feet[8:, 0, 0], feet[8:, 1, 0])[0, 1] < -0.8
+    assert np.abs(feet[:, :, 1].max(axis=1) - 200).max() < 4
+
+
+def test_a_timed_behaviour_rests_outside_its_frames():
+    project = with_behaviour(one_group(BEAST), "g", Behaviour(kind="run", start=20, end=50))
+    animation = bake(project)
+    moving = np.flatnonzero(
+        np.abs(animation.points - animation.layout.rest).max(axis=(1, 2)) > 0.01
+    )
+    assert (moving.min(), moving.max()) == (21, 49)
+
+
+def test_rolling_matches_the_distance():
+    track = track_of(BALL, keys=(Key(frame=50, x=-100),), behaviours=(Behaviour(kind="roll"),))
+    assert np.radians(degrees_of(track)[-1]) == pytest.approx(-100 / 20, rel=0.01)
+
+
+def test_a_fall_stretches_and_a_landing_squashes_onto_the_ground():
+    keys = (Key(frame=12, y=150, ease="in"), Key(frame=24, ease="out"))
+    track = track_of(BALL, keys=keys, squash=1)
+    tallness = track.matrix[:, 1, 1]
+    assert tallness[10] > 1.1 and tallness[12] < 0.8 and tallness[40] == pytest.approx(1)
+    assert np.allclose(np.linalg.det(track.matrix), 1)
+    assert track.move([(50, 220)])[12, 0] == pytest.approx([50, 370], abs=0.5)
+
+
+def test_a_tail_trails_and_then_swings_on():
+    limb, keys = limb_at(BEAST, (30, 60)), (Key(frame=12, x=100),)
+    loose, stiff = (
+        track_of(BEAST, keys=keys, limbs=(limb,), follow_through=amount).limbs[limb.id].tip[:, 0]
+        for amount in (1, 0)
+    )
+    lag = loose - stiff
+    assert lag[4] < -3 and lag[13:24].max() > 3 and abs(lag[-1]) < 0.1
