@@ -1,12 +1,8 @@
 """The CPU back end: compiled kernels, one frame at a time on each thread.
 
 A frame never depends on which thread paints it, so the result is the same for any thread count.
-The threads are plain Python ones that end with the call. Numba's own pools either abort when two
-callers overlap or do not survive a fork.
 """
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -16,6 +12,7 @@ from torch.autograd.function import once_differentiable
 
 from groupsketch.raster.numba_kernels import frame_gradient, paint_frame
 from groupsketch.raster.scene import Scene
+from groupsketch.raster.threads import for_each
 
 
 class Painter:
@@ -40,7 +37,7 @@ class _Paint(torch.autograd.Function):
             if ctx.needs_input_grad[0]:
                 tapes[f] = tape
 
-        _for_each_frame(paint, len(frames))
+        for_each(paint, len(frames))
         ctx.save_for_backward(vertices)
         ctx.outline, ctx.tapes = outline, tapes
         return torch.from_numpy(frames)
@@ -51,24 +48,8 @@ class _Paint(torch.autograd.Function):
         corners, by_pixel = ctx.saved_tensors[0].detach().numpy(), by_frames.numpy()
         by_vertex = np.zeros_like(corners)
         outline, tapes = ctx.outline, ctx.tapes
-        _for_each_frame(
+        for_each(
             lambda f: frame_gradient(by_vertex[f], by_pixel[f], corners[f], *outline, *tapes[f]),
             len(corners),
         )
         return torch.from_numpy(by_vertex), None, None
-
-
-def _for_each_frame(work: Callable[[int], None], frames: int) -> None:
-    """On as many threads as torch is allowed, the caller's among them."""
-    waiting = iter(range(frames))
-
-    def drain() -> None:
-        for frame in waiting:
-            work(frame)
-
-    helpers = min(torch.get_num_threads(), frames) - 1
-    with ThreadPoolExecutor(max(helpers, 1)) as pool:
-        started = [pool.submit(drain) for _ in range(helpers)]
-        drain()
-        for helper in started:
-            helper.result()

@@ -2,43 +2,58 @@
 
 Painting visits only the pixels near each segment, and leaves a tape of marks: what each paint did
 to each pixel. The gradient reads the tape backwards, so it never searches again.
+
+It is one file because numba's disk cache does not notice a change in another. Indices are cast to
+uint64 in the inner loops, which spares numba's handling of negative ones.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import float32, from_dtype, int32, njit, uint64, void
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from groupsketch.raster.scene import EVENODD, FILL_CONTRAST, STROKE, TINY
 
 Array = NDArray
 Ends = tuple[float, float, float, float]
+# Each tile's slot or -1 [rows, columns], each slot's column and row, and each slot's planes.
+Search = tuple[Array, Array, Array]
 
 MARK = np.dtype(
     [
-        ("x", np.int32),
-        ("y", np.int32),
-        # A stroke's nearest segment, or the length of a fill's run of pixels that are all alike.
+        ("x", np.uint16),
+        ("y", np.uint16),
+        # A stroke's nearest segment. For a fill, the length of a full run, or 0 at an edge.
         ("extra", np.int32),
         ("lets_through", np.float32),
-        # The change in each channel for a change in the stroke's distance or the fill's area.
-        ("red", np.float32),
-        ("green", np.float32),
-        ("blue", np.float32),
+        # The change in each channel for a change in a fill's area, or in half the square of a
+        # stroke's distance.
+        *[(channel, np.float32) for channel in ("red", "green", "blue")],
+        # A stroke's nearest point: its parameter, and the way to it from the pixel's centre.
+        *[(name, np.float32) for name in ("t", "ux", "uy")],
     ]
 )
-ZERO, HALF, ONE, FAR = map(np.float32, (0, 0.5, 1, 1e30))
+ZERO, HALF, ONE, SMALL = map(np.float32, (0, 0.5, 1, TINY))
 
-_OPTIONS = {"nogil": True, "cache": True, "error_model": "numpy", "fastmath": {"nnan", "nsz"}}
-_inline = njit(inline="always", **_OPTIONS)
+# A stroke is searched in tiles whose pixels lie side by side in memory, so that the loop over them
+# is vectorised. A tile is five planes, which describe each pixel's nearest point so far.
+TILE = 8
+LANES = TILE * TILE
+LANE_Y, LANE_X = np.array(np.divmod(np.arange(LANES), TILE), np.float32)
+SQUARED, SEGMENT, T, UX, UY = range(0, 5 * LANES, LANES)
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"nnan", "nsz", "contract"}}
+_inline = njit(forceinline=True, **_OPTIONS)
 _compiled = njit(**_OPTIONS)
 
 
 @_inline
 def _ends(vertices: Array, segments: Array, segment: int) -> Ends:
     """Its start, and the step to its end."""
-    a, b = segments[segment, 0], segments[segment, 1]
+    a, b = uint64(segments[segment, 0]), uint64(segments[segment, 1])
     x, y = vertices[a, 0], vertices[a, 1]
     return x, y, vertices[b, 0] - x, vertices[b, 1] - y
 
@@ -66,7 +81,7 @@ def _crossing(start: float, step: float, low: float, high: float) -> tuple[float
 
 
 @_inline
-def _blend(image: Array, mark: np.void, colour: Array, alpha: float, slope: float) -> None:
+def _blend(image: Array, mark: np.void, colour: Any, alpha: float, slope: float) -> None:
     x, y = uint64(mark["x"]), uint64(mark["y"])
     red, green, blue = image[0, y, x], image[1, y, x], image[2, y, x]
     to_red, to_green, to_blue = colour[0] - red, colour[1] - green, colour[2] - blue
@@ -79,40 +94,83 @@ def _blend(image: Array, mark: np.void, colour: Array, alpha: float, slope: floa
 
 @_compiled
 def _find_nearest(
+    image: Array,
     vertices: Array,
     segments: Array,
-    first: int,
-    last: int,
+    own: tuple[int, int],
     reach: float,
-    distance: Array,
-    nearest: Array,
-    touched: Array,
+    search: Search,
 ) -> int:
-    """Note the squared distance and segment of each pixel in reach, and list those pixels."""
-    height, width = distance.shape
-    count = uint64(0)
-    for segment in range(first, last):
-        ax, ay, dx, dy = _ends(vertices, segments, segment)
-        inverse = ONE / max(dx * dx + dy * dy, float32(TINY))
+    """Search the tiles near a stroke's segments. Gives the number of tiles."""
+    _, height, width = image.shape
+    slots, places, tiles = search
+    count = 0
+    for segment in range(own[0], own[1]):
+        ax, ay, dx, dy = _ends(vertices, segments, uint64(segment))
+        inverse, number = ONE / max(dx * dx + dy * dy, SMALL), float32(segment - own[0])
         top, bottom = _cells(ay, ay + dy, reach, height)
         left, right = _cells(ax, ax + dx, reach, width)
-        is_wide = abs(dx) > 12  # otherwise narrowing each row costs more than it saves
-        for row in range(top, bottom):
-            y, py = uint64(row), float32(row) + HALF - ay
-            if is_wide:
-                enter, leave = _crossing(-py, dy, -reach, reach)
+        for row in range(top // TILE, -(-bottom // TILE)):
+            y = float32(TILE * row)
+            if abs(dx) > 2 * TILE:
+                enter, leave = _crossing(ay, dy, y - reach, y + float32(TILE) + reach)
                 left, right = _cells(ax + enter * dx, ax + leave * dx, reach, width)
-            for x in range(uint64(left), uint64(right)):
-                px = float32(int32(x)) + HALF - ax
-                t = _unit((px * dx + py * dy) * inverse)
-                squared = (px - t * dx) * (px - t * dx) + (py - t * dy) * (py - t * dy)
-                before = distance[y, x]
-                closer = (squared < before) & (squared < reach * reach)
-                # No branches: which pixels are closer cannot be predicted.
-                touched[count, 0], touched[count, 1] = x, y
-                count += uint64(closer & (before == FAR))
-                distance[y, x] = squared if closer else before
-                nearest[y, x] += (segment - nearest[y, x]) * closer
+            for column in range(left // TILE, -(-right // TILE)):
+                if slots[row, column] < 0:
+                    slots[row, column], places[count, 0], places[count, 1] = count, column, row
+                    for lane in range(LANES):
+                        tiles[count, SQUARED + lane] = reach * reach
+                    count += 1
+                slot = uint64(slots[row, column])
+                corner_x, corner_y = float32(TILE * column) + HALF - ax, y + HALF - ay
+                for lane in range(LANES):
+                    px, py = corner_x + LANE_X[lane], corner_y + LANE_Y[lane]
+                    t = _unit((px * dx + py * dy) * inverse)
+                    ux, uy = t * dx - px, t * dy - py
+                    if ux * ux + uy * uy < tiles[slot, SQUARED + lane]:
+                        tiles[slot, SQUARED + lane] = ux * ux + uy * uy
+                        tiles[slot, SEGMENT + lane], tiles[slot, T + lane] = number, t
+                        tiles[slot, UX + lane], tiles[slot, UY + lane] = ux, uy
+    return count
+
+
+@_compiled
+def _paint_tiles(
+    image: Array,
+    search: Search,
+    found: int,
+    first_segment: int,
+    reach: float,
+    colour: Array,
+    opacity: float,
+    tape: Array,
+    count: int,
+) -> int:
+    """Paint the stroke that was searched. Frees its tiles, and gives the tape's new length."""
+    _, height, width = image.shape
+    slots, places, tiles = search
+    fullest, ink = min(reach + reach - ONE, ONE), (colour[0], colour[1], colour[2])
+    for slot in range(uint64(found)):
+        column, row = places[slot, 0], places[slot, 1]
+        slots[row, column] = -1
+        # As bits, because a branch on each pixel could not be predicted.
+        inked = uint64(0)
+        for lane in range(LANES):
+            inked |= uint64(tiles[slot, SQUARED + lane] < reach * reach) << uint64(lane)
+        while inked:
+            lane = np.int64(trailing_zeros(inked))
+            inked &= inked - uint64(1)
+            x, y = TILE * column + lane % TILE, TILE * row + lane // TILE
+            if x >= width or y >= height:
+                continue
+            mark = tape[uint64(count)]
+            count += 1
+            mark["x"], mark["y"], mark["t"] = x, y, tiles[slot, T + lane]
+            mark["extra"] = first_segment + int32(tiles[slot, SEGMENT + lane])
+            mark["ux"], mark["uy"] = tiles[slot, UX + lane], tiles[slot, UY + lane]
+            distance = math.sqrt(max(tiles[slot, SQUARED + lane], SMALL))
+            slope = -opacity * float32(reach - distance < fullest) / distance
+            _blend(image, mark, ink, min(reach - distance, fullest) * opacity, slope)
     return count
 
 
@@ -206,7 +264,7 @@ def _paint_row(
     return count
 
 
-@_compiled
+@njit(cache=True, **_OPTIONS)
 def paint_frame(
     image: Array,  # [3, H, W], written
     vertices: Array,  # [V, 2]
@@ -222,31 +280,24 @@ def paint_frame(
     _, height, width = image.shape
     for channel in range(3):
         image[channel].fill(paper[channel])
-    distance = np.full((height, width), FAR)
-    nearest = np.empty((height, width), np.int32)
-    touched = np.empty((height * width + 1, 2), np.int32)
+    slots = np.full((-(-height // TILE), -(-width // TILE)), -1, np.int32)
+    places, tiles = (
+        np.empty((slots.size, 2), np.int32),
+        np.empty((slots.size, 5 * LANES), np.float32),
+    )
+    search = slots, places, tiles
     steps = np.zeros((height if (kind != STROKE).any() else 0, width), np.float32)
-    tape = np.empty(height * width // 4, MARK)
+    tape = np.empty(16 * len(segments), MARK)
     mark_start = np.zeros(len(kind) + 1, np.int64)
-    count = 0
+    count = np.int64(0)
     for paint in range(len(kind)):
         first, last = segment_start[paint], segment_start[paint + 1]
         ink, strength = colour[paint], opacity[paint]
         if strength > 0 and kind[paint] == STROKE:
-            reach, fullest = radius[paint] + HALF, min(radius[paint] + radius[paint], ONE)
-            found = _find_nearest(
-                vertices, segments, first, last, reach, distance, nearest, touched
-            )
-            tape = _with_room(tape, count + int(found))
-            for index in range(found):
-                x, y = uint64(touched[index, 0]), uint64(touched[index, 1])
-                coverage = reach - math.sqrt(distance[y, x])
-                distance[y, x] = FAR
-                mark = tape[count]
-                mark["x"], mark["y"], mark["extra"] = x, y, nearest[y, x]
-                slope = -strength * float32(coverage < fullest)
-                _blend(image, mark, ink, min(coverage, fullest) * strength, slope)
-                count += 1
+            reach = radius[paint] + HALF
+            found = _find_nearest(image, vertices, segments, (first, last), reach, search)
+            tape = _with_room(tape, count + LANES * found)
+            count = _paint_tiles(image, search, found, first, reach, ink, strength, tape, count)
         elif strength > 0:
             left, right, top, bottom = _add_areas(vertices, segments, first, last, steps)
             for row in range(top, bottom):
@@ -258,20 +309,17 @@ def paint_frame(
 
 
 @_inline
-def _push(
-    by_vertex: Array, segments: Array, segment: int, t: float, along_x: float, along_y: float
-) -> None:
+def _push(by_ends: Array, segment: int, t: float, along_x: float, along_y: float) -> None:
     """Share a gradient at parameter t of a segment between its two ends."""
-    a, b = uint64(segments[segment, 0]), uint64(segments[segment, 1])
-    by_vertex[a, 0] += (ONE - t) * along_x
-    by_vertex[a, 1] += (ONE - t) * along_y
-    by_vertex[b, 0] += t * along_x
-    by_vertex[b, 1] += t * along_y
+    by_ends[segment, 0] += (ONE - t) * along_x
+    by_ends[segment, 1] += (ONE - t) * along_y
+    by_ends[segment, 2] += t * along_x
+    by_ends[segment, 3] += t * along_y
 
 
 @_inline
 def _worth(by_pixel: Array, mark: np.void, visible: Array) -> float:
-    """The loss's derivative by this mark's distance or area. Hides what lies under the mark."""
+    """The loss's derivative by what the mark changes with. Hides what lies under the mark."""
     x, y = uint64(mark["x"]), uint64(mark["y"])
     red, green, blue = by_pixel[0, y, x], by_pixel[1, y, x], by_pixel[2, y, x]
     worth = visible[y, x] * (red * mark["red"] + green * mark["green"] + blue * mark["blue"])
@@ -281,7 +329,7 @@ def _worth(by_pixel: Array, mark: np.void, visible: Array) -> float:
 
 @_compiled
 def _push_edges(
-    by_vertex: Array, vertices: Array, segments: Array, first: int, last: int, by_area: Array
+    by_ends: Array, vertices: Array, segments: Array, first: int, last: int, by_area: Array
 ) -> None:
     """A piece of edge that moves along its normal sweeps area in the pixel that holds it."""
     height, width = by_area.shape
@@ -295,7 +343,7 @@ def _push_edges(
                 t0, t1 = _crossing(ax, dx, float32(x), float32(x + 1))
                 t0, t1 = max(t0, enter), min(t1, leave)
                 swept = by_area[y, x] * max(t1 - t0, ZERO)
-                _push(by_vertex, segments, segment, (t0 + t1) * HALF, -dy * swept, dx * swept)
+                _push(by_ends, segment, (t0 + t1) * HALF, -dy * swept, dx * swept)
 
 
 # The stated signature takes `by_pixel` with any strides, so one compilation serves every loss.
@@ -310,6 +358,7 @@ def _push_edges(
         from_dtype(MARK)[::1],
         from_dtype(np.dtype(np.int64))[::1],
     ),
+    cache=True,
     **_OPTIONS,
 )
 def frame_gradient(
@@ -323,20 +372,16 @@ def frame_gradient(
     mark_start: Array,
 ) -> None:
     _, height, width = by_pixel.shape
+    by_ends = np.zeros((len(segments), 4), np.float32)
     visible = np.ones((height, width), np.float32)
     by_area = np.zeros((height if (kind != STROKE).any() else 0, width), np.float32)
     for paint in range(len(kind) - 1, -1, -1):
         marks = range(mark_start[paint], mark_start[paint + 1])
         if kind[paint] == STROKE:
             for index in marks:
-                mark = tape[index]
-                ax, ay, dx, dy = _ends(vertices, segments, mark["extra"])
-                px, py = float32(mark["x"]) + HALF - ax, float32(mark["y"]) + HALF - ay
-                t = _unit((px * dx + py * dy) / max(dx * dx + dy * dy, float32(TINY)))
-                ux, uy = t * dx - px, t * dy - py
-                pull = _worth(by_pixel, mark, visible)
-                pull /= math.sqrt(max(ux * ux + uy * uy, float32(TINY)))
-                _push(by_vertex, segments, mark["extra"], t, pull * ux, pull * uy)
+                mark = tape[uint64(index)]
+                pull, segment = _worth(by_pixel, mark, visible), uint64(mark["extra"])
+                _push(by_ends, segment, mark["t"], pull * mark["ux"], pull * mark["uy"])
         elif len(marks):
             for index in marks:
                 mark = tape[index]
@@ -345,6 +390,10 @@ def frame_gradient(
                 for x in range(mark["x"], mark["x"] + mark["extra"]):
                     visible[mark["y"], x] *= mark["lets_through"]
             first, last = segment_start[paint], segment_start[paint + 1]
-            _push_edges(by_vertex, vertices, segments, first, last, by_area)
+            _push_edges(by_ends, vertices, segments, first, last, by_area)
             for index in marks:
                 by_area[tape[index]["y"], tape[index]["x"]] = 0
+    for index in range(len(segments)):
+        for end in range(2):
+            by_vertex[segments[index, end], 0] += by_ends[index, 2 * end]
+            by_vertex[segments[index, end], 1] += by_ends[index, 2 * end + 1]

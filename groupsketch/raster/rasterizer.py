@@ -12,6 +12,7 @@ from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.raster.backends import choose_backend
 from groupsketch.raster.scene import Polylines, Scene
 
+MAX_SIDE = 8192
 # Pixels. Beyond this, float32 cannot place an edge.
 FARTHEST = 2.0**20
 # Drawings often have edges exactly on the pixel grid, where coverage has a corner and no
@@ -47,8 +48,8 @@ class Rasterizer:
         device = torch.device(device)
         self.backend = choose_backend(backend, device.type)
         self.size = width, height = (size, size) if isinstance(size, int) else size
-        if min(self.size) < 1:
-            raise InputError(f"A picture cannot be {width} by {height} pixels.")
+        if not 1 <= min(self.size) <= max(self.size) <= MAX_SIDE:
+            raise InputError(f"Cannot paint {width} by {height} pixels: a side is 1 to {MAX_SIDE}.")
         stage = animation.stage
         self.scale = scale = min(width / stage.width, height / stage.height)
         self.offset = (width - stage.width * scale) / 2, (height - stage.height * scale) / 2
