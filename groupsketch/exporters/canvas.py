@@ -20,6 +20,8 @@ from groupsketch.exporters.reel import Reel
 
 Pixels = NDArray[np.uint8]
 
+# For each frame of a short export. A longer one shares out as much as these frames may have.
+_FRAMES_AT_THE_LIMIT = 100
 MAX_LINE_PIXELS = 20_000_000
 MAX_DASHES = 200_000
 # Coordinates and widths stay within this many pixels: the renderer counts in fixed point.
@@ -45,6 +47,8 @@ class Canvas:
         for handle in (paper, *(path.handle for each in self._figures for path in each.paths)):
             thorvg.add(self._handle, handle)
         self._dash_rates = np.array([figure.dashes_per_pixel for figure in self._figures])
+        strokes = (shape.stroke for shape in reel.animation.shapes)
+        self._widths = reel.scale * np.array([stroke.width if stroke else 0 for stroke in strokes])
         self._points: Floats = np.array(np.nan)
         self._opacity = self._width_scale = self._points
 
@@ -52,8 +56,8 @@ class Canvas:
         moment, figures = self._reel.animation.at(time), self._figures
         points = np.nan_to_num(moment.points[0] * self._reel.scale).clip(-_REACH, _REACH)
         points = np.ascontiguousarray(points, dtype=np.float32)
-        self._check_work(points)
         opacity, width_scale = moment.opacity[0], moment.width_scale[0]
+        self._check_work(points, width_scale)
         starts = moment.layout.shape_start[:-1]
         moved = np.logical_or.reduceat((points != self._points).ravel(), 2 * starts)
         addresses = (points.ctypes.data + starts * points.strides[0]).tolist()
@@ -73,14 +77,19 @@ class Canvas:
             raise RuntimeError(f"ThorVG could not paint frame {time:g}: results {faults}")
         return self._pixels.copy()
 
-    def _check_work(self, points: Floats) -> None:
+    def _check_work(self, points: Floats, width_scale: Floats) -> None:
         """A few points can ask for a great deal of line. Control polygons bound its length."""
         layout = self._reel.animation.layout
         steps = np.abs(np.diff(points.view(np.complex64)[:, 0], prepend=0))
         steps[layout.contour_start[:-1]] = 0
         lengths = np.add.reduceat(steps, layout.shape_start[:-1])
-        check_limit(lengths.sum(), MAX_LINE_PIXELS, "pixels of line in one frame")
-        check_limit((lengths * self._dash_rates).sum(), MAX_DASHES, "dashes in one frame")
+        share = min(1, _FRAMES_AT_THE_LIMIT / self._reel.frames)
+        dashes = lengths * self._dash_rates
+        check_limit(dashes.sum(), int(MAX_DASHES * share), "dashes in a frame")
+        # The outline also runs across the stroke, at every dash and join.
+        crossings = dashes + np.diff(layout.shape_start) // 3
+        lengths = lengths + crossings * np.minimum(self._widths * width_scale, _REACH)
+        check_limit(lengths.sum(), int(MAX_LINE_PIXELS * share), "pixels of line in a frame")
 
 
 class _Path(NamedTuple):

@@ -1,7 +1,7 @@
 """GIF, written a frame at a time."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from PIL.GifImagePlugin import getdata
 
-from groupsketch.exporters.colours import rgba_of
+from groupsketch.exporters.canvas import Pixels
+from groupsketch.exporters.colours import Rgba, rgba_of
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.palette import CLEAR, Palette
 from groupsketch.exporters.patches import Words, box_around, words_of
@@ -18,7 +19,7 @@ from groupsketch.exporters.reel import Reel
 
 # Browsers stretch a delay of one hundredth to ten.
 _FASTEST_RATE = 50
-_LEAST_VISIBLE_ALPHA = 32
+_LEAST_VISIBLE_ALPHA = 16
 _GLOBAL_TABLE_OF_256 = 0xF7
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _KEEP, _ERASE = 1, 2  # what becomes of a frame when the next is shown
@@ -27,10 +28,10 @@ _KEEP, _ERASE = 1, 2  # what becomes of a frame when the next is shown
 def write_gif(reel: Reel, path: Path) -> None:
     if reel.fps > _FASTEST_RATE:
         reel = reel.at_rate(_FASTEST_RATE)
-    # A GIF's pixel is either clear or opaque, so soft edges and fades blend into the paper.
-    matted = reel if reel.opaque else replace(reel, background=rgba_of(reel.animation.stage.paper))
-    palette = Palette(matted)
-    frames = _changes(reel) if reel.opaque else _cutouts(reel, matted)
+    paper = rgba_of(reel.animation.stage.paper)
+    palette = Palette(reel if reel.opaque else replace(reel, background=paper))
+    painted = paint_frames(reel)
+    frames = _changes(painted) if reel.opaque else (_cutout(pixels, paper) for pixels in painted)
     header = struct.pack("<6sHHBxx", b"GIF89a", reel.width, reel.height, _GLOBAL_TABLE_OF_256)
     with path.open("wb") as file:
         file.write(header + palette.table() + _LOOP_FOR_EVER * reel.loop)
@@ -52,13 +53,30 @@ def write_gif(reel: Reel, path: Path) -> None:
         file.write(palette.table())  # now with the colours that turned up on the way
 
 
-def _changes(reel: Reel) -> Iterator[tuple[Words, NDArray[np.bool_]]]:
+def _changes(painted: Iterable[Pixels]) -> Iterator[tuple[Words, NDArray[np.bool_]]]:
+    """Each frame, and which of its pixels differ from the frame before."""
     before = np.zeros((), np.uint32)
-    for words in map(words_of, paint_frames(reel)):
+    for words in map(words_of, painted):
         yield words, words != before
         before = words
 
 
-def _cutouts(reel: Reel, matted: Reel) -> Iterator[tuple[Words, NDArray[np.bool_]]]:
-    for clear, blended in zip(paint_frames(reel), paint_frames(matted), strict=True):
-        yield words_of(blended), clear[..., 3] >= _LEAST_VISIBLE_ALPHA
+def _cutout(pixels: Pixels, paper: Rgba) -> tuple[Words, NDArray[np.bool_]]:
+    """A frame with no partial transparency, which GIF lacks, and which of its pixels show.
+
+    A soft edge is cut halfway, so that it leaves no fringe. Pale ink is blended into the paper.
+    """
+    alpha = pixels[..., 3]
+    inside = _among_neighbours(np.minimum, alpha) >= _LEAST_VISIBLE_ALPHA
+    strength = np.where(inside, alpha, _among_neighbours(np.maximum, alpha))
+    shown = (strength >= _LEAST_VISIBLE_ALPHA) & (alpha > strength // 2)
+    pale = np.nonzero(shown & (strength < 255))
+    share = strength[pale][:, None] / 255
+    pixels[pale] = np.rint(pixels[pale] * share + np.array(paper) * (1 - share))
+    return words_of(pixels), shown
+
+
+def _among_neighbours(pick: np.ufunc, values: Pixels) -> Pixels:
+    padded = np.pad(values, 1, mode="edge")
+    rows = pick(pick(padded[:-2], padded[1:-1]), padded[2:])
+    return np.asarray(pick(pick(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:]))

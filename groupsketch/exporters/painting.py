@@ -10,7 +10,7 @@ from itertools import cycle
 from groupsketch.core.animation import Animation
 from groupsketch.core.limits import check_limit
 from groupsketch.exporters.canvas import Canvas, Pixels
-from groupsketch.exporters.options import DEFAULT_SIZE, MAX_PAINTED_PIXELS
+from groupsketch.exporters.options import DEFAULT_SIZE, MAX_PAINTED_PIXELS, MAX_PAINTED_POINTS
 from groupsketch.exporters.pipeline import THREADS, results_of
 from groupsketch.exporters.reel import Reel
 
@@ -28,6 +28,8 @@ def paint(
 def paint_frames(reel: Reel) -> Iterator[Pixels]:
     """The reel's frames in order. Threads take turns at them, a few ahead of the reader."""
     check_limit(reel.frames * reel.width * reel.height, MAX_PAINTED_PIXELS, "pixels in all frames")
+    points = reel.frames * len(reel.animation.layout.rest)
+    check_limit(points, MAX_PAINTED_POINTS, "points over all frames")
     count = min(THREADS, 1 + reel.frames // _FRAMES_WORTH_A_CANVAS)
     # Chosen by lot, so that single frames for several visitors do not all wait for the first.
     painters = random.SystemRandom().sample(_painters(os.getpid()), count)

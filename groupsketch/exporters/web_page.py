@@ -12,9 +12,9 @@ from groupsketch.exporters.svg_animation import animated_svg
 from groupsketch.exporters.svg_markup import text
 
 _STYLE = """
-:root { color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif; }
+:root { font: 16px/1.4 system-ui, sans-serif; }
 body { margin: 0; min-height: 100vh; display: grid; place-items: center; }
-body { background: light-dark(#f1f0ec, #19191b); }
+.opaque { color-scheme: light dark; background: light-dark(#f1f0ec, #19191b); }
 main { width: min(100vw - 32px, max(280px, min(var(--width), 74vh * var(--aspect)))); }
 main > svg { display: block; margin: 16px auto 0; max-width: 100%; height: auto; }
 nav { display: flex; gap: 12px; margin: 12px 0; }
@@ -63,7 +63,7 @@ def write_html(reel: Reel, project: Project, path: Path) -> None:
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     captions = (("h1", reel.title), ("p", reel.description))
     page = f"""<!doctype html>
-<html lang="en">
+<html lang="en" class="{"opaque" if reel.opaque else "clear"}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{policy}">

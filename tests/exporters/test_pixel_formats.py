@@ -92,15 +92,15 @@ def test_a_gif_copes_with_more_inks_than_its_palette_holds(exported):
     assert worst_patch(frames[0], expected(0, project=project)) < 20
 
 
-def test_a_transparent_gif_leaves_no_trail(exported):
+def test_a_transparent_gif_leaves_no_trail_and_no_fringe(exported):
     for index, pixels in enumerate(by_pillow(exported("gif", background="transparent"))[0]):
         alpha = expected(index, "transparent")[..., 3]
         assert not pixels[alpha == 0, 3].any()
-        assert pixels[alpha > 40, 3].all()
-        assert (
-            worst_patch(pixels * (alpha > 40)[..., None], expected(index) * (alpha > 40)[..., None])
-            < 12
-        )
+        assert pixels[alpha > 128, 3].all()
+        dot = pixels[16:40, 278:302]
+        assert dot[dot[..., 3] > 0, :3].max() < 40
+        glass = np.s_[96:128, 42:60]
+        assert worst_patch(pixels[glass], expected(index)[glass]) < 12
 
 
 @pytest.mark.parametrize("name", ["gif", "webp"])

@@ -12,7 +12,7 @@ from groupsketch.core.sketch import Stage
 from groupsketch.exporters import gif
 from groupsketch.exporters.formats import format_for
 from groupsketch.workflow.exporting import FORMATS, ExportOptions, export
-from tests.builders import ball_and_box, project_of
+from tests.builders import ball_and_box, line, project_of
 
 
 @pytest.mark.parametrize(
@@ -102,6 +102,14 @@ def test_a_huge_export_is_refused(tmp_path, file, options, cause):
     with pytest.raises(LimitError, match=cause):
         export(ball_and_box(frames=1440, fps=2), tmp_path / file, ExportOptions(**options))
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["mp4", "svg-frames"])
+def test_a_higher_rate_cannot_multiply_a_large_drawing_without_end(tmp_path, name):
+    project = project_of(line("a", *[(9, 9)] * 6_000), frames=100, fps=1)
+    path = tmp_path / f"a{FORMATS[name].extension}"
+    with pytest.raises(LimitError, match="points over all frames"):
+        export(project, path, ExportOptions(format=name, size=16, fps=60))
 
 
 def test_a_failure_part_way_leaves_nothing(tmp_path, monkeypatch):
