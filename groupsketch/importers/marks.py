@@ -1,10 +1,10 @@
 """Painted curves as readers find them, and their way into a project."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,22 @@ class Mark:
     curves: Sequence[Curve]
     stroke: Stroke | None = None
     fill: Fill | None = None
-    source: int = 0  # which of the file's drawn elements it came from, counted from 0
+    source: tuple[Any, ...] = ()  # the elements of an SVG that led to it, outermost first
+
+    @property
+    def box(self) -> Floats:
+        """[2, 2]: the lowest and highest corner of its control points."""
+        points = np.concatenate([curve.chain for curve in self.curves])
+        return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def hex_colour(rgb: Iterable[float]) -> str:
+    """From three shares between 0 and 1."""
+    return "#" + bytes(round(255 * min(1, max(0, share))) for share in rgb).hex()
+
+
+def rgb_of(colour: str) -> Floats:
+    return np.array(list(bytes.fromhex(colour[1:]))) / 255
 
 
 def shape_id(index: int) -> str:

@@ -7,24 +7,27 @@ import numpy as np
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import MAX_GROUPS, MAX_PROMPT_LENGTH, check_limit
-from groupsketch.importers.folders import Folder
+from groupsketch.importers.folders import CAPTIONS, Folder, match_key
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.peer_groups import keys_over_timeline, with_groups
-from groupsketch.importers.svg.reader import read_svg
+from groupsketch.importers.svg.outlines import SHAPE_TAGS
+from groupsketch.importers.svg.reader import ImportedSvg, read_svg
 
 GROUPS_SUFFIX = "_semantic.txt"
+MOTION_SUFFIX = "_traj.txt"
 # An object's name, then its data. Editors turn the tab into spaces.
-_ROW = re.compile(r"([^\t]*)\t\s*(.*)|(.*?\S) +(\[.*|\d+(?: *,.*)?)")
+_ROW = re.compile(r"([^\t]*)\t(.*)|(.{0,200}?\S) ++(\[.*|\d++(?: *+,.*)?)")
 
 
 def read_mosketch(folder: Folder, groups_file: str) -> Imported:
     scene = groups_file[: -len(GROUPS_SUFFIX)]
     svg = read_svg(folder.read(f"{scene}.svg"), f"{scene}.svg")
+    paths = _shapes_by_path(svg)
     groups = {
-        key: {"name": name, "shapes": _shapes(data, svg.elements, f"{groups_file}: {name!r}")}
+        key: {"name": name, "shapes": _shapes(data, paths, f"{groups_file}: {name!r}")}
         for key, (name, data) in _rows(folder, groups_file).items()
     }
-    motion_file = f"{scene}_traj.txt"
+    motion_file = scene + MOTION_SUFFIX
     for key, (name, data) in (
         _rows(folder, motion_file) if folder.has(motion_file) else {}
     ).items():
@@ -38,6 +41,15 @@ def read_mosketch(folder: Folder, groups_file: str) -> Imported:
     return Imported(project.changed(prompt=_caption(folder, scene)), svg.notes)
 
 
+def _shapes_by_path(svg: ImportedSvg) -> list[list[str]]:
+    """A path keeps its number even if it became several shapes, or none."""
+    nodes = svg.root.walk() if svg.root else ()
+    shapes: dict[object, list[str]] = {node: [] for node in nodes if node.tag in SHAPE_TAGS}
+    for shape, trail in zip(svg.project.shapes, svg.trails, strict=False):
+        shapes.get(trail[-1], []).append(shape.id)
+    return list(shapes.values())
+
+
 def _rows(folder: Folder, file: str) -> dict[str, tuple[str, str]]:
     """Each object's name and data, under a key that ignores case."""
     lines = folder.lines(file)
@@ -45,22 +57,22 @@ def _rows(folder: Folder, file: str) -> dict[str, tuple[str, str]]:
     rows = {}
     for line in lines:
         row = _ROW.fullmatch(line)
-        name, data = (row[1] or row[3], row[2] or row[4] or "") if row else (line, "")
+        name, data = (row[1] or row[3], (row[2] or row[4] or "").strip()) if row else (line, "")
         name = name.strip()
-        if name.casefold() in rows:
+        if match_key(name) in rows:
             raise InputError(f"{file} names the group {name!r} twice.")
-        rows[name.casefold()] = name, data
+        rows[match_key(name)] = name, data
     return rows
 
 
-def _shapes(data: str, elements: tuple, subject: str) -> list[str]:
+def _shapes(data: str, paths: list[list[str]], subject: str) -> list[str]:
     shapes: list[str] = []
     for word in dict.fromkeys(data.replace(",", " ").split()):
-        if not (word.isdecimal() and len(word) < 9 and int(word) < len(elements)):
+        if not (word.isdecimal() and len(word) < 9 and int(word) < len(paths)):
             raise InputError(
-                f"{subject} names path {word[:20]!r}, but the paths are 0 to {len(elements) - 1}."
+                f"{subject} names path {word[:20]!r}, but the paths are 0 to {len(paths) - 1}."
             )
-        shapes += elements[int(word)][1]
+        shapes += paths[int(word)]
     return shapes
 
 
@@ -77,9 +89,9 @@ def _boxes(data: str, subject: str) -> Floats:
 
 
 def _caption(folder: Folder, scene: str) -> str:
-    for file in filter(folder.has, ("caption.txt", "../caption.txt")):
-        for line in folder.lines(file):
+    for place in (folder, folder.at(folder.place.parent)):
+        for line in place.lines(CAPTIONS) if place.has(CAPTIONS) else ():
             name, *text = line.split("\t" if "\t" in line else None, 1)
-            if text and name.strip().casefold() == scene.casefold():
+            if text and match_key(name.strip()) == match_key(scene):
                 return text[0].strip()[:MAX_PROMPT_LENGTH]
     return ""

@@ -1,23 +1,66 @@
-"""Opening whatever a person brings."""
+"""Opening whatever a person brings, and arranging it on the stage."""
 
+import os
 from pathlib import Path
+
+from PIL import Image
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.files import read_bytes
-from groupsketch.core.project_file import project_from_json
-from groupsketch.importers.folders import Folder
+from groupsketch.core.project import Project
+from groupsketch.core.sketch import Stage
+from groupsketch.importers.folders import folder_on_disk
 from groupsketch.importers.imported import Imported
-from groupsketch.importers.mosketch import read_mosketch
-from groupsketch.importers.svg.reader import read_svg
+from groupsketch.importers.kinds import DRAWING_EXTENSIONS, read_content, read_folder
+from groupsketch.importers.pictures import decode_picture, looks_like_picture
+from groupsketch.importers.placing import add_drawing, fit_stage
+
+__all__ = [
+    "EXTENSIONS",
+    "Imported",
+    "add_drawing",
+    "blank_project",
+    "fit_stage",
+    "is_picture",
+    "open_input",
+    "read_picture",
+    "trace_picture",
+]
+
+# For file pickers only: `open_input` goes by content. Text files belong to a scene's folder.
+EXTENSIONS = (*DRAWING_EXTENSIONS, ".zip", ".html", ".txt")
 
 
-def open_input(path: Path | str) -> Imported:
+def open_input(path: Path | str, sensitivity: float = 0.5) -> Imported:
+    """A drawing, a picture, a project file, or a peer's scene as a folder or a zip.
+
+    `sensitivity` counts only if it is traced.
+    """
     path = Path(path)
-    if path.is_dir():
-        for groups in path.glob("*_semantic.txt"):
-            return read_mosketch(Folder(path), groups.name)
-        raise InputError(f"{path.name} is not a scene folder.")
-    content = read_bytes(path)
-    if content.lstrip().startswith(b"{"):
-        return Imported(project_from_json(content, path.name))
-    return read_svg(content, path.name)
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return read_folder(folder_on_disk(path), sensitivity)
+    return read_content(read_bytes(path), path.name, sensitivity)
+
+
+def is_picture(path: Path | str) -> bool:
+    """Whether `open_input` would trace it as it is, so that it is worth cropping first."""
+    return Path(path).is_file() and looks_like_picture(read_bytes(Path(path)))
+
+
+def read_picture(path: Path | str) -> Image.Image:
+    """Upright, as RGB or RGBA, at most 2,400 pixels a side, and without its metadata."""
+    content, name = read_bytes(Path(path)), Path(path).name
+    if not looks_like_picture(content):
+        raise InputError(f"{name} is not a picture in a format that can be traced.")
+    return decode_picture(content, name)[0]
+
+
+def trace_picture(picture: Image.Image, sensitivity: float = 0.5) -> Imported:
+    """A higher `sensitivity`, from 0 to 1, keeps fainter marks. Clear pixels hold no ink."""
+    from groupsketch.importers.tracing import tracer
+
+    return tracer.trace_picture(picture, sensitivity)
+
+
+def blank_project() -> Project:
+    return Project(stage=Stage(width=800, height=600), shapes=())

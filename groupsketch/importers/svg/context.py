@@ -1,19 +1,21 @@
 """What an element inherits from those around it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from groupsketch.core.geometry import Floats
-from groupsketch.importers.svg.document import Node
+from groupsketch.importers.svg.node import Node
 from groupsketch.importers.svg.units import Size, length, parse_transform, placement
 
 INHERITED = frozenset(
     """color fill fill-opacity fill-rule clip-rule stroke stroke-opacity stroke-width stroke-linecap
     stroke-linejoin stroke-miterlimit stroke-dasharray stroke-dashoffset visibility paint-order
-    marker marker-start marker-mid marker-end font-family font-weight font-style text-anchor
+    marker-start marker-mid marker-end font-family font-weight font-style text-anchor
     dominant-baseline letter-spacing word-spacing white-space space""".split()  # noqa: SIM905
 )
+
+_FONT_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +24,7 @@ class Context:
     port: Size  # what percentages refer to
     style: dict[str, str]
     em: float = 16
-    depth: int = 0
+    trail: tuple[Node, ...] = ()  # the elements that led here, through `use` too
 
     def within(self, node: Node) -> Self:
         """The context of `node` itself, given that this is its parent's."""
@@ -34,8 +36,9 @@ class Context:
         matrix = self.matrix
         if "transform" in node.attributes:
             matrix = matrix @ self._transform(node)
-        em = length(node.get("font-size"), self.em, self.em, self.em)
-        return type(self)(matrix, self.port, self.style | declared, em, self.depth + 1)
+        size = node.get("font-size")
+        em = _FONT_SIZES.get(size) or length(size, self.em, self.em, self.em)
+        return type(self)(matrix, self.port, self.style | declared, em, (*self.trail, node))
 
     def _transform(self, node: Node) -> Floats:
         matrix = parse_transform(node.get("transform"))
@@ -43,6 +46,19 @@ class Context:
             x, y = self.x(origin[0]), self.y(origin[1] if len(origin) > 1 else "50%")
             return placement(x, y) @ matrix @ placement(-x, -y)
         return matrix
+
+    def moved(self, matrix: Floats) -> Self:
+        return replace(self, matrix=self.matrix @ matrix)
+
+    def at_definition(self, node: Node) -> Self:
+        """A clip, mask, marker or pattern: placed here, but styled by where it is defined."""
+        lineage = []
+        while node.parent:
+            lineage.append(node := node.parent)
+        home = type(self)(self.matrix, self.port, {})
+        for ancestor in reversed(lineage):
+            home = home.within(ancestor)
+        return replace(self, style=home.style, em=home.em)
 
     def x(self, text: str, default: float = 0) -> float:
         return length(text, default, self.port[0], self.em)

@@ -1,38 +1,112 @@
-"""The cascade: which declarations of `style` elements and attributes hold for an element."""
+"""The cascade: the declarations of `style` elements and attributes, written into each node."""
 
+import re
+from collections import defaultdict
 from functools import lru_cache
+from typing import NamedTuple
 
-import cssselect2
-import tinycss2
-from lxml import etree
+from groupsketch.core.errors import InputError
+from groupsketch.core.limits import check_limit
+from groupsketch.importers.svg.losses import Loss, Losses
+from groupsketch.importers.svg.node import Node
+from groupsketch.importers.svg.selectors import Matcher, Selector, parse_selector
 
-Declarations = tuple[dict[str, str], dict[str, str]]  # ordinary, and !important
-
-
-class StyleSheet:
-    def __init__(self, root: etree._Element) -> None:
-        self.font_faces: dict[str, str] = {}
-        self._matches: dict[etree._Element, list[Declarations]] = {}
-        matcher = cssselect2.Matcher()
-        text = "\n".join(style.text or "" for style in root.iter("{*}style"))
-        for rule in tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True):
-            if rule.type == "qualified-rule":
-                declared = _parse(tinycss2.serialize(rule.content))
-                for selector in cssselect2.compile_selector_list(rule.prelude):
-                    matcher.add_selector(selector, declared)
-        if text.strip():
-            for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
-                self._matches[wrapper.etree_element] = [m[3] for m in matcher.match(wrapper)]
-
-    def declarations(self, element: etree._Element) -> dict[str, str]:
-        blocks = [*self._matches.get(element, ()), _parse(element.get("style", ""))]
-        return {k: v for rank in (0, 1) for block in blocks for k, v in block[rank].items()}
+MAX_CSS_LENGTH = 3_000_000
+MAX_DECLARATIONS = 5_000_000
+_DECLARATION = re.compile(r"""(?:[^;"'(]++|"[^"]*+"|'[^']*+'|\([^()]*+\)|["'(])++""")
+_COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
+_FONT = re.compile(r"(?:^|\s)([\d.]{1,12}(?:px|pt|r?em|mm|%))(?:\s?/\s?\S+)?\s+(.+)")
+# Editors put an sRGB value before these, for readers like this one.
+_WIDE_COLOUR = re.compile(r"(?:color|color-mix|(?:ok)?l(?:ab|ch))\(")
+_ADDRESS = re.compile(r"url\([^()]*\)")
 
 
-@lru_cache(maxsize=256)
-def _parse(block: str) -> Declarations:
-    declared: Declarations = ({}, {})
-    for item in tinycss2.parse_blocks_contents(block, skip_comments=True):
-        if item.type == "declaration":
-            declared[item.important][item.lower_name] = tinycss2.serialize(item.value).strip()
-    return declared
+class Block(NamedTuple):
+    ordinary: dict[str, str]
+    important: dict[str, str]
+
+
+def apply_css(root: Node, losses: Losses) -> dict[str, list[str]]:
+    """Returns the `url(...)` of each font that the CSS declares, by family in lower case."""
+    nodes = list(root.walk())
+    rules, fonts = _parse_sheet("\n".join(n.text for n in nodes if n.tag == "style"), losses)
+    matcher = Matcher(rules)
+    cascades = [
+        (node, [*matcher.matching(node), _parse_block(node.get("style"))])
+        for node in nodes
+        if rules or "style" in node.attributes
+    ]
+    count = sum(len(part) for _, blocks in cascades for block in blocks for part in block)
+    check_limit(count, MAX_DECLARATIONS, "CSS declarations over all elements")
+    for node, blocks in cascades:
+        for block in blocks:
+            node.attributes |= block.ordinary
+        for block in blocks:
+            node.attributes |= block.important
+        node.attributes.pop("style", None)
+    _parse_block.cache_clear()
+    return fonts
+
+
+def _parse_sheet(
+    text: str, losses: Losses
+) -> tuple[list[tuple[Selector, Block]], dict[str, list[str]]]:
+    rules: list[tuple[Selector, Block]] = []
+    fonts: dict[str, list[str]] = defaultdict(list)
+    if not text.strip():
+        return rules, fonts
+    import tinycss2
+
+    check_limit(len(text), MAX_CSS_LENGTH, "characters of CSS")
+    try:
+        parsed = [
+            (getattr(rule, "lower_at_keyword", ""), *map(tinycss2.serialize, parts))
+            for rule in tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True)
+            if rule.type != "error" and (parts := (rule.prelude, rule.content or []))
+        ]
+    except RecursionError:
+        raise InputError("The drawing's CSS nests too deeply.") from None
+    for keyword, prelude, content in parsed:
+        if keyword == "font-face":
+            face = _parse_block(content).ordinary
+            family = face.get("font-family", "").strip("\"'").lower()
+            fonts[family] += _ADDRESS.findall(face.get("src", ""))
+        elif keyword.endswith("keyframes"):
+            losses.add(Loss.ANIMATION)
+        elif not keyword or (keyword == "media" and prelude.strip() in ("screen", "all")):
+            if keyword:
+                rules += _parse_sheet(content.replace("@", ""), losses)[0]
+                continue
+            for part in prelude.split(","):
+                if selector := parse_selector(part):
+                    rules.append((selector, _parse_block(content)))
+                elif not re.search(r":(hover|focus|active|visited|:)", part):
+                    losses.add(Loss.SELECTOR)
+    return rules, fonts
+
+
+@lru_cache(maxsize=1024)
+def _parse_block(text: str) -> Block:
+    check_limit(len(text), MAX_CSS_LENGTH, "characters of CSS")
+    block = Block({}, {})
+    for declaration in _DECLARATION.findall(_COMMENT.sub("", text)):
+        name, _, value = declaration.partition(":")
+        value, urgent, _ = value.partition("!important")
+        name, value = name.strip().lower(), value.strip()
+        if value and not _WIDE_COLOUR.match(value):
+            (block.important if urgent else block.ordinary).update(_longhands(name, value))
+    return block
+
+
+def _longhands(name: str, value: str) -> dict[str, str]:
+    if name == "marker":
+        return dict.fromkeys(("marker-start", "marker-mid", "marker-end"), value)
+    if name == "font" and (font := _FONT.search(value[:500])):
+        manner = value[: font.start()]
+        return {
+            "font-size": font[1],
+            "font-family": font[2],
+            "font-weight": manner or "normal",
+            "font-style": manner or "normal",
+        }
+    return {name: value}

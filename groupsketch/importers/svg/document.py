@@ -1,90 +1,119 @@
-"""SVG bytes as a tree of nodes, each with the style that the file's CSS declares for it."""
+"""SVG bytes as a tree of nodes. Nothing outside the bytes is ever read."""
 
+import base64
 import codecs
-from dataclasses import dataclass, field
+import html.entities
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote_to_bytes
 
 from lxml import etree
 
-from groupsketch.core.errors import InputError
+from groupsketch.core.errors import InputError, LimitError
 from groupsketch.core.limits import check_limit
-from groupsketch.importers.svg.css import StyleSheet
+from groupsketch.importers.svg.node import Node
 
 MAX_DEPTH = 120
 MAX_ELEMENTS = 200_000
-SVG_NAMESPACES = ("", "{http://www.w3.org/2000/svg")
-
-
-@dataclass(eq=False, slots=True)
-class Node:
-    """Names are in lower case and lose their namespace: web pages pass SVG on like that."""
-
-    tag: str
-    attributes: dict[str, str]  # CSS declarations included, over the attributes of the same name
-    parent: "Node | None"
-    text: str = ""
-    tail: str = ""
-    children: "list[Node]" = field(default_factory=list)
-
-    def get(self, name: str, default: str = "") -> str:
-        return self.attributes.get(name, default)
+MAX_ATTRIBUTES = 1_000_000
+MAX_ENTITIES = 1_000
+_SVG_NAMESPACES = ("", "{http://www.w3.org/2000/svg")
+_HTML_ENTITY = re.compile(rb"&([a-zA-Z]{2,8});")
 
 
 @dataclass(frozen=True)
 class Document:
     root: Node
     by_id: dict[str, Node]
-    font_faces: dict[str, str]  # family in lower case: the address of its font
 
     def target(self, reference: str) -> Node | None:
         """What `#id` or `url(#id)` names. A reference to anything outside the file is None."""
-        address = reference.removeprefix("url(").partition(")")[0].strip(" \"'")
+        address = address_in(reference)
         return self.by_id.get(address[1:]) if address.startswith("#") else None
 
 
+def address_in(reference: str) -> str:
+    if reference[:4].lower() == "url(":
+        return reference[4:].partition(")")[0].strip(" \"'")
+    return reference
+
+
+def embedded_bytes(address: str) -> bytes | None:
+    """The content of a `data:` address. Any other address, or a damaged one, is None."""
+    header, _, data = address.partition(",")
+    if header[:5].lower() != "data:":
+        return None
+    content = unquote_to_bytes(data)
+    try:
+        return base64.b64decode(content + b"==") if header.lower().endswith("base64") else content
+    except ValueError:
+        return None
+
+
 def parse_document(content: bytes, name: str) -> Document:
-    root = _parse_xml(content, name)
-    if root.tag.rpartition("}")[2].lower() != "svg":
-        raise InputError(f"{name} is not a drawing: it is XML, but not SVG.")
-    sheet = StyleSheet(root)
     by_id: dict[str, Node] = {}
 
     def node_of(element: etree._Element, parent: Node | None, depth: int) -> Node:
         check_limit(depth, MAX_DEPTH, f"levels of nesting in {name}")
         namespace, _, tag = element.tag.rpartition("}")
-        attributes = {_local(str(key)): str(value).strip() for key, value in element.items()}
         node = Node(
-            tag.lower() if namespace in SVG_NAMESPACES else "",
-            attributes | sheet.declarations(element),
+            tag.lower() if namespace in _SVG_NAMESPACES else "",
+            {_attribute_name(str(key)): str(value).strip() for key, value in element.items()},
             parent,
             element.text or "",
             element.tail or "",
         )
-        if "id" in attributes:
-            by_id.setdefault(attributes["id"], node)
-        node.children = [
-            node_of(child, node, depth + 1) for child in element.iterchildren(etree.Element)
-        ]
+        if "id" in node.attributes:
+            by_id.setdefault(node.attributes["id"], node)
+        children = element.iterchildren("*")
+        node.children = [node_of(child, node, depth + 1) for child in children]
         return node
 
-    return Document(node_of(root, None, 1), by_id, sheet.font_faces)
+    root = node_of(_parse_xml(content, name), None, 1)
+    if root.tag != "svg":
+        raise InputError(f"{name} is not a drawing: it is XML, but not SVG.")
+    return Document(root, by_id)
 
 
-def _local(key: str) -> str:
-    """Editors' own attributes keep a mark, so that `sodipodi:cx` never stands in for `cx`."""
-    namespace, _, name = key.rpartition("}")
-    return (name if not namespace or name in ("href", "space") else f":{name}").lower()
+def _attribute_name(key: str) -> str:
+    if "}" not in key and ":" not in key:
+        return key.lower()
+    name = key.rpartition("}")[2].rpartition(":")[2].lower()
+    return name if name in ("href", "space") else f":{name}"
 
 
 def _parse_xml(content: bytes, name: str) -> etree._Element:
     check_limit(content.count(b"<") - content.count(b"</"), MAX_ELEMENTS, f"elements in {name}")
+    check_limit(content.count(b"="), MAX_ATTRIBUTES, f"attributes in {name}")
+    check_limit(content.count(b"<!ENTITY"), MAX_ENTITIES, f"entities in {name}")
+    if b"<!ENTITY" not in content:
+        content = _HTML_ENTITY.sub(_as_character_reference, content)
     parser = etree.XMLParser(
         resolve_entities="internal",
         no_network=True,
         huge_tree=True,  # embedded photos are longer than libxml2's default limit on a value
         remove_comments=True,
         remove_pis=True,
+        recover=True,  # only for prefixes that a web page never declared: see below
     )
     try:
-        return etree.fromstring(content.removeprefix(codecs.BOM_UTF8).lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"{name} is damaged or cut short: {error.msg[:200]}.") from None
+        root = etree.fromstring(content.removeprefix(codecs.BOM_UTF8).lstrip(), parser)
+    except etree.XMLSyntaxError:
+        root = None
+    for fault in parser.error_log.filter_from_errors():  # type: ignore[attr-defined]
+        cause = fault.message[:120].strip()
+        if fault.type_name in ("ERR_RESOURCE_LIMIT", "ERR_ENTITY_LOOP"):
+            raise LimitError(f"{name} nests too deeply, or its entities expand too far.")
+        if fault.domain_name != "NAMESPACE" and fault.type_name != "DTD_ID_REDEFINED":
+            raise InputError(f"{name} is damaged or cut short at line {fault.line}: {cause}.")
+    if root is None:
+        raise InputError(f"{name} is not a drawing: it has no SVG element.")
+    count = root.xpath("count(//*)")
+    check_limit(count, MAX_ELEMENTS, f"elements in {name}")  # type: ignore[arg-type]
+    return root
+
+
+def _as_character_reference(entity: re.Match[bytes]) -> bytes:
+    """SVG copied from a web page keeps `&nbsp;` and its like, which XML does not know."""
+    code = html.entities.name2codepoint.get(entity[1].decode())
+    return b"&#%d;" % code if code else entity[0]

@@ -3,7 +3,7 @@
 import math
 
 from groupsketch.importers.marks import Curve
-from groupsketch.importers.svg.document import Node
+from groupsketch.importers.svg.node import Node
 from groupsketch.importers.svg.path_data import Pen, parse_path
 from groupsketch.importers.svg.units import Size, length
 

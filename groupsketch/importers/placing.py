@@ -1,0 +1,154 @@
+"""Fitting the stage to a drawing, and putting a second drawing on it."""
+
+import math
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from groupsketch.core.errors import InputError
+from groupsketch.core.geometry import Floats, bounds
+from groupsketch.core.groups import Group
+from groupsketch.core.layout import Layout
+from groupsketch.core.limits import MAX_NAME_LENGTH
+from groupsketch.core.project import Project
+from groupsketch.core.sketch import Contour, Shape
+from groupsketch.importers.marks import SIGNIFICANT_DIGITS, shape_id
+
+MARGIN = 0.12  # of the drawing's long side: room to move in
+MAX_ASPECT = 2
+ADDED_SHARE = 0.4  # of the stage, for a second drawing
+
+
+def fit_stage(project: Project) -> Project:
+    """Crop the stage to the drawing, with a margin. What lies off a page that has ink is ignored."""
+    if not project.shapes:
+        raise InputError("There is no drawing to fit the stage to.")
+    low, high = _extent(_on_stage(project) or project.shapes)
+    size = high - low + 2 * MARGIN * max((high - low).max(), 0.1)
+    size = np.maximum(size, size.max() / MAX_ASPECT)
+    move = _Move(1, (size - low - high) / 2, size.max())
+    width, height = size.round(move.decimals).tolist()
+    fitted = project.changed(
+        stage=project.stage.changed(width=width, height=height),
+        shapes=[move.shape(shape) for shape in project.shapes],
+        groups=[move.group(group) for group in project.groups],
+    )
+    if project.refinement and not project.refinement_is_stale:
+        # Its displacements are relative to the drawing, so they still hold.
+        return fitted.changed(
+            refinement=project.refinement.changed(fingerprint=fitted.fingerprint())
+        )
+    return fitted
+
+
+def add_drawing(project: Project, other: Project) -> Project:
+    """Put `other` in the emptiest part of the stage, on top.
+
+    It arrives as one new group, the last, so that it is placed with one drag. One that already
+    moves keeps its own groups and their motion instead.
+    """
+    if not other.shapes:
+        raise InputError("The drawing to add has no shapes.")
+    shapes = _on_stage(other) or other.shapes
+    low, high = _extent(shapes)
+    stage = np.array([project.stage.width, project.stage.height])
+    share = ADDED_SHARE if project.shapes else 1 - 2 * MARGIN
+    scale = float((share * stage / np.maximum(high - low, 1e-3)).min())
+    centre = _emptiest_centre(project, scale * (high - low))
+    move = _Move(scale, centre - scale * (low + high) / 2, stage.max())
+    taken = {shape.id for shape in project.shapes}
+    free = (name for name in map(shape_id, count()) if name not in taken)
+    ids = {shape.id: next(free) for shape in shapes}
+    added = [move.shape(shape).changed(id=ids[shape.id]) for shape in shapes]
+    groups = [move.group(group) for group in other.groups]
+    if not any(group.last_frame or group.behaviours for group in groups):
+        groups = [Group(id="drawing", name=other.title or "drawing", shapes=tuple(ids))]
+    return project.changed(
+        shapes=[*project.shapes, *added],
+        groups=[*project.groups, *_renamed(groups, ids, project)],
+        frames=max(project.frames, *(group.last_frame + 1 for group in groups)),
+    )
+
+
+def _renamed(groups: list[Group], shape_ids: dict[str, str], project: Project) -> list[Group]:
+    taken = {group.id for group in project.groups}
+    free = (f"g{number}" for number in count(1) if f"g{number}" not in taken)
+    ids: dict[str | None, str] = {group.id: next(free) for group in groups}
+    names, renamed = {group.name for group in project.groups}, []
+    for group in groups:
+        stem = group.name[: MAX_NAME_LENGTH - 5]
+        name = next(n for k in count(1) if (n := f"{stem} {k}" if k > 1 else stem) not in names)
+        names.add(name)
+        shapes = [shape_ids[shape] for shape in group.shapes if shape in shape_ids]
+        parents = [parent.changed(group=ids.get(parent.group)) for parent in group.parents]
+        renamed.append(group.changed(id=ids[group.id], name=name, shapes=shapes, parents=parents))
+    return renamed
+
+
+def _on_stage(project: Project) -> list[Shape]:
+    layout = Layout.of(project.shapes)
+    low = np.minimum.reduceat(layout.rest, layout.shape_start[:-1])
+    high = np.maximum.reduceat(layout.rest, layout.shape_start[:-1])
+    shown = ((high >= 0) & (low <= (project.stage.width, project.stage.height))).all(axis=1)
+    return [shape for shape, seen in zip(project.shapes, shown, strict=True) if seen]
+
+
+def _extent(shapes: Sequence[Shape]) -> tuple[Floats, Floats]:
+    low, high = bounds(Layout.of(shapes).cubics)
+    reach = max((shape.stroke.width / 2 for shape in shapes if shape.stroke), default=0)
+    return low - reach, high + reach
+
+
+def _emptiest_centre(project: Project, size: Floats) -> Floats:
+    """Among places that cover as few points, the one nearest the middle."""
+    stage = np.array([project.stage.width, project.stage.height])
+    if not project.shapes:
+        return stage / 2
+    shares = np.mgrid[0.05:0.95:9j, 0.05:0.95:9j].reshape(2, -1).T
+    centres = size / 2 + shares * (stage - size)
+    points = Layout.of(project.shapes).rest
+    points = points[:: len(points) // 5000 + 1]
+    covered = (np.abs(points - centres[:, None]) < 0.55 * size).all(axis=2).sum(axis=1)
+    return centres[np.argmin(covered + np.linalg.norm(shares - 0.5, axis=1))]
+
+
+class _Move:
+    """An even scaling and then a shift, for everything in a project that is a place or a length."""
+
+    def __init__(self, scale: float, shift: Floats, stage_size: float) -> None:
+        self.scale, self.shift = scale, shift
+        self.decimals = SIGNIFICANT_DIGITS - math.floor(math.log10(stage_size))
+
+    def length(self, value: float) -> float:
+        return value if self.scale == 1 else round(value * self.scale, self.decimals + 1)
+
+    def point(self, point: tuple[float, float]) -> list[float]:
+        return (np.array(point) * self.scale + self.shift).round(self.decimals).tolist()
+
+    def shape(self, shape: Shape) -> Shape:
+        contours = [
+            Contour.from_chain(
+                contour.chain * self.scale + self.shift, contour.closed, self.decimals
+            )
+            for contour in shape.contours
+        ]
+        stroke = shape.stroke and shape.stroke.changed(
+            width=self.length(shape.stroke.width),
+            dashes=list(map(self.length, shape.stroke.dashes)),
+            dash_offset=self.length(shape.stroke.dash_offset),
+        )
+        return shape.changed(contours=contours, stroke=stroke)
+
+    def group(self, group: Group) -> Group:
+        keys = [
+            key.changed(
+                x=self.length(key.x), y=self.length(key.y), bend=list(map(self.length, key.bend))
+            )
+            for key in group.keys
+        ]
+        limbs = [
+            limb.changed(root=self.point(limb.root), tip=self.point(limb.tip))
+            for limb in group.limbs
+        ]
+        return group.changed(pivot=group.pivot and self.point(group.pivot), keys=keys, limbs=limbs)

@@ -1,0 +1,1 @@
+"""Pictures of drawings as strokes and fills. `tracer` lists the passes."""

@@ -1,0 +1,43 @@
+"""Lines that are not part of the drawing: ruling, the paper's edges and stray flecks."""
+
+import numpy as np
+
+from groupsketch.importers.tracing.lines import Line
+from groupsketch.importers.tracing.sheet import Sheet
+
+FEWEST_RULES = 5
+EDGE_BAND = 0.1  # of the picture's side
+
+
+def ruling_strength(lines: list[Line], sheet: Sheet) -> float:
+    """How strong the lines of ruled or squared paper are; 0 unless the drawing is stronger."""
+    long = 0.3 * min(sheet.usable.shape)
+    rules = [line for line in lines if line.length > long and _is_straight(line)]
+    if len(rules) < FEWEST_RULES:
+        return 0
+    strength = float(np.median([line.strength for line in rules]))
+    drawn = sum(line.length for line in lines if line.strength > 1.6 * strength)
+    across = sum(line.length > 0.7 * min(sheet.usable.shape) for line in rules)
+    return strength if drawn > long and across >= 2 else 0
+
+
+def without_clutter(lines: list[Line], sheet: Sheet) -> list[Line]:
+    return [
+        line
+        for line in lines
+        if not (line.on_area and line.length < 14 and line.width < 6)
+        and not (sheet.photographed and _is_paper_edge(line, sheet))
+    ]
+
+
+def _is_straight(line: Line) -> bool:
+    spokes = (line.points - line.points[0]) @ (1, 1j)
+    chord = spokes[-1]
+    return bool(np.abs((spokes * chord.conjugate()).imag).max() < 0.02 * abs(chord) ** 2)
+
+
+def _is_paper_edge(line: Line, sheet: Sheet) -> bool:
+    """Faint, long and all along the picture's border."""
+    shares = line.points / sheet.usable.shape[::-1]
+    along_border = np.minimum(shares, 1 - shares).min(axis=1).max() < EDGE_BAND
+    return bool(along_border and line.strength < 0.3 and line.length > 0.1 * len(sheet.usable))

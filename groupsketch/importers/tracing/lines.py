@@ -1,0 +1,85 @@
+"""Lines of ink as strokes, each with its own width and colour."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+from skimage.morphology import skeletonize
+
+from groupsketch.core.geometry import Floats
+from groupsketch.core.sketch import Stroke
+from groupsketch.importers.marks import Mark, hex_colour
+from groupsketch.importers.smoothing import smooth_curve
+from groupsketch.importers.tracing.ink import Ink
+from groupsketch.importers.tracing.palette import nearest, palette_of
+from groupsketch.importers.tracing.sheet import Sheet
+from groupsketch.importers.tracing.skeleton import long_runs
+
+MAX_SKELETON_PIXELS = 80_000
+MAX_INKS = 8
+INK_SPREAD = 0.16
+THINNEST = 2.0
+TOLERANCE = 1.2
+CORNER_DEGREES = 50
+
+
+class NotLineArtError(Exception):
+    """The picture is texture all over."""
+
+
+@dataclass(frozen=True)
+class Line:
+    points: Floats
+    width: float
+    colour: Floats
+    strength: float
+    on_area: bool
+
+    @property
+    def length(self) -> float:
+        return float(np.linalg.norm(np.diff(self.points, axis=0), axis=1).sum())
+
+
+def find_lines(sheet: Sheet, ink: Ink) -> list[Line]:
+    if not ink.lines.any():
+        return []
+    skeleton = skeletonize(ink.lines)
+    if skeleton.sum() > MAX_SKELETON_PIXELS:
+        raise NotLineArtError
+    radius = ndimage.distance_transform_edt(ink.lines)
+    lines = []
+    for points in long_runs(skeleton, radius):
+        x, y = points.astype(int).T
+        strength = ink.strength[y, x]
+        # The edges of a line are mixed with paper, so its colour is that of its stronger half.
+        core = strength >= np.median(strength)
+        colour = sheet.colours[:, y[core], x[core]].mean(axis=1)
+        width = max(2 * float(radius[y, x].mean()) - 0.6, THINNEST)
+        on_area = bool(ink.areas[y, x].mean() > 0.5)
+        lines.append(Line(points, width, colour, float(np.median(strength)), on_area))
+    return lines
+
+
+def strokes_of(lines: list[Line], sheet: Sheet) -> list[Mark]:
+    """Lines from one pen get one colour. The lightest are painted first."""
+    if not lines:
+        return []
+    colours = np.array([line.colour for line in lines])
+    by_length = np.repeat(colours, [len(line.points) // 8 + 1 for line in lines], axis=0)
+    palette = palette_of(by_length, INK_SPREAD, MAX_INKS)
+    inks = palette[nearest(colours, palette)]
+    return [
+        Mark(
+            [smooth_curve(_steadied(line) + 0.5, TOLERANCE, CORNER_DEGREES)],
+            Stroke(colour=hex_colour(sheet.true_colour(ink)), width=round(line.width, 1)),
+        )
+        for line, ink in sorted(zip(lines, inks, strict=True), key=lambda pair: -pair[1].sum())
+    ]
+
+
+def _steadied(line: Line) -> Floats:
+    """Without the staircase of pixels. Its ends stay where they are."""
+    points = line.points
+    steady = ndimage.gaussian_filter1d(points, 1.5 + line.width / 6, axis=0, mode="nearest")
+    steady[[0, -1]] = points[[0, -1]]
+    return steady
