@@ -1,0 +1,111 @@
+"""The named HTTP endpoints. A project travels as the text of a project file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+from gradio.data_classes import FileData
+
+from groupsketch.core.errors import GroupSketchError, InputError
+from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.ui import downloads
+from groupsketch.ui.llm_access import LlmAccess
+from groupsketch.ui.refining.refiner import CONCURRENCY, Refiner
+from groupsketch.ui.scratch import uploaded
+from groupsketch.ui.streaming import latest_of
+from groupsketch.workflow.exporting import ExportOptions
+from groupsketch.workflow.opening import open_input
+from groupsketch.workflow.planning import ProviderSettings, make_provider, plan
+from groupsketch.workflow.refining import RefineOptions
+from groupsketch.workflow.remote import progress_to_data
+
+
+def add_endpoints(access: LlmAccess, refiner: Refiner) -> None:
+    """Each shares its place in the queue with the panel that does the same."""
+
+    @gr.api(api_name="open", concurrency_id="draw", concurrency_limit=2)
+    def open_file(file: FileData) -> dict:
+        """Read a drawing, a photo, a project file or a zipped scene folder."""
+        with _refusals():
+            imported = open_input(_upload(file))
+            return {"project": project_to_json(imported.project), "notes": list(imported.notes)}
+
+    @gr.api(api_name="plan", concurrency_id="suggest", concurrency_limit=8)
+    def plan_project(
+        request: gr.Request,
+        project: str,
+        prompt: str = "",
+        provider: str = "none",
+        api_key: str = "",
+        model: str = "",
+        review: bool = False,
+    ) -> dict:
+        """Suggest groups and motion for a project."""
+        with _refusals():
+            _require_text(
+                project=project, prompt=prompt, provider=provider, key=api_key, model=model
+            )
+            given = project_from_json(project)
+            asked = ProviderSettings(provider, model, api_key)  # type: ignore[arg-type]
+            chosen = make_provider(access.settings(asked, request, None))
+            *_, last = plan(given, prompt, chosen, review=bool(review))
+            assert last.project
+            return {"project": project_to_json(last.project), "summary": list(last.summary)}
+
+    async def refine_project(
+        project: str, options: dict | None = None, clip: FileData | None = None
+    ) -> dict:  # type: ignore[misc]
+        """Refine a project. Each event holds the result so far, and the last has `done`."""
+
+        def events() -> Any:
+            _require_text(project=project)
+            chosen = RefineOptions.checked(options or {}, "Invalid option")
+            if chosen.clip is not None:
+                raise InputError("Upload the clip as `clip`: options cannot name a server's path.")
+            chosen = chosen.changed(clip=_upload(clip) if clip else None)
+            for progress in refiner.refine(project_from_json(project), chosen):
+                yield progress_to_data(progress)
+
+        with _refusals():
+            async for event in latest_of(events()):
+                yield event
+
+    gr.api(
+        refine_project, api_name="refine", concurrency_id="refine", concurrency_limit=CONCURRENCY
+    )
+
+    @gr.api(api_name="export", concurrency_id="share", concurrency_limit=downloads.CONCURRENCY)
+    def export_project(project: str, format: str = "mp4", options: dict | None = None) -> FileData:
+        """Write a project out. The options are size, fps, loop, background and frame."""
+        with _refusals():
+            _require_text(project=project, format=format)
+            try:
+                chosen = ExportOptions(format=format, **options or {})
+            except TypeError:
+                raise InputError("The options are size, fps, loop, background and frame.") from None
+            path = downloads.exported_file(project_from_json(project), chosen)
+            return FileData(path=str(path), orig_name=path.name)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except GroupSketchError as error:
+        raise gr.Error(str(error), print_exception=False) from None
+
+
+def _require_text(**arguments: object) -> None:
+    """Gradio lists an endpoint's types but does not check them."""
+    for name, value in arguments.items():
+        if not isinstance(value, str):
+            raise InputError(f"The {name} must be sent as a string.")
+
+
+def _upload(file: object) -> Path:
+    path = file.get("path") if isinstance(file, dict) else None
+    if not isinstance(path, str):
+        raise InputError("A file must be uploaded first, and sent as an object with its path.")
+    return uploaded(path)

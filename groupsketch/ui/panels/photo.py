@@ -1,0 +1,119 @@
+"""The dialog that turns a photo into a drawing: crop, erase, and see the trace as it will be.
+
+`web/page/photo.js` stands between the image editor and the server, and says why.
+"""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from groupsketch.core.errors import InputError
+from groupsketch.ui.downloads import exported_file
+from groupsketch.ui.panels.heading import heading
+from groupsketch.ui.panels.imported import counted, imported_report
+from groupsketch.ui.scratch import new_folder, uploaded
+from groupsketch.ui.scripts import call_js, file_url, widget
+from groupsketch.ui.status import Call, Report, Status
+from groupsketch.workflow.exporting import ExportOptions
+from groupsketch.workflow.opening import Imported, read_picture, trace_picture
+
+# The picture goes up again after every edit, and tracing needs no more.
+_LONG_SIDE = 1600
+_PREVIEW_SIDE = 800
+
+
+class PhotoDialog:
+    def __init__(self) -> None:
+        # Its value names the uploaded picture as it now stands.
+        self.source = widget("photo", "photo-source", long_side=_LONG_SIDE)
+        with gr.Column(elem_id="photo", visible=False) as self._dialog, gr.Column(elem_id="sheet"):
+            heading("Trace a photo", "Brush over what should be left out. The top tool crops.")
+            with gr.Row(elem_id="photo-views"):
+                self._chooser = gr.Image(
+                    show_label=False,
+                    placeholder="Choose a photo, or drop or paste one",
+                    buttons=[],
+                    webcam_options=gr.WebcamOptions(mirror=False),
+                    height="100%",
+                    interactive=True,
+                    elem_id="chooser",
+                )
+                self._picture = _picture_editor()
+                self._preview = Status("photo")
+            with gr.Row(elem_id="photo-controls"):
+                self._sensitivity = gr.Slider(0, 1, 0.5, step=0.05, label="Sensitivity", buttons=[])
+                self._cancel = gr.Button("Cancel", elem_id="photo-cancel")
+                self._add = gr.Button("Add to the scene", elem_classes="needs-trace")
+                self._use = gr.Button("Use drawing", variant="primary", elem_classes="needs-trace")
+
+    def showing(self, path: Path) -> Report:
+        """Opens the dialog on a picture, which the browser might not decode or turn upright."""
+        picture = read_picture(path)
+        picture.thumbnail((_LONG_SIDE, _LONG_SIDE))
+        copy = new_folder() / "photo.webp"
+        picture.save(copy, quality=98, method=1)
+        return Report(updates={self.source: {"file": str(copy), "url": file_url(copy)}})
+
+    def connect(self, opener: gr.Button, status: Status) -> None:
+        """The finished drawing is reported to `status`, which stays when the dialog goes."""
+        for trigger, with_source in ((opener.click, "false"), (self.source.upload, "true")):
+            parts = [self._dialog, self._chooser, self._picture]
+            shown = trigger(None, None, parts, js=call_js("photo", "opening", with_source))
+            shown.then(None, None, self._picture, js=call_js("photo", "opened"))
+        self._preview.run(
+            lambda _, file: self.showing(uploaded(file["path"])) if file else Report(),
+            [self._chooser.input],
+            [self._chooser],
+            [self.source],
+            starting="Reading…",
+            concurrency_limit=2,
+            preprocess=False,  # Gradio would decode it with no limit on pixels
+        )
+        leaving = [self._cancel.click, self._add.click, self._use.click]
+        gr.on(leaving, None, None, self._dialog, js="() => ({__type__: 'update', visible: false})")
+        inputs = [self.source, self._sensitivity]
+        tracing: dict[str, Any] = {"starting": "Tracing…", "concurrency_limit": 2}
+        changes = [self.source.edit, self._sensitivity.change]
+        self._preview.run(_preview, changes, inputs, trigger_mode="always_last", **tracing)
+
+        def finish(call: Call, source: Any, sensitivity: float, onto_scene: bool) -> Report:
+            scene = call.project if onto_scene else None
+            return imported_report(_traced(source, sensitivity), scene)
+
+        for button, onto_scene in ((self._use, False), (self._add, True)):
+            status.run(partial(finish, onto_scene=onto_scene), [button.click], inputs, **tracing)
+
+
+def _picture_editor() -> gr.ImageEditor:
+    editor = gr.ImageEditor(
+        show_label=False,
+        sources=(),  # a picture from its own sources is never handed on
+        buttons=[],
+        layers=False,
+        transforms=["crop"],
+        brush=gr.Brush(default_size=24, colors=["#ff5c8a"], color_mode="fixed"),
+        height="100%",
+        interactive=True,
+        visible=False,
+        elem_id="picture",
+    )
+    # Anyone could fill the server's memory through it.
+    editor.accept_blobs = None  # type: ignore[method-assign, assignment]
+    return editor
+
+
+def _traced(source: Any, sensitivity: float) -> Imported:
+    if not source:
+        raise InputError("Choose a photo first.")
+    return trace_picture(read_picture(uploaded(source["file"])), sensitivity)
+
+
+def _preview(call: Call, source: Any, sensitivity: float) -> Report:
+    if not source:
+        return Report()
+    drawing = _traced(source, sensitivity).project
+    still = exported_file(drawing, ExportOptions(format="png", size=_PREVIEW_SIDE))
+    offer = {"kind": "picture", "url": file_url(still), "name": "The traced drawing"}
+    return Report(counted(len(drawing.shapes), "shape"), offers=[offer])

@@ -1,0 +1,78 @@
+"""Step 5: a file in any format, or a link that holds the whole project."""
+
+import gradio as gr
+
+from groupsketch.core.errors import LimitError
+from groupsketch.core.link import project_to_fragment
+from groupsketch.ui.deployment import Deployment
+from groupsketch.ui.downloads import CONCURRENCY, exported_file
+from groupsketch.ui.panels.heading import heading
+from groupsketch.ui.scripts import download_offer, show_by_choice
+from groupsketch.ui.status import Call, Report, Status
+from groupsketch.workflow.exporting import FORMATS, ExportOptions
+
+_SIZES = (256, 480, 720, 1080, 1440, 2160)
+_RATES = (8, 12, 15, 24, 25, 30, 50, 60)
+_BACKGROUNDS = {"Paper": "", "Transparent": "transparent", "White": "white", "Black": "black"}
+
+
+def share_panel(deployment: Deployment) -> None:
+    heading("Share", "Save a file, or send a link that anyone can play and remix.")
+    kind = _menu("Format", {entry.label: entry.name for entry in FORMATS.values()}, "mp4")
+    with gr.Accordion("Size, frame rate, loop and background", open=False) as settings:
+        with gr.Row(elem_classes="pairs"):
+            size = _menu("Long side", {f"{side} px": side for side in _SIZES}, 720)
+            fps = _menu("Frame rate", {"As edited": 0} | {f"{n} fps": n for n in _RATES}, 0)
+        background = gr.Dropdown(
+            list(_BACKGROUNDS),
+            value="Paper",
+            label="Background",
+            info="Or type any colour, such as #ffe8b0.",
+            allow_custom_value=True,
+        )
+        loop = gr.Checkbox(True, label="Loop forever")
+    moving = [name for name, entry in FORMATS.items() if not entry.still]
+    show_by_choice(kind, {settings: FORMATS.keys() - {"project"}, fps: moving, loop: moving})
+    with gr.Row(elem_classes="actions"):
+        export = gr.Button("Export", variant="primary", elem_classes="when-idle")
+        link = gr.Button("Get a link", elem_classes="when-idle")
+        cancel = gr.Button("Cancel", elem_classes="when-busy")
+    status = Status("share")
+
+    def make_link(call: Call) -> Report:
+        try:
+            fragment = project_to_fragment(call.project)
+        except LimitError:
+            page = exported_file(call.project, ExportOptions(format="html"))
+            message = "This is too large for a link. Send this page instead: it plays anywhere."
+            return Report(message, offers=[download_offer(page)])
+        offer = {
+            "kind": "link",
+            "name": "Copy the link",
+            "text": fragment,
+            "url": deployment.link_base,
+        }
+        return Report("The link holds the whole project. Nothing is stored here.", offers=[offer])
+
+    running = {"stop": cancel, "stopped": "Cancelled.", "concurrency_limit": CONCURRENCY}
+    fields = [kind, size, fps, loop, background]
+    status.run(_export, [export.click], fields, starting="Exporting…", **running)
+    status.run(make_link, [link.click], starting="Packing the link…", **running)
+
+
+def _menu(label: str, choices: dict[str, object], value: str | int) -> gr.Dropdown:
+    return gr.Dropdown(list(choices.items()), value=value, label=label, filterable=False)  # type: ignore[arg-type]
+
+
+def _export(call: Call, kind: str, size: int, fps: int, loop: bool, background: str) -> Report:
+    still = FORMATS[kind].still
+    options = ExportOptions(
+        format=kind,
+        size=size,
+        fps=None if still else fps or None,
+        loop=loop,
+        background=_BACKGROUNDS.get(background, background) or None,
+        frame=call.frame if still else None,
+    )
+    message = f"Frame {call.frame}, as on the stage." if still else ""
+    return Report(message, offers=[download_offer(exported_file(call.project, options))])

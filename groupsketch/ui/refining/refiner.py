@@ -1,0 +1,76 @@
+"""The one door to refinement for the page and the HTTP endpoint: who may ask what, and where."""
+
+import shutil
+from collections.abc import Generator
+from contextlib import closing
+
+from groupsketch.core.project import Project
+from groupsketch.ui.deployment import Deployment
+from groupsketch.ui.refining.worker import Worker
+from groupsketch.workflow.refining import Progress, RefineOptions, has_gpu, preload, refine
+from groupsketch.workflow.remote import refine_remotely
+
+# Strangers take turns, so no run may hold the machine for longer.
+PUBLIC_SECONDS = 180
+# Gradio's queue lets this many in. All but one wait for the worker, unless they run elsewhere.
+CONCURRENCY = 8
+
+
+class Refiner:
+    def __init__(self, deployment: Deployment) -> None:
+        self._deployment = deployment
+        self._worker = Worker()
+        self._has_gpu: bool | None = None
+        if deployment.zero_gpu:
+            # `spaces` must come before anything starts CUDA, and the models before the launch.
+            from groupsketch.ui.refining.zero_gpu import fitted_to_one_call
+
+            preload(fitted_to_one_call(RefineOptions(model=deployment.model)))
+
+    @property
+    def is_set_up_for_text(self) -> bool:
+        """A quick guess, with no torch: the owner has named a way, or there is an NVIDIA driver."""
+        return self._is_told_how or shutil.which("nvidia-smi") is not None
+
+    @property
+    def _is_told_how(self) -> bool:
+        return bool(self._deployment.zero_gpu or self._deployment.remote or self._deployment.model)
+
+    def can_follow_text(self) -> bool:
+        """The first call starts the worker, which then has torch ready for the first run."""
+        if self._is_told_how:
+            return True
+        if self._has_gpu is None:
+            self._has_gpu = any(list(self._worker.stream(has_gpu)))
+        return self._has_gpu
+
+    def refine(
+        self, project: Project, options: RefineOptions, address: str = ""
+    ) -> Generator[Progress, None, None]:
+        options = self._permitted(options, address)
+        by_text = options.clip is None
+        if address := address or (by_text and self._deployment.remote) or "":
+            yield from refine_remotely(project, options, address)
+            return
+        if by_text:
+            options = options.changed(model=options.model or self._deployment.model)
+        if by_text and self._deployment.zero_gpu:
+            from groupsketch.ui.refining.zero_gpu import refine_on_zero_gpu
+
+            yield from refine_on_zero_gpu(project, options)
+            return
+        report = Progress(project, "Waiting to start")
+        with closing(self._worker.stream(refine, project, options)) as reports:
+            for news in reports:
+                yield (report := news or report)
+
+    def _permitted(self, options: RefineOptions, address: str) -> RefineOptions:
+        chosen = options.model_dump(exclude_defaults=True)
+        self._deployment.refuse_if_public(
+            server=address,
+            model=chosen.keys() & {"model", "tiny_encoder", "context_model"},
+            state="state" in chosen,
+        )
+        if not self._deployment.public:
+            return options
+        return options.changed(seconds=min(options.seconds or PUBLIC_SECONDS, PUBLIC_SECONDS))

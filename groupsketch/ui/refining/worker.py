@@ -1,0 +1,155 @@
+"""A process of its own for refinement, so that the page stays quick and never imports torch.
+
+Both ends are here. They exchange pickles over the child's standard streams: multiprocessing would
+import the parent's main module, and Gradio with it, into the child.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+from queue import Empty, SimpleQueue
+from typing import IO, Any
+
+from groupsketch.core.errors import GroupSketchError, UnavailableError
+
+_REPEAT_SECONDS = 1
+# A job that is not at its next yield by then is downloading or stuck.
+STOP_SECONDS = 15
+_NICENESS = 10
+_DIED = "The refinement stopped unexpectedly, perhaps for lack of memory."
+
+
+class Worker:
+    """Runs one job at a time. The process starts on demand and stays, with its models loaded."""
+
+    def __init__(self) -> None:
+        self._turn = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._inbox: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+
+    def stream(self, job: Callable[..., Any], *arguments: Any) -> Generator[Any, None, None]:
+        """What `job` yields or returns, and None each quiet second. Closing this stops the job."""
+        while not self._turn.acquire(timeout=_REPEAT_SECONDS):
+            yield None
+        ended = False
+        try:
+            self._start()
+            self._send("run", (job, arguments))
+            while not ended:
+                try:
+                    kind, content = self._inbox.get(timeout=_REPEAT_SECONDS)
+                except Empty:
+                    kind, content = "item", None
+                ended = kind != "item"
+                if kind == "item":
+                    yield content
+                elif kind == "closed":
+                    self.close()
+                    raise UnavailableError(_DIED)
+                elif content is not None:
+                    raise content
+        finally:
+            if not ended:
+                self._stop_job()
+            self._turn.release()
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            with suppress(OSError), process:
+                process.kill()
+
+    def _start(self) -> None:
+        if self._process is not None and self._process.poll() is None:
+            return
+        self.close()
+        # Off ZeroGPU's books: there it does the CPU's work, and must see the true lack of a GPU.
+        environment = {k: v for k, v in os.environ.items() if k != "SPACES_ZERO_GPU"}
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            start_new_session=True,  # Ctrl+C is for the server; the child ends with its input
+        )
+        assert self._process.stdout
+        self._inbox = _messages_from(self._process.stdout)
+
+    def _send(self, kind: str, content: Any = None) -> None:
+        if self._process and self._process.stdin:
+            with suppress(OSError):  # its death shows in the inbox
+                _write(self._process.stdin, kind, content)
+
+    def _stop_job(self) -> None:
+        self._send("stop")
+        deadline, kind = time.monotonic() + STOP_SECONDS, "item"
+        with suppress(Empty):
+            while kind == "item":
+                kind, _ = self._inbox.get(timeout=max(0, deadline - time.monotonic()))
+        if kind != "end":
+            self.close()
+
+
+def _write(stream: IO[bytes], kind: str, content: Any) -> None:
+    stream.write(pickle.dumps((kind, content)))
+    stream.flush()
+
+
+def _messages_from(
+    stream: IO[bytes], on_close: Callable[[], None] = lambda: None
+) -> SimpleQueue[tuple[str, Any]]:
+    inbox: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+
+    def read() -> None:
+        try:
+            with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
+                while True:
+                    inbox.put(pickle.load(stream))
+        finally:
+            inbox.put(("closed", None))
+            on_close()
+
+    threading.Thread(target=read, daemon=True).start()
+    return inbox
+
+
+def _items(job: Callable[..., Any], arguments: tuple[Any, ...]) -> Generator[Any, None, None]:
+    result = job(*arguments)
+    yield from result if isinstance(result, Iterator) else [result]
+
+
+def _serve() -> None:
+    # Libraries print, so the real standard output is set aside for replies.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    inbox = _messages_from(sys.stdin.buffer, on_close=lambda: os._exit(0))
+    while True:
+        kind, content = inbox.get()
+        if kind != "run":
+            continue
+        failure = None
+        try:
+            with closing(_items(*content)) as items:
+                for item in items:
+                    _write(replies, "item", item)
+                    if not inbox.empty():
+                        break
+        except GroupSketchError as error:
+            failure = error
+        except Exception as error:
+            traceback.print_exc()
+            failure = UnavailableError(f"The refinement failed: {type(error).__name__}.")
+        _write(replies, "end", failure)
+
+
+if __name__ == "__main__":
+    _serve()

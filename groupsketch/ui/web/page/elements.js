@@ -1,0 +1,17 @@
+/**
+ * An element whose strings become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} path from the app's root */
+export function served(path) {
+  return window.gradio_config.root.replace(/\/$/, "") + path;
+}

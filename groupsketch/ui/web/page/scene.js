@@ -1,0 +1,27 @@
+/** Keeps the panels true to the open project, whoever changes it. */
+
+import { editorReady } from "../editor/ready.js";
+
+const editor = await editorReady;
+
+/** @param {import("./types.js").Widget} widget */
+export function mount({ trigger }) {
+  let prompt = "";
+  editor.subscribe(({ project }) => {
+    document.body.toggleAttribute("data-planned", Boolean(project.plan));
+    document.body.toggleAttribute("data-refined", Boolean(project.refinement));
+    if (project.prompt !== prompt) trigger("edit");
+    prompt = project.prompt;
+  });
+}
+
+/**
+ * The box being typed in is left alone: it is ahead of the project.
+ * @param {string[]} boxes
+ */
+export function promptUpdates(boxes) {
+  const { prompt } = editor.snapshot().project;
+  return boxes.map((id) =>
+    document.activeElement?.closest(`#${id}`) ? { __type__: "update" } : prompt,
+  );
+}

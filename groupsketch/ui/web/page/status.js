@@ -1,0 +1,162 @@
+/** The browser's half of `ui/status.py`: starts jobs, shows reports, hands edits to the editor. */
+
+import { editorReady } from "../editor/ready.js";
+import { make } from "./elements.js";
+import { offerElements } from "./offers.js";
+
+/** @typedef {import("./types.js").Report} Report */
+/** @typedef {import("./types.js").Edit} Edit */
+/** @typedef {{ticket: string, revision: string, refined?: Edit}} Job */
+
+// Gradio tells no listener of a lost connection, and reloads the page once the server is back.
+const SILENCE_MS = 6000;
+const editor = await editorReady;
+/** @type {Map<string, Status>} */
+const statuses = new Map();
+let tickets = 0;
+
+class Status {
+  #view = make("div", { className: "report" });
+  #line = make("p", { role: "status" });
+  #bar = make("progress", { ariaLabel: "Progress" });
+  #rest = make("div", { className: "results" });
+  /** @type {Job | null} */
+  #job = null;
+  /** @type {string | null} The revision that the offers on show were made from. */
+  #offeredAt = null;
+  #silence = 0;
+
+  constructor() {
+    const outdated = make("p", { className: "outdated" }, "The drawing has changed since.");
+    this.#view.append(this.#line, this.#bar, outdated, this.#rest);
+    this.show({ message: "" });
+    editor.subscribe(() => this.#markOutdated());
+  }
+
+  /** @param {HTMLElement} element */
+  drawIn(element) {
+    if (this.#view.parentElement !== element) element.replaceChildren(this.#view);
+  }
+
+  /**
+   * @param {string} message
+   * @param {unknown[]} values the job's own inputs
+   * @returns {unknown[]} all that the server gets
+   */
+  begin(message, values) {
+    this.#end();
+    const { project, revision, frame } = editor.snapshot();
+    const ticket = String((tickets += 1));
+    this.#job = { ticket, revision };
+    this.show({ message, busy: true });
+    return [[ticket, Math.round(frame), JSON.stringify(project)].join("\n"), ...values];
+  }
+
+  /** @param {Report | null} report */
+  receive(report) {
+    const job = this.#job;
+    // Reports still arrive after a stop, and Gradio sends a stream's last one twice.
+    if (!job || report?.ticket !== job.ticket) return;
+    clearTimeout(this.#silence);
+    this.#silence = setTimeout(() => keepRefinement(job), SILENCE_MS);
+    if (report.edit) this.#deliver(report.edit, job);
+    if (report.busy) return this.show(report);
+    this.#offeredAt = report.offers?.length ? job.revision : null;
+    this.#finish(report);
+  }
+
+  /** @param {string} message */
+  stop(message) {
+    if (this.#job) this.#finish({ message });
+  }
+
+  lose() {
+    const message = "The server did not answer, or is too busy. Try again in a moment.";
+    if (this.#job) this.#finish({ message, failed: true });
+  }
+
+  clear() {
+    this.#end();
+    this.show({ message: "" });
+  }
+
+  /** @param {Report} report */
+  show({ message, details = [], failed = false, busy = false, fraction = null, offers = [] }) {
+    this.#line.textContent = message;
+    this.#view.classList.toggle("failed", failed);
+    this.#view.classList.toggle("empty", !message && !details.length && !offers.length);
+    this.#view.closest(".step, #photo")?.toggleAttribute("data-busy", busy);
+    this.#bar.hidden = !busy;
+    if (fraction === null) this.#bar.removeAttribute("value");
+    else this.#bar.value = fraction;
+    // A preview stays until the next is ready, so that it does not blink.
+    if (busy && this.#rest.querySelector(".picture")) return;
+    const list = make("ul", {}, ...details.map((line) => make("li", {}, line)));
+    this.#rest.replaceChildren(...(details.length ? [list] : []), ...offers.flatMap(offerElements));
+    if (!offers.length) this.#offeredAt = null;
+    this.#markOutdated();
+  }
+
+  /** @param {Report} report */
+  #finish(report) {
+    const kept = this.#job?.refined && (report.failed || !report.ticket);
+    this.#end();
+    this.show(kept ? { ...report, details: ["The result so far is kept."] } : report);
+    this.#view.scrollIntoView({ block: "nearest" });
+  }
+
+  /** However a refinement ends, its last preview becomes the result. */
+  #end() {
+    const job = this.#job;
+    this.#job = null;
+    if (job) keepRefinement(job);
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {Job} job
+   */
+  #deliver(edit, job) {
+    const { kind, label } = edit;
+    const { revision } = job;
+    if (edit.project === job.refined?.project) return;
+    const project = JSON.parse(edit.project);
+    if (kind === "refinement") {
+      job.refined = edit;
+      editor.previewRefinement(project.refinement, { revision });
+    } else if (kind === "open") {
+      editor.open(project, { label });
+    } else {
+      editor.apply(project, { label, revision, place: kind === "place" });
+    }
+  }
+
+  #markOutdated() {
+    const changed = this.#offeredAt !== null && this.#offeredAt !== editor.snapshot().revision;
+    this.#view.classList.toggle("is-outdated", changed);
+  }
+}
+
+/** @param {Job} job */
+function keepRefinement(job) {
+  if (job.refined) editor.applyRefinement(JSON.parse(job.refined.project), job);
+  delete job.refined;
+}
+
+/** @param {string} name */
+export function statusNamed(name) {
+  const status = statuses.get(name) ?? new Status();
+  statuses.set(name, status);
+  return status;
+}
+
+/** @param {import("./types.js").Widget<{value: Report | null, name: string}>} widget */
+export function mount({ element, props, watch }) {
+  const status = statusNamed(props.name);
+  const update = () => {
+    status.drawIn(element);
+    status.receive(props.value);
+  };
+  watch("value", update);
+  update();
+}
