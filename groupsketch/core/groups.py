@@ -1,5 +1,6 @@
 """A group of shapes and everything that says how it moves."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
@@ -142,5 +143,9 @@ class Group(Value):
     @property
     def last_frame(self) -> int:
         """The latest frame that one of its keys or hand-overs names."""
-        tracks = [self.keys, self.parents, *(limb.keys for limb in self.limbs)]
+        tracks: list[Sequence[Key | LimbKey | Parent]] = [
+            self.keys,
+            self.parents,
+            *(limb.keys for limb in self.limbs),
+        ]
         return max((track[-1].frame for track in tracks if track), default=0)

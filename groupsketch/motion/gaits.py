@@ -23,7 +23,11 @@ class Gait:
         others = [limb for limb in actor.group.limbs if limb not in legs]
         for index, limb in enumerate(others):
             if limb.kind == "arm":
-                swing = cycle.wave(np.pi * index + np.array([0, 0.6, 1.2])) * [0.7, 0.4, 0.1]
+                swing: Floats = cycle.wave(np.pi * index + np.array([0, 0.6, 1.2])) * [
+                    0.7,
+                    0.4,
+                    0.1,
+                ]
             else:
                 swing = cycle.wave([0.8, 1.6, 2.4]) * (0.3 if limb.kind == "tail" else 0.07)
             gesture.swing(limb, self.stride * swing)
@@ -52,7 +56,9 @@ class Gait:
             # The knee folds while the leg swings forward, which lifts the foot.
             fold = np.maximum(-actor.facing * side * np.cos(phase), 0) ** 2
             knee = actor.facing * self.knee * fold
-            gesture.swing(leg, cycle.shaped(np.stack([hip - 0.5 * knee, knee, 0.2 * knee], axis=1)))
+            gesture.swing(
+                leg, cycle.shaped(np.stack([hip - 0.35 * knee, knee, 0.2 * knee], axis=1))
+            )
 
 
 def _foot_height(leg: Limb, swing: Floats) -> Floats:
@@ -62,4 +68,4 @@ def _foot_height(leg: Limb, swing: Floats) -> Floats:
 
 
 walk = Gait(stride=0.36, knee=0.55, hop=0.008)
-run = Gait(stride=0.52, knee=0.95, hop=0.045)
+run = Gait(stride=0.46, knee=0.85, hop=0.045)

@@ -13,7 +13,7 @@ from groupsketch.motion.skeleton import Branch, Skeleton
 def find_limbs(shapes: Sequence[Shape], flies: bool = False) -> tuple[Limb, ...]:
     """Shape alone barely tells a wing from a tail, so say if the thing is known to fly."""
     body = Body.of(shapes)
-    skeleton = Skeleton(body)
+    skeleton = Skeleton(body, winged=flies)
     branches = [skeleton.branch(tip) for tip in skeleton.tips]
     kinds = _kinds(branches, body, skeleton.core, flies)
     return tuple(

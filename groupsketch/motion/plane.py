@@ -14,7 +14,7 @@ def to_complex(points: ArrayLike) -> Complexes:
 
 
 def to_pairs(points: ArrayLike) -> Floats:
-    return np.stack([np.real(points), np.imag(points)], axis=-1)  # type: ignore[call-overload]
+    return np.stack([np.real(points), np.imag(points)], axis=-1)
 
 
 def turn(radians: Floats) -> Complexes:

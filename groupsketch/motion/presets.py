@@ -1,6 +1,6 @@
 """Giving a group a behaviour in one step."""
 
-from groupsketch.core.groups import Behaviour, Limb
+from groupsketch.core.groups import Behaviour, Group
 from groupsketch.core.project import Project
 from groupsketch.motion.behaviours import RECIPES
 from groupsketch.motion.supple import made_supple
@@ -16,14 +16,13 @@ def with_behaviour(project: Project, group_id: str, behaviour: Behaviour) -> Pro
     if RECIPES[behaviour.kind].suited:
         project = made_supple(project, group.id)
         shapes, flies = project.shapes_of(group), behaviour.kind == "flap"
-        if not limbs:
+        # Limbs that were only guessed give way to a better guess: flapping tells of wings.
+        if not limbs or (flies and _are_unused(group, project) and limbs == find_limbs(shapes)):
             limbs = find_limbs(shapes, flies)
-        elif flies and _untouched(limbs) == find_limbs(shapes):
-            # Their kinds were only guessed, and flapping tells more.
-            guesses = find_limbs(shapes, flies)
-            limbs = tuple(a.changed(kind=b.kind) for a, b in zip(limbs, guesses, strict=True))
     return project.with_group(group.changed(limbs=limbs, behaviours=(*group.behaviours, behaviour)))
 
 
-def _untouched(limbs: tuple[Limb, ...]) -> tuple[Limb, ...]:
-    return tuple(limb.changed(keys=()) for limb in limbs)
+def _are_unused(group: Group, project: Project) -> bool:
+    rides = (parent for rider in project.groups for parent in rider.parents)
+    ridden = any(parent.limb and parent.group == group.id for parent in rides)
+    return not ridden and not any(behaviour.limbs for behaviour in group.behaviours)

@@ -71,8 +71,9 @@ class Track:
 
     @property
     def scale(self) -> Floats:
-        """[F] how much its lines widen."""
-        return np.linalg.norm(self.attitudes[:-1], axis=1).mean(axis=1)
+        """[F] how much its lines widen: with a change of size, but not with a stretch or a flip."""
+        axes = np.linalg.norm(self.attitudes[:-1], axis=1)
+        return np.clip(1, axes.min(axis=1), axes.max(axis=1))
 
     @cached_property
     def limbs(self) -> dict[str, LimbTrack]:
@@ -159,7 +160,7 @@ def _ride(
     carried = bases.copy()
     for parent in group.parents:
         start = parent.frame
-        seat = np.tile(np.eye(3), (len(keyed), 1, 1))
+        seat: Floats = np.tile(np.eye(3), (len(keyed), 1, 1))
         shown[start + 1 :] = 1
         if parent.group is not None:
             seat = carriers[parent.group].seat(parent, path[start])

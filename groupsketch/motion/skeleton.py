@@ -28,8 +28,10 @@ class Branch:
 class Skeleton:
     """The ways from a silhouette's core out to its far ends."""
 
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, winged: bool = False) -> None:
         self._body = body
+        # Of the body's size. The feathers of a wing lie further apart than fingers do.
+        self._twig_length, self._twig_gap = (0.6, 0.5) if winged else (0.36, 0.28)
         self._silhouette = silhouette = silhouette_of(body)
         self._cells = body.size / silhouette.cell
         self._inside = np.flatnonzero(silhouette.mask)
@@ -75,14 +77,14 @@ class Skeleton:
         """Ears, fingers and feathers lie close beside a longer branch, and move with it."""
         end = self._silhouette.point_at(way[-1])
         is_foot = end[1] > self._body.high[1] - 0.15 * self._body.height
-        if is_foot or not tips or self._length(way) > 0.36:
+        if is_foot or not tips or self._length(way) > self._twig_length:
             return False
         own, others = (
             to_complex(ends - self._places.mean(axis=0))
             for ends in (end, self._silhouette.point_at(tips))
         )
-        beside = abs(np.angle(others * own.conj())) < np.radians(28)
-        return bool((beside & (abs(others - own) < 0.28 * self._body.size)).any())
+        beside = abs(np.angle(others * own.conj())) < 1.75 * self._twig_gap
+        return bool((beside & (abs(others - own) < self._twig_gap * self._body.size)).any())
 
     def branch_at(self, point: tuple[float, float]) -> Branch:
         return self.branch(self._silhouette.inside_cell(point))
@@ -100,7 +102,7 @@ class Skeleton:
         steps = [
             i for i in trunk if radii[i] - radii[i + 4] > 2.2 and radii[i + 4 :].max() < radii[i]
         ]
-        start = min(steps[0] + 2 if steps else start, max(len(way) - 5, 0))
+        start = min(int(steps[0]) + 2 if steps else start, max(len(way) - 5, 0))
         return Branch(
             root=self._silhouette.point_at(way[start]),
             tip=self._silhouette.point_at(tip),

@@ -77,13 +77,27 @@ def _skin_alone(body: Body, ends: Ends) -> Skin:
     routes = silhouette.routes_from(root)
     from_root, from_tip = routes.distance, silhouette.routes_from(tip).distance
     length = max(from_root[tip], 1)
-    # A point as far behind the root as the tip is before it. With it, the three distances tell
-    # where the way to any cell leaves the limb's spine, and a side branch moves with that place.
-    behindness = from_tip - from_root - 0.15 * abs(from_root - length)
-    from_anchor = silhouette.routes_from(int(np.argmax(behindness))).distance
-    leaves_spine = (from_anchor + from_anchor[tip] - from_tip) / 2
-    field = np.clip((leaves_spine - leaves_spine[root]) / length, 0, 1)
     spine = routes.to(tip)
-    joints = to_complex(silhouette.point_at(spine[(JOINTS * (len(spine) - 1)).astype(int)]))
+
+    def seen_from(anchor: np.intp) -> Floats:
+        """Where the way from an anchor to each cell leaves the spine: a side branch goes with it."""
+        from_anchor = silhouette.routes_from(int(anchor)).distance
+        leaves = (from_anchor + from_anchor[tip] - from_tip) / 2
+        return np.clip((leaves - leaves[root]) / max(leaves[tip] - leaves[root], 1), 0, 1)
+
+    # The first anchor is as far behind the root as the tip is before it.
+    field = seen_from(np.argmax(from_tip - from_root - 0.15 * abs(from_root - length)))
+    # A body that lies along its limb, as under a hanging arm, would pass for a side branch.
+    # It is too far from the tip or too thick for one, and gets anchors of its own.
+    places = silhouette.point_at(np.arange(field.size))
+    too_far = np.linalg.norm(places - ends[1], axis=1) > 1.3 * length * silhouette.cell
+    too_thick = silhouette.thickness > 1.5 * silhouette.thickness[spine].max() + 1
+    for _ in range(3):
+        caught = field * ((too_far | too_thick) & silhouette.mask.ravel() & (field < 0.7))
+        if caught.max() < 0.03:
+            break
+        field = np.minimum(field, seen_from(np.argmax(caught)))
+    at_joints = np.abs(field[spine, None] - JOINTS).argmin(axis=0)
+    joints = to_complex(silhouette.point_at(spine[at_joints]))
     joints[0] = complex(*ends[0])
     return Skin(silhouette, field, joints, complex(*ends[1]))

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from benchmarks.motion import widest_tear
-from groupsketch.core.groups import Behaviour, Key, LimbKey
+from groupsketch.core.groups import Behaviour, Key, Limb, LimbKey
 from groupsketch.motion.bake import bake, bake_with_tracks
 from groupsketch.motion.behaviours import RECIPES
 from groupsketch.motion.limb_finder import find_limbs, limb_at
 from groupsketch.motion.presets import with_behaviour
-from tests.builders import line
+from tests.builders import ellipse, line, polygon
 from tests.motion.figures import BALL, BEAST, BIRD, FEET, degrees_of, one_group, track_of
 
 
@@ -52,6 +52,18 @@ def test_a_behaviour_moves_the_drawing_without_tearing_it(kind, shapes):
     assert np.allclose(animation.points[0], animation.layout.rest, atol=1e-3)
     assert np.abs(animation.points - still.points).max() > 1
     assert widest_tear(animation) < 0.015
+
+
+def test_a_hanging_arm_leaves_the_body_beside_it_alone():
+    shapes = [
+        ellipse("head", 128, 50, 20),
+        polygon("trunk", (110, 72), (146, 72), (146, 220), (110, 220)),
+        line("arm", (110, 78), (98, 100), (90, 135)),
+    ]
+    arm = Limb(id="arm", root=(110, 78), tip=(90, 135), keys=(LimbKey(frame=9, angle=80),))
+    moved = track_of(shapes, limbs=(arm,)).move([(110, 220), (146, 130), (90, 135)])
+    assert np.allclose(moved[9, :2], moved[0, :2], atol=0.5)
+    assert moved[9, 2, 1] < 75
 
 
 def test_the_tear_measure_sees_a_tear():

@@ -1,0 +1,49 @@
+"""The Python API. docs/python-api.md describes it."""
+
+from groupsketch.api.batch import Outcome, Pipeline, animate, animate_all
+from groupsketch.api.steps import (
+    RefinementCutShortError,
+    export,
+    load,
+    plan,
+    plan_from_reply,
+    refine,
+)
+from groupsketch.core.animation import Animation
+from groupsketch.core.errors import GroupSketchError
+from groupsketch.core.groups import Behaviour, Group, Key, Limb, LimbKey, Parent
+from groupsketch.core.project import Project
+from groupsketch.exporters.options import ExportOptions
+from groupsketch.motion.bake import bake
+from groupsketch.motion.presets import with_behaviour
+from groupsketch.refine.options import RefineOptions
+from groupsketch.workflow.examples import examples
+from llm_priors.providers import ProviderSettings
+
+__all__ = [
+    "Animation",
+    "Behaviour",
+    "ExportOptions",
+    "Group",
+    "GroupSketchError",
+    "Key",
+    "Limb",
+    "LimbKey",
+    "Outcome",
+    "Parent",
+    "Pipeline",
+    "Project",
+    "ProviderSettings",
+    "RefineOptions",
+    "RefinementCutShortError",
+    "animate",
+    "animate_all",
+    "bake",
+    "examples",
+    "export",
+    "load",
+    "plan",
+    "plan_from_reply",
+    "refine",
+    "with_behaviour",
+]

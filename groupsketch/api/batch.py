@@ -1,0 +1,153 @@
+"""The whole job, from inputs to animations."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from groupsketch.api import steps
+from groupsketch.api.steps import RefinementCutShortError, log
+from groupsketch.core.errors import GroupSketchError, InputError
+from groupsketch.core.files import check_writable, read_bytes, written_whole
+from groupsketch.core.project import Project
+from groupsketch.exporters.formats import format_named
+from groupsketch.exporters.options import ExportOptions
+from groupsketch.refine.options import RefineOptions
+from llm_priors.providers import ProviderSettings
+
+# Beside a batch's outputs: for each, a digest of what it was made from.
+DONE_FOLDER = ".groupsketch-done"
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """An input that already moves is planned anew only if a `provider` is named."""
+
+    provider: ProviderSettings | None = None
+    review: bool = False
+    refine: bool | None = None  # None: if there is a clip, a model, a remote, or a GPU and a prompt
+    refine_options: RefineOptions = field(default_factory=RefineOptions)
+    remote: str | None = None
+    export_options: ExportOptions = field(default_factory=ExportOptions)
+    keep_project: bool = False  # also write NAME.project.json
+    on_status: Callable[[str], None] = field(default=lambda line: None, repr=False)
+    should_stop: Callable[[], bool] = field(default=lambda: False, repr=False)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    source: Path
+    output: Path
+    skipped: bool = False
+    error: GroupSketchError | None = None
+
+
+def animate(
+    source: Path | str, output: Path | str, prompt: str = "", pipeline: Pipeline | None = None
+) -> Path:
+    """Open, plan, refine where that is possible, and export."""
+    return _finish(_opened(Path(source), prompt), Path(output), pipeline or Pipeline())
+
+
+def animate_all(
+    sources: Sequence[tuple[Path | str, str]],
+    folder: Path | str,
+    pipeline: Pipeline | None = None,
+    force: bool = False,
+) -> Iterator[Outcome]:
+    """Animate each (input, prompt) into the folder. A failure is an outcome like any other.
+
+    An output that was already made from the same input, prompt and settings is skipped.
+    """
+    pipeline = pipeline or Pipeline()
+    extension = format_named(pipeline.export_options.format or "mp4").extension
+    paths = [Path(source) for source, _ in sources]
+    for source, name, (_, prompt) in zip(paths, _distinct_names(paths), sources, strict=True):
+        output = Path(folder, name + extension)
+        receipt = Path(folder, DONE_FOLDER, output.name)
+        try:
+            if output.resolve() in map(Path.resolve, paths):
+                raise InputError(f"{output} is an input. Choose another folder for the results.")
+            project = _opened(source, prompt)
+            digest = _digest(project, pipeline)
+            done = output.exists() and receipt.exists() and receipt.read_bytes() == digest
+            if force or not done:
+                _finish(project, output, pipeline)
+                with written_whole(receipt) as scratch:
+                    scratch.write_bytes(b"stopped" if pipeline.should_stop() else digest)
+            yield Outcome(source, output, skipped=done and not force)
+        except GroupSketchError as error:
+            yield Outcome(source, output, error=error)
+        if pipeline.should_stop():
+            return
+
+
+def _opened(source: Path, prompt: str) -> Project:
+    project = steps.load(source)
+    return project.changed(prompt=prompt) if prompt else project
+
+
+def _finish(project: Project, output: Path, pipeline: Pipeline) -> Path:
+    from groupsketch.workflow.exporting import check_export
+
+    check_export(output, pipeline.export_options)
+    check_writable(output)
+    if pipeline.provider is not None or not project.moves:
+        project = steps.plan(
+            project, "", pipeline.provider, review=pipeline.review, on_progress=pipeline.on_status
+        )
+    saved = output.with_suffix(".project.json")
+    if _wants_refinement(project, pipeline):
+        try:
+            project = steps.refine(
+                project,
+                pipeline.refine_options,
+                remote=pipeline.remote,
+                on_progress=lambda progress: pipeline.on_status(progress.summary),
+                should_stop=pipeline.should_stop,
+            )
+        except RefinementCutShortError as error:
+            steps.export(error.project, saved)
+            raise RefinementCutShortError(
+                f"{error} The result so far is in {saved}.", error.project
+            ) from None
+    if pipeline.keep_project:
+        steps.export(project, saved)
+    pipeline.on_status("Exporting")
+    return steps.export(project, output, pipeline.export_options)
+
+
+def _wants_refinement(project: Project, pipeline: Pipeline) -> bool:
+    from groupsketch.workflow.refining import has_gpu
+
+    options = pipeline.refine_options
+    if pipeline.refine is not None:
+        return pipeline.refine
+    if options.clip or options.model or options.resume or pipeline.remote:
+        return True
+    if project.refinement is not None and not project.refinement_is_stale:
+        return False
+    if project.prompt and has_gpu():
+        return True
+    lacking = "there is no GPU" if project.prompt else "there is no prompt"
+    log.warning(f"Not refined: {lacking}. A clip to follow (--clip) works on any machine.")
+    return False
+
+
+def _digest(project: Project, pipeline: Pipeline) -> bytes:
+    clip = pipeline.refine_options.clip
+    recipe = (project.model_dump_json() + repr(pipeline)).encode(errors="backslashreplace")
+    return hashlib.sha256(recipe + (read_bytes(clip) if clip else b"")).hexdigest().encode()
+
+
+def _distinct_names(sources: list[Path]) -> list[str]:
+    """Inputs of one name, such as a/cat.svg and b/cat.png, must not overwrite each other."""
+    names: list[str] = []
+    for source in sources:
+        stem = name = source.resolve().name if source.is_dir() else source.stem
+        count = 1
+        while name.casefold() in map(str.casefold, names):
+            count += 1
+            name = f"{stem}-{count}"
+        names.append(name)
+    return names

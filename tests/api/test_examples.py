@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+
+from groupsketch import api
+from groupsketch.exporters.painting import paint
+from groupsketch.motion.rig import solve
+
+
+@pytest.mark.parametrize("example", api.examples(), ids=lambda example: example.name)
+def test_an_example_starts_as_its_drawing_and_moves(example):
+    project = api.load(example.project_path)
+    animation = api.bake(project)
+    drawing = paint(api.bake(api.load(example.drawing_path)), 0, 240).astype(int)
+    assert project.title == example.title and project.prompt and len(project.groups) >= 3
+    assert np.abs(paint(animation, 0, 240) - drawing).mean() < 0.3
+    assert np.abs(paint(animation, 30, 240) - drawing).mean() > 1
+
+
+def test_the_basketball_falls_through_the_rim():
+    project = api.load(api.examples()[0].project_path)
+    x, y = solve(project)[project.group("ball").id].path.T
+    falling_past_the_rim = np.flatnonzero((y[:-1] < 130) & (y[1:] >= 130))
+    assert 361 <= x[falling_past_the_rim[0]] <= 381
