@@ -21,8 +21,7 @@ _LINE_WEIGHTS = (1, 0.5, 0.7, 1.4, 2, 2.8, 4)
 _POOL = 2  # ink is compared at half size: antialiasing keeps its position to a fraction of a pixel
 _BLUR = (8.0, 1.0)  # pixels, at the start and at the end
 _POOR_LIKENESS = 0.4
-SLOPE = (1.0, 0.5)
-LONG = 100.0
+_BAND = 12.5  # the longest waves that count are this many times the blur
 
 
 class ClipMatching:
@@ -75,12 +74,9 @@ class ClipMatching:
         """Long waves pull a stroke from afar, and short ones then put it in place."""
         blur = _BLUR[0] * (_BLUR[1] / _BLUR[0]) ** min(position / 0.8, 1)
         squared = self._frequency_squared
-        slope = SLOPE[0] + (SLOPE[1] - SLOPE[0]) * position
-        self._emphasis = (
-            torch.exp(-squared * blur**2)
-            * squared
-            / (squared + (LONG / 8 * blur) ** -2) ** (1 + slope)
-        )
+        band = torch.exp(-squared * blur**2) * squared / (squared + (_BAND * blur) ** -2)
+        # Dividing by the frequency squared measures how far ink must be carried, not just whether.
+        self._emphasis = band / (squared + (_BAND * blur) ** -2) ** (1 - position / 2)
 
     def loss(self, frames: Tensor, paths: Paths) -> Tensor:
         ink = (avg_pool2d(frames, _POOL) - self._paper).abs().mean(dim=1)
@@ -95,7 +91,6 @@ class ClipMatching:
 def _as_drawn(clip: Floats, drawn: Floats) -> Floats:
     """The clip's ink [K, H, W] at the drawing's contrast, less ruled lines, shadows and logos."""
     bare = maximum_filter(drawn, size=9) < 0.02
-    grain = np.median(clip[0][bare]) if bare.any() else 0
-    clip = np.maximum(clip - np.where(bare, clip.min(axis=0), 0) - 0 * grain, 0)
+    clip = np.maximum(clip - np.where(bare, clip.min(axis=0), 0), 0)
     ours, theirs = (gaussian_filter(ink, 2) - gaussian_filter(ink, 8) for ink in (drawn, clip[0]))
     return clip * np.sqrt((ours**2).sum() / max((theirs**2).sum(), 1e-6))

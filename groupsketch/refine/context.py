@@ -9,11 +9,11 @@ from torch.nn.functional import adaptive_avg_pool2d, interpolate, silu
 from groupsketch.guidance.model_files import loading, model_folder
 from groupsketch.refine.layers import WIDTH, Linear, attend, normalised
 
-LAYERS = 6
+_LAYERS = 6
 _PATCHES = 9  # along a side of what DINOv2 sees
 _REGIONS = 3  # along a side, after pooling
 _IMAGENET_MEAN, _IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-_BRANCH_GAIN = LAYERS**-0.5
+_BRANCH_GAIN = _LAYERS**-0.5
 
 
 def load_dinov2(name: str, device: str) -> Any:
@@ -44,7 +44,7 @@ class MotionContext(nn.Module):
         self.embed = Linear(groups, channels, WIDTH, generator)
         self.across_time = Linear(groups, WIDTH, 3 * WIDTH, generator)
         self.keys_and_values = Linear(groups, WIDTH, 2 * WIDTH, generator)
-        self.blocks = nn.ModuleList(_Block(groups, generator) for _ in range(LAYERS))
+        self.blocks = nn.ModuleList(_Block(groups, generator) for _ in range(_LAYERS))
 
     def forward(self, points: Tensor, context: Tensor, frame_code: Tensor | None) -> Tensor:
         """What to add to features [G, K, A, WIDTH], given the context [K, regions, channels]."""

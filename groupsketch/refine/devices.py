@@ -44,19 +44,29 @@ class Graphed:
     Graphs that share a `pool` share memory, so each result must be used before the next call.
     """
 
-    def __init__(self, work: Callable[[], Any], pool: Any) -> None:
-        self._work, self._pool, self._calls = work, pool, 0
+    def __init__(self, work: Callable[[], Any], pool: Any, stream: torch.cuda.Stream) -> None:
+        self._work, self._pool, self._stream, self._calls = work, pool, stream, 0
         self._graph: torch.cuda.CUDAGraph | None = None
         self._result = None
 
     def __call__(self) -> Any:
         self._calls += 1
         if self._calls <= _EAGER_CALLS:
-            return self._work()
+            return self._warm_up()
         if self._graph is None:
             self._graph = torch.cuda.CUDAGraph()
             # A server's other threads may go on using the GPU meanwhile.
-            with torch.cuda.graph(self._graph, pool=self._pool, capture_error_mode="thread_local"):
+            with torch.cuda.graph(
+                self._graph, self._pool, self._stream, capture_error_mode="thread_local"
+            ):
                 self._result = self._work()
         self._graph.replay()
         return self._result
+
+    def _warm_up(self) -> Any:
+        """On the stream of the capture, since libraries keep a workspace for each."""
+        self._stream.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(self._stream):
+            result = self._work()
+        torch.cuda.current_stream().wait_stream(self._stream)
+        return result

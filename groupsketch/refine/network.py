@@ -14,7 +14,7 @@ from groupsketch.refine.options import AffineWeights
 from groupsketch.refine.scene import Scene
 
 # Attention runs for a group's first nodes, which are evenly spread, and the rest share its result.
-ANCHORS = 6
+_ANCHORS = 6
 # With it the local path's last layer moves a point about 0.25 px a step at the published rate.
 _LOCAL_PIXELS = 0.7
 
@@ -68,7 +68,7 @@ class DisplacementNetwork(nn.Module):
             scale, shift = self.by_frame(self._frame_code)[:, :, None].chunk(2, dim=-1)
             features = torch.addcmul(shift, features, 1 + scale)
         if self._context is not None:
-            learned = self.motion_context(features[:, :, :ANCHORS], self._context, shift)
+            learned = self.motion_context(features[:, :, :_ANCHORS], self._context, shift)
             features = features + self._from_anchors @ learned
         return normalised(features)
 
@@ -88,5 +88,5 @@ def affine_offsets(points: Tensor, outputs: Tensor, weights: AffineWeights) -> T
 
 def _anchor_weights(rest: Floats) -> Floats:
     """[G, N, anchors], by inverse distance."""
-    weights = 1 / (np.square(rest[:, :, None] - rest[:, None, :ANCHORS]).sum(axis=-1) + 64) ** 2
+    weights = 1 / (np.square(rest[:, :, None] - rest[:, None, :_ANCHORS]).sum(axis=-1) + 64) ** 2
     return weights / weights.sum(axis=-1, keepdims=True)

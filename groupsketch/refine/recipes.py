@@ -20,8 +20,9 @@ class Recipe:
     global_rate: float
     final_rate: float  # as a share of the full one
     affine: AffineWeights
-    reach: float  # pixels: how far a point may stray at strength 1
+    reach: float  # pixels: how far a point may stray, which goes with the strength squared
     stiffness: Stiffness
+    strength: float = 1  # multiplies the guidance's pull
 
     def rate_factor(self, position: float) -> float:
         """The published schedule. A run of under 500 steps warms up over a fifth of them."""
@@ -40,20 +41,20 @@ PAPER = Recipe(
     final_rate=0.4,
     affine=AffineWeights(),
     reach=32,
-    stiffness=Stiffness(stretch=2, bend=0.05, jerk=0.02, stray=0.002),
+    stiffness=Stiffness(stretch=6, bend=0.05, jerk=0.02, stray=0.002),
 )
 QUICK = replace(PAPER, name="quick", frames=16, evaluations=("both",))
 CLIP = Recipe(
     name="clip",
     frames=24,
-    steps=120,
+    steps=80,
     evaluations=("both",),
     local_rate=3e-2,
     global_rate=1e-2,
     final_rate=0.1,
     affine=AffineWeights(translation=2, rotation=0.02, scale=0.01, shear=0.01),
     reach=160,
-    stiffness=Stiffness(stretch=2, bend=0.2, jerk=0.02, stray=0.0002),
+    stiffness=Stiffness(stretch=2, bend=0.6, jerk=0.006, stray=0.0002, at_first=10),
 )
 
 
@@ -64,5 +65,6 @@ def recipe_for(options: RefineOptions) -> Recipe:
         frames=options.frames or recipe.frames,
         steps=recipe.steps if options.steps is None else options.steps,
         affine=options.affine or recipe.affine,
-        reach=recipe.reach * options.strength,
+        reach=recipe.reach * options.strength**2,
+        strength=options.strength,
     )

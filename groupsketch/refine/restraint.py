@@ -22,6 +22,7 @@ class Stiffness:
     bend: float  # a node moves as its neighbours suggest
     jerk: float  # motion is smooth in time
     stray: float  # a node stays near the coarse animation
+    at_first: float = 1  # times `stretch` and `bend` at the start, so that groups first move whole
 
 
 class Restraint:
@@ -33,14 +34,21 @@ class Restraint:
         self._share = scene.tensor(scene.ink_share[:, 0])  # [G]
         self._coarse_edges = self._edges @ _by_node(scene.tensor(scene.coarse))
         self._lengths = _lengths(self._coarse_edges)  # [G, E, K]
+        self._firmness = scene.tensor(np.array(1.0))
+
+    def prepare(self, position: float) -> None:
+        self._firmness.fill_(self._stiffness.at_first ** max(1 - 2 * position, 0))
 
     def __call__(self, offsets: Tensor) -> Tensor:
         """The energy of the nodes' offsets [G, K, N, 2]."""
         rows, weights = _by_node(offsets), self._stiffness
         lengths = _lengths(self._coarse_edges + self._edges @ rows)
         terms = (
-            (weights.stretch, (lengths - self._lengths) / (self._lengths + _SHORT_EDGE)),
-            (weights.bend, self._bends @ rows),
+            (
+                weights.stretch * self._firmness,
+                (lengths - self._lengths) / (self._lengths + _SHORT_EDGE),
+            ),
+            (weights.bend * self._firmness, self._bends @ rows),
             (weights.jerk, self._jerks @ offsets.flatten(2)),
             (weights.stray, rows),
         )

@@ -17,7 +17,7 @@ from groupsketch.core.geometry import Floats, Ints, bernstein
 from groupsketch.guidance.base import PICTURE_SIDE
 from groupsketch.refine.nodes import choose_nodes, interpolation
 
-NODE_BUDGET = 192
+_NODE_BUDGET = 192
 _NODES_PER_GROUP = (32, 160)
 _JOINED = 0.1  # pixels
 _THIRDS = bernstein(np.linspace(0, 1, 4))
@@ -31,7 +31,7 @@ class Scene:
         self.pixels_per_unit = PICTURE_SIDE / sampled.stage.long_side
         layout = sampled.layout
         rest = layout.rest * self.pixels_per_unit
-        count = int(np.clip(NODE_BUDGET // len(members), *_NODES_PER_GROUP))
+        count = int(np.clip(_NODE_BUDGET // len(members), *_NODES_PER_GROUP))
         # The field is read on the curve, at each cubic's thirds, and the handles are solved for.
         on_curve = rest.copy()
         on_curve[layout.cubic_points] = _THIRDS @ rest[layout.cubic_points]

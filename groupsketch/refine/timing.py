@@ -5,6 +5,8 @@ from scipy.interpolate import CubicSpline
 
 from groupsketch.core.geometry import Floats
 
+_DENSE = 24
+
 
 def resampling(known: Floats, wanted: Floats, period: float | None) -> Floats:
     """[len(wanted), len(known)]: a spline through values at the known moments."""
@@ -16,8 +18,11 @@ def resampling(known: Floats, wanted: Floats, period: float | None) -> Floats:
 
 
 def second_differences(times: Floats, period: float | None) -> Floats:
-    """[K or K - 2, K]: the change of speed at each moment, with the mean gap as the unit of time."""
-    identity = np.eye(len(times))
+    """[K or K - 2, K]: the change of speed at each moment.
+
+    Few moments are far apart, so the same motion differs more between them: that is evened out.
+    """
+    identity = np.eye(len(times)) * min(len(times) / _DENSE, 1) ** 2
     if period is not None:
         identity = identity[[-1, *range(len(times)), 0]]
         times = np.array([times[-1] - period, *times, period])

@@ -42,6 +42,7 @@ class Trainer:
         self.usual_pull = torch.zeros(2, device=scene.device)
         self._generator = torch.Generator(scene.device)
         self._failed = torch.zeros((), device=scene.device)
+        self._loss = torch.zeros((), device=scene.device)
         self.optimisers = {paths: self._optimiser(paths) for paths in recipe.evaluations}
         self._plan_graphs()
 
@@ -54,6 +55,7 @@ class Trainer:
         """`position` is the share of the schedule that is behind."""
         self._generator.manual_seed(hash((self._seed, self.steps_taken)) % 2**63)
         factor = self.recipe.rate_factor(position)
+        self._restraint.prepare(position)
         skipped = torch.zeros_like(self._failed)
         for paths, optimiser in self.optimisers.items():
             for group in optimiser.param_groups:
@@ -80,8 +82,8 @@ class Trainer:
         frames = self.rasterizer(self._coarse + self._offsets(free))
         (pull,) = torch.autograd.grad(frames, free, self._picture_gradient(frames.detach(), paths))
         (resistance,) = torch.autograd.grad(self._restraint(free + self._start_nodes), free)
-        gradient = self._normalised(pull) + resistance
-        self._failed.copy_(~gradient.isfinite().all())
+        gradient = self.recipe.strength * self._normalised(pull) + resistance
+        self._failed.copy_(~(gradient.isfinite().all() & self._loss.isfinite()))
         # Fresh gradients for this optimiser's parameters only, so none is carried over.
         parameters = [value for group in optimiser.param_groups for value in group["params"]]
         gradients = torch.autograd.grad(nodes, parameters, gradient)
@@ -101,8 +103,9 @@ class Trainer:
     def _guidance_gradient(self, frames: Tensor, paths: Paths) -> Tensor:
         frames = frames.detach().requires_grad_()
         loss = self.guidance.loss(frames, paths)
-        # A rasterizer reads only the pixels near ink, so a fault elsewhere would go unseen.
-        return torch.autograd.grad(loss, frames, 1 + 0 * loss.detach())[0]
+        # A rasterizer reads only the pixels near ink, so its gradient may not show a fault.
+        self._loss.copy_(loss.detach())
+        return torch.autograd.grad(loss, frames)[0]
 
     def _optimiser(self, paths: Paths) -> torch.optim.Adam:
         network, recipe = self.network, self.recipe
@@ -141,16 +144,14 @@ class Trainer:
         self._picture_gradient: Callable[[Tensor, Paths], Tensor] = self._guidance_gradient
         if self.scene.device.type != "cuda" or not self.guidance.capturable:
             return
-        pool = torch.cuda.graph_pool_handle()
+        graphed = partial(Graphed, pool=torch.cuda.graph_pool_handle(), stream=torch.cuda.Stream())
         if self.rasterizer.capturable:
-            self._evaluations = {
-                paths: Graphed(work, pool) for paths, work in self._evaluations.items()
-            }
+            self._evaluations = {paths: graphed(work) for paths, work in self._evaluations.items()}
             return
         width, height = self.guidance.look.size
         fixed = torch.zeros(len(self._coarse), 3, height, width, device=self.scene.device)
         graphs = {
-            paths: Graphed(partial(self._guidance_gradient, fixed, paths), pool)
+            paths: graphed(partial(self._guidance_gradient, fixed, paths))
             for paths in self.optimisers
         }
 
