@@ -35,7 +35,7 @@ def read_plan(reply: str) -> Plan:
 def _last_plan(reply: str) -> Any:
     """An assistant that corrects itself puts the plan that it means last."""
     # Copying from a chat page brings no-break spaces, and sometimes curly quotes throughout.
-    text = reply.replace("\xa0", " ")
+    text = reply.replace("\xa0", " ").encode(errors="replace").decode()
     if not _PLAN_START.search(text):
         text = re.sub("[\u201c\u201d]", '"', text)
     starts = [match.start() for match in _PLAN_START.finditer(text)]
@@ -46,7 +46,11 @@ def _last_plan(reply: str) -> Any:
         try:
             data, _ = json.JSONDecoder(strict=False).raw_decode(cleaned)
         except json.JSONDecodeError as error:
-            raise InvalidReplyError(_syntax_problem(error)) from None
+            # A fragment in closing chatter is passed over. A broken plan is not, for an
+            # earlier draft would be applied in its place.
+            if start == starts[0] or re.search('"(objects|actions)"', cleaned):
+                raise InvalidReplyError(_syntax_problem(error)) from None
+            continue
         except (ValueError, RecursionError):
             break
         if "actions" in data:

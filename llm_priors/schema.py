@@ -28,6 +28,7 @@ TRAVEL_VERBS, POSE_VERBS, CYCLE_VERBS = map(get_args, (TravelVerb, PoseVerb, Cyc
 
 MAX_OBJECTS = 200
 MAX_ACTIONS = 200
+MAX_PARTS = 24
 MAX_NAME_LENGTH = 60
 
 # Anthropic does not promise the letter case of an enum's value.
@@ -73,8 +74,8 @@ class Thing(_Part):
     body: Annotated[Literal["rigid", "alive", "bouncy"], _AnyCase] = "rigid"
     steers: bool = False
     pivot: Text = ""
-    points: Annotated[tuple[NamedPoint, ...], Field(max_length=24)] = ()
-    limbs: Annotated[tuple[PlannedLimb, ...], Field(max_length=24)] = ()
+    points: Annotated[tuple[NamedPoint, ...], Field(max_length=MAX_PARTS)] = ()
+    limbs: Annotated[tuple[PlannedLimb, ...], Field(max_length=MAX_PARTS)] = ()
 
 
 class Action(_Part):

@@ -1,6 +1,7 @@
 """The objects of a plan as groups, and the places that its words name."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +10,10 @@ from groupsketch.core.geometry import Floats
 from groupsketch.core.sketch import Shape
 from groupsketch.planning.briefing import Briefing
 from groupsketch.planning.membership import assign_pieces, reject
-from groupsketch.planning.places import COORDINATES, SIDES, Place, outline_of
-from groupsketch.planning.recall import as_coordinates, split_place, with_places
+from groupsketch.planning.places import COORDINATES, SIDES, Place, ink_of, outline_of
+from groupsketch.planning.recall import as_coordinates, split_place
 from llm_priors.errors import InvalidReplyError
-from llm_priors.schema import Plan, Thing
+from llm_priors.schema import MAX_PARTS, NamedPoint, Plan, PlannedLimb, Thing
 
 _CENTRES = ("", "centre", "center", "middle")
 _PIECE = re.compile(r"(?:piece )?(\d{1,4})(?:\.([a-z]+))?")
@@ -58,7 +59,7 @@ class Cast:
         return Place(group, self.outlines[group])
 
     def point_at(self, coordinates: str) -> Floats:
-        return np.array(coordinates.split(","), dtype=float) * self.briefing.unit
+        return np.array(coordinates.strip("()[]").split(","), dtype=float) * self.briefing.unit
 
     def place(self, text: str) -> tuple[Place, str]:
         """With its lasting spelling: piece and tip numbers hold only for one picture."""
@@ -131,14 +132,25 @@ class Cast:
             place, _ = self.part(group, text) if is_own else self.place(text)
             return as_coordinates(place.drawn / self.briefing.unit)
 
+        def on_ink(text: str) -> str:
+            ink = ink_of(self.shapes[group])
+            nearest = np.linalg.norm(ink - self.point_at(coordinates(text)), axis=1).argmin()
+            return as_coordinates(ink[nearest] / self.briefing.unit)
+
         # Points come first, so that limbs and the pivot can name them.
-        for field in ("points", "limbs"):
-            part = with_places(
-                Thing(name=thing.name, **{field: getattr(thing, field)}), coordinates
-            )
-            entries = (*getattr(known, field), *getattr(part, field))
-            merged = tuple({entry.name.casefold(): entry for entry in entries}.values())
-            known = self.things[group] = known.model_copy(update={field: merged})
+        points = [point.model_copy(update={"at": coordinates(point.at)}) for point in thing.points]
+        known = self.things[group] = _merged(known, "points", points)
+        limbs = [
+            limb.model_copy(update={"root": coordinates(limb.root), "tip": on_ink(limb.tip)})
+            for limb in thing.limbs
+            if limb not in known.limbs
+        ]
+        known = self.things[group] = _merged(known, "limbs", limbs)
         stated = thing.model_dump(include={"faces", "body", "steers"}, exclude_unset=True)
         pivot = coordinates(thing.pivot) or known.pivot
         self.things[group] = known.model_copy(update=stated | {"pivot": pivot})
+
+
+def _merged(thing: Thing, field: str, entries: Sequence[NamedPoint | PlannedLimb]) -> Thing:
+    by_name = {entry.name.casefold(): entry for entry in (*getattr(thing, field), *entries)}
+    return thing.model_copy(update={field: tuple(by_name.values())[-MAX_PARTS:]})

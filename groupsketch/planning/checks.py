@@ -84,7 +84,8 @@ def _share_on_stage(box: Floats, size: Floats) -> Floats:
 
 
 def _speed_problems(world: World, group: str, name: str, seen: np.ndarray) -> Iterator[str]:
-    steps = np.diff(world.tracks[group].path[: world.frames], axis=0)
+    # Its own travel alone: a rider is whisked along when its carrier turns round.
+    steps = np.diff(world.tracks[group].pose[: world.frames, :2], axis=0)
     distances = np.linalg.norm(steps, axis=1) / world.unit * (seen[1:] & seen[:-1])
     if distances.max() * world.project.fps > _TOP_SPEED:
         yield (

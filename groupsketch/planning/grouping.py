@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import pdist
 
 from groupsketch.core.geometry import Floats, Ints
 from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape
+from groupsketch.core.sketch import Shape, Stage
 from groupsketch.planning.nearness import Nearness
 
-MAX_OBJECTS = 12
+MAX_OBJECTS = 16
 # A shape's ties reach as far as its third neighbour, so dense and sparse drawing weigh the same.
 _NEIGHBOUR = 3
 _LEAST_REACH = 0.015
@@ -22,30 +25,46 @@ _OTHER_PAINT = 0.5
 _SELF_TIE = 0.01
 # The share of their ties that objects may lose, per e-fold in their number.
 _CUT_ALLOWANCE = 0.15
-_BACKDROP_SPAN = 0.97  # of the stage's width
+_DETAIL_AREA = 0.1  # of the object that it lies on
+_SPECK = 0.04  # a lone mark that is no taller than this is texture: a star, a blade of grass
 
 
 def loose_shapes(project: Project) -> list[Shape]:
-    """The shapes in no group, apart from sky and ground that run from edge to edge."""
+    """The shapes in no group, apart from sky and ground."""
     grouped = {shape for group in project.groups for shape in group.shapes}
     loose = [shape for shape in project.shapes if shape.id not in grouped]
-
-    def is_backdrop(shape: Shape) -> bool:
-        across = shape.contours[0].points[::6]
-        return max(across) - min(across) > _BACKDROP_SPAN * project.stage.width
-
-    return [shape for shape in loose if not is_backdrop(shape)] or ([] if grouped else loose)
+    things = [shape for shape in loose if not _is_backdrop(shape, project.stage)]
+    return things if things or grouped else loose
 
 
 def find_objects(shapes: Sequence[Shape]) -> list[list[Shape]]:
+    """In paint order. Stray specks are in none."""
     if len(shapes) < 2:
         return [list(shapes)] if shapes else []
     near = Nearness.of(shapes)
-    labels = _without_details(_best_cut(_ties(near, shapes)), near)[near.unit_of]
+    labels = _without_details(_parted_at_gaps(_best_cut(_ties(near, shapes)), near), near)
     objects: dict[int, list[Shape]] = {}
-    for shape, label in zip(shapes, labels.tolist(), strict=True):
+    for shape, label in zip(shapes, labels[near.unit_of].tolist(), strict=True):
         objects.setdefault(label, []).append(shape)
-    return list(objects.values())
+    heights = {label: np.ptp(near.samples[labels == label, :, 1]) for label in objects}
+    things = [label for label, own in objects.items() if len(own) > 2 or heights[label] > _SPECK]
+    largest = sorted(things or objects, key=heights.__getitem__)[-MAX_OBJECTS:]
+    return [own for label, own in objects.items() if label in largest]
+
+
+def _is_backdrop(shape: Shape, stage: Stage) -> bool:
+    """A long flat line, or a fill that runs from edge to edge."""
+    across = shape.contours[0].points[::6]
+    width = max(across) - min(across)
+    if width < 0.8 * stage.width:
+        return False
+    corners = shape.contours[0].chain[::3]
+    height = np.ptp(corners[:, 1])
+    if height < 0.06 * width:
+        return True
+    is_plain = shape.fill is not None and len(shape.contours) == 1 and len(corners) > 3
+    spans = is_plain and width > 0.97 * stage.width
+    return bool(spans and shapely.Polygon(corners).area > 0.5 * width * height)
 
 
 def _ties(near: Nearness, shapes: Sequence[Shape]) -> Floats:
@@ -66,14 +85,12 @@ def _paint(shape: Shape) -> str:
 
 
 def _best_cut(ties: Floats) -> Ints:
-    from scipy.cluster.hierarchy import fcluster, linkage
-
     degree = ties.sum(axis=1)
     modes = np.linalg.eigh(ties / np.sqrt(np.outer(degree, degree)))[1][:, ::-1]
     cuts = [np.ones(len(ties), dtype=int)]
     for count in range(2, min(MAX_OBJECTS, len(ties)) + 1):
         places = modes[:, :count] / (np.linalg.norm(modes[:, :count], axis=1)[:, None] + 1e-12)
-        cuts.append(fcluster(linkage(places, "ward"), count, "maxclust"))
+        cuts.append(fcluster(linkage(pdist(places), "ward"), count, "maxclust"))
 
     def cost(labels: Ints) -> float:
         members = (labels == np.unique(labels)[:, None]).astype(float)
@@ -83,8 +100,13 @@ def _best_cut(ties: Floats) -> Ints:
     return min(cuts, key=cost)
 
 
+def _parted_at_gaps(labels: Ints, near: Nearness) -> Ints:
+    """A cut gives sparse things to their nearest object, however far away that is."""
+    return connected_components((labels[:, None] == labels) & (near.gap < _WIDE_GAP))[1]
+
+
 def _without_details(labels: Ints, near: Nearness) -> Ints:
-    """A few marks within the outline of a larger object are its eyes or buttons."""
+    """Something small within the outline of a larger object is its eye or its button."""
     labels = labels.copy()
     hulls = {
         label: shapely.multipoints(near.samples[labels == label].reshape(-1, 2)).convex_hull
@@ -92,8 +114,14 @@ def _without_details(labels: Ints, near: Nearness) -> Ints:
     }
     for label in sorted(hulls, key=lambda label: hulls[label].area):
         own = labels == label
-        around = [other for other in hulls if other != label and hulls[other].covers(hulls[label])]
-        if own.sum() <= _NEIGHBOUR and around:
+        enclosing = set(labels[near.mean[own].max(axis=0) == 0].tolist())
+        around = [
+            other
+            for other, hull in hulls.items()
+            if hulls[label].area < _DETAIL_AREA * hull.area
+            and (other in enclosing or (own.sum() <= _NEIGHBOUR and hull.covers(hulls[label])))
+        ]
+        if around:
             labels[own] = min(around, key=lambda other: hulls[other].area)
             del hulls[label]
     return labels

@@ -1,16 +1,28 @@
 """The plan that needs no model: automatic groups, with gentle motion in their limbs."""
 
+from functools import reduce
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial import KDTree
+
+from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Behaviour, Group
 from groupsketch.core.limits import MAX_GROUPS
 from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.project import Project
 from groupsketch.core.values import unused_id
 from groupsketch.motion.limb_finder import find_limbs
+from groupsketch.motion.supple import made_supple
 from groupsketch.planning.grouping import find_objects, loose_shapes
 from groupsketch.planning.ownership import edited_aspects, recorded
+from groupsketch.planning.places import grid_unit, ink_of
 from groupsketch.planning.proposal import Proposal
 
 _MOST_RIGGED = 24  # finding limbs takes time, and a crowd needs no more
+_TOUCHING = 1.5  # grid units
+# The kinds of limb, and the amount and speed of their wave.
+_FIDGETS = ((("arm", "wing", "tail"), 0.4, 0.4), (("limb",), 0.2, 0.3), (("head",), 0.1, 0.25))
 
 
 def propose_without_a_model(project: Project, request: str) -> Proposal:
@@ -28,8 +40,10 @@ def propose_without_a_model(project: Project, request: str) -> Proposal:
             )
         )
     still = sorted(filter(_is_still, groups), key=lambda group: -len(group.shapes))
+    inks = {group.id: ink_of(project.shapes_of(group)) for group in groups if group.shapes}
     idling = {
-        group.id: _idling(project, group, index) for index, group in enumerate(still[:_MOST_RIGGED])
+        group.id: _idling(project, group, inks, speed=1 + 0.15 * (index % 3))
+        for index, group in enumerate(still[:_MOST_RIGGED])
     }
     users = {group.id: edited_aspects(project, group) for group in project.groups}
     record = project.plan or PlanRecord()
@@ -43,6 +57,7 @@ def propose_without_a_model(project: Project, request: str) -> Proposal:
         plan=record.changed(groups=tuple(entries.values())),
         prompt=request,
     )
+    result = reduce(made_supple, idling, result)
     return Proposal(result, _summary(len(found), len(project.groups), len(idling), request))
 
 
@@ -51,13 +66,21 @@ def _is_still(group: Group) -> bool:
     return bool(group.shapes) and not (moves or group.locked or group.hidden)
 
 
-def _idling(project: Project, group: Group, index: int) -> Group:
-    """Legs stay planted. Speeds differ, so that the scene does not beat in unison."""
+def _idling(project: Project, group: Group, inks: dict[str, Floats], speed: float) -> Group:
+    """Legs stay planted, and what touches another group barely moves, so that nothing parts."""
+    others = [ink for name, ink in inks.items() if name != group.id]
+    neighbours = KDTree(np.concatenate([np.empty((0, 2)), *others]))
+
+    def is_free(points: ArrayLike) -> bool:
+        reach = _TOUCHING * grid_unit(project.stage)
+        return bool(np.isinf(neighbours.query(points, distance_upper_bound=reach)[0]).all())
+
     limbs = group.limbs or find_limbs(project.shapes_of(group))
-    speed = 1 + 0.15 * (index % 3)
-    cycles = [Behaviour(kind="breathe", amount=0.5, speed=speed)]
-    for kinds, amount, pace in ((("arm", "wing", "tail"), 0.35, 0.4), (("limb",), 0.18, 0.3)):
-        if loose := tuple(limb.id for limb in limbs if limb.kind in kinds):
+    cycles = [
+        Behaviour(kind="breathe", amount=0.6 if is_free(inks[group.id]) else 0.2, speed=speed)
+    ]
+    for kinds, amount, pace in _FIDGETS:
+        if loose := tuple(limb.id for limb in limbs if limb.kind in kinds and is_free(limb.tip)):
             cycles.append(
                 Behaviour(kind="wave", amount=amount, speed=round(pace * speed, 2), limbs=loose)
             )

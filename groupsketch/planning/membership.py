@@ -52,9 +52,8 @@ def _numbering_problems(briefing: Briefing, plan: Plan) -> Iterator[str]:
         yield f"There are no pieces {str(unknown)[:200]}: they run from 1 to {count}."
     if repeated := sorted(number for number in range(1, count + 1) if uses[number] > 1):
         yield f"Pieces {repeated} are used more than once. Give each to one object."
-    loose = [number for number, owner in enumerate(briefing.piece_owners, 1) if owner is None]
-    # After a first plan, the loose pieces are its background.
-    if not briefing.earlier and (missing := [number for number in loose if number not in uses]):
+    # Once there are groups, a piece that is not mentioned stays where it is.
+    if not known and (missing := [number for number in range(1, count + 1) if number not in uses]):
         yield f"Pieces {missing} are in no object and not in the background."
     for name, times in Counter(thing.name.casefold() for thing in plan.objects).items():
         if times > 1:

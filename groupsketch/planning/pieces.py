@@ -1,6 +1,8 @@
 """Cutting a drawing into a few dozen pieces, so small that few of them span two objects."""
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
+from scipy.spatial.distance import squareform
 
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Shape
@@ -14,9 +16,6 @@ Piece = tuple[Shape, ...]
 
 def cut_into_pieces(project: Project) -> list[Piece]:
     """No piece spans two groups. Neighbours in the list are neighbours in the drawing."""
-    from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
-    from scipy.spatial.distance import squareform
-
     owner = {shape: index for index, group in enumerate(project.groups) for shape in group.shapes}
     hidden = {index for index, group in enumerate(project.groups) if group.hidden}
     shapes = [shape for shape in project.shapes if owner.get(shape.id) not in hidden]

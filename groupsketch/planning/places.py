@@ -16,7 +16,7 @@ from groupsketch.motion.rig import Track
 GRID = 100  # units on the stage's long side
 SIDES = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _EDGE_DEPTH = 0.03  # of the size: ink this near to the outermost counts as the same edge
-_NUMBER = r"\s*(-?\d{1,3}(?:\.\d+)?)\s*"
+_NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]+)?)\s*"
 COORDINATES = re.compile(rf"[(\[]?{_NUMBER},{_NUMBER}[)\]]?")
 
 

@@ -31,7 +31,8 @@ class Posture:
         for step in self.steps:
             progress, amount = step.progress(world.frames, natural_ease(step)), step.action.amount
             if step.verb == "face":
-                mirror[step.end :] = 1 if self._look(step, world) * self.front[0] >= 0 else -1
+                side = 1 if self._look(step, world) * self.front[0] >= 0 else -1
+                mirror += (side - mirror[step.start]) * smoothstep(step.legs(world.frames)[1])
             elif step.verb == "swing":
                 curves[:, 0] += (amount or 20) * _pendulum(step, world.frames)
             elif step.verb in ("turn", "aim"):

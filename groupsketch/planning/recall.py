@@ -1,6 +1,6 @@
 """The last plan, brought up to date with what the user has renamed, moved or deleted since."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -22,24 +22,13 @@ def split_place(text: str, names: Mapping[str, object]) -> tuple[str | None, str
     return (None, folded) if cut is None else (folded[:cut].strip(), folded[cut:])
 
 
-def with_places(thing: Thing, change: Callable[[str], str]) -> Thing:
-    points = [point.model_copy(update={"at": change(point.at)}) for point in thing.points]
-    limbs = [
-        limb.model_copy(update={"root": change(limb.root), "tip": change(limb.tip)})
-        for limb in thing.limbs
-    ]
-    return thing.model_copy(
-        update={"pivot": change(thing.pivot), "points": tuple(points), "limbs": tuple(limbs)}
-    )
-
-
 def recall_plan(project: Project, names: Mapping[str, str]) -> Plan | None:
     """`names` gives each group's id the name that the model will see."""
     plan = None
     # The record only helps: a damaged one must not make the project unplannable.
     with suppress(InvalidReplyError):
         plan = read_plan(project.plan.plan) if project.plan else None
-    if plan is None:
+    if plan is None or not all(map(_is_in_coordinates, plan.objects)):
         return None
     groups = {
         entry.name.casefold(): group
@@ -74,16 +63,25 @@ def recall_plan(project: Project, names: Mapping[str, str]) -> Plan | None:
         part = moved(owner, action.part)
         return action.model_copy(update={"who": who, "target": target, "part": part})
 
-    things = [
-        with_places(thing, lambda text, owner=owner: moved(owner, text)).model_copy(  # type: ignore[misc]
-            update={"name": names[groups[owner].id]}
+    def current(owner: str, thing: Thing) -> Thing:
+        points = (p.model_copy(update={"at": moved(owner, p.at)}) for p in thing.points)
+        limbs = (
+            limb.model_copy(update={"root": moved(owner, limb.root), "tip": moved(owner, limb.tip)})
+            for limb in thing.limbs
         )
-        for owner, thing in before.items()
-        if owner in groups
-    ]
+        places = {"pivot": moved(owner, thing.pivot), "points": (*points,), "limbs": (*limbs,)}
+        return thing.model_copy(update={"name": names[groups[owner].id], **places})
+
+    things = [current(owner, thing) for owner, thing in before.items() if owner in groups]
     actions = filter(None, map(updated, plan.actions))
     return plan.model_copy(update={"objects": tuple(things), "actions": tuple(actions)})
 
 
 def as_coordinates(point: np.ndarray) -> str:
-    return ",".join(f"{round(float(value), 1) + 0.0:g}" for value in point)
+    return ",".join(f"{round(float(value), 1) + 0.0:.1f}".removesuffix(".0") for value in point)
+
+
+def _is_in_coordinates(thing: Thing) -> bool:
+    ends = (end for limb in thing.limbs for end in (limb.root, limb.tip))
+    places = [thing.pivot, *(point.at for point in thing.points), *ends]
+    return all(COORDINATES.fullmatch(place) for place in places if place)

@@ -1,6 +1,7 @@
 """All that a plan sets directly: pivots, limbs, behaviours, hand-overs and the feel of a body."""
 
 import math
+from functools import reduce
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from groupsketch.core.plan_record import Aspect
 from groupsketch.core.project import Project
 from groupsketch.core.values import Point
 from groupsketch.motion.limb_finder import find_limbs, limb_at
+from groupsketch.motion.supple import made_supple
 from groupsketch.planning.cast import Cast
-from groupsketch.planning.places import ink_of
 from groupsketch.planning.script import POSE_CHANNELS, Channel, Script
 from groupsketch.planning.steps import Step
 from llm_priors.errors import InvalidReplyError
@@ -25,7 +26,7 @@ _FEELS = {
 _NEED_LIMBS = ("walk", "run", "flap")
 _SHORTEST_LIMB = 0.5  # grid units
 # A wave moves the named limbs alone, where a sway leans the whole body too.
-WAVE_FOR_SWAY = {"amount": 0.5, "speed": 0.45}
+_WAVE_FOR_SWAY = {"amount": 0.5, "speed": 0.45}
 
 
 def frames_for(script: Script, plan: Plan) -> int:
@@ -44,11 +45,13 @@ def rigged(script: Script, steps: list[Step], plan: Plan, frames: int) -> Projec
     for name, group in cast.groups.items():
         groups[name] = group if group.locked else _rigged(script, steps, group, frames)
     order = [*dict.fromkeys([*(group.id for group in project.groups), *groups])]
-    return project.changed(
+    project = project.changed(
         frames=frames,
         loop=project.loop if plan.loop == "keep" else plan.loop,
         groups=[_riding_on_known(groups[name], groups) for name in order if name in groups],
     )
+    bending = {step.group for step in steps if step.verb in ("reach", *CYCLE_VERBS)}
+    return reduce(made_supple, (name for name in order if name in bending), project)
 
 
 def limb_named(group: Group, name: str) -> Limb | None:
@@ -99,7 +102,12 @@ def _limbs(script: Script, group: Group, steps: list[Step]) -> tuple[Limb, ...]:
     was = cast.earlier_things.get(group.id)
     used = {name for step in steps for name in step.action.part.split(",")}
     limbs = {limb.id.casefold(): limb for limb in group.limbs}
-    for planned in cast.things[group.id].limbs:
+    declared = cast.things[group.id].limbs
+    if declared and not script.is_users(group.id, "limbs"):
+        # Limbs that were only guessed would double the declared ones.
+        wanted = used | {limb.name.casefold() for limb in declared}
+        limbs = {name: limb for name, limb in limbs.items() if name in wanted}
+    for planned in declared:
         name, is_new = planned.name.casefold(), not was or planned not in was.limbs
         # The user's version of a limb stands, and one that they removed returns only if needed.
         if name in limbs and (not is_new or script.is_users(group.id, "limbs")):
@@ -113,9 +121,7 @@ def _limbs(script: Script, group: Group, steps: list[Step]) -> tuple[Limb, ...]:
 
 
 def _limb(cast: Cast, group: str, planned: PlannedLimb, name: str) -> Limb:
-    shapes = cast.shapes[group]
-    ink = ink_of(shapes)
-    tip = _point(ink[np.linalg.norm(ink - cast.point_at(planned.tip), axis=1).argmin()])
+    shapes, tip = cast.shapes[group], _point(cast.point_at(planned.tip))
     root = _point(cast.point_at(planned.root)) if planned.root else limb_at(shapes, tip).root
     if math.dist(root, tip) < _SHORTEST_LIMB * cast.briefing.unit:
         raise InvalidReplyError(
@@ -131,7 +137,7 @@ def _behaviour(group: Group, step: Step, frames: int) -> Behaviour:
     kind, amount, speed = step.verb, step.action.amount or 1, step.action.speed or 1
     if kind == "sway" and limbs:
         kind = "wave"
-        amount, speed = amount * WAVE_FOR_SWAY["amount"], speed * WAVE_FOR_SWAY["speed"]
+        amount, speed = amount * _WAVE_FOR_SWAY["amount"], speed * _WAVE_FOR_SWAY["speed"]
     end = None if step.end == frames - 1 else step.end
     fields = {"amount": amount, "speed": speed, "start": step.start, "end": end, "limbs": limbs}
     return Behaviour.checked({"kind": kind, **fields}, step.label)

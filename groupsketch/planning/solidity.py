@@ -6,6 +6,7 @@ import numpy as np
 
 from groupsketch.core.geometry import Floats, cubic_lengths, sample_evenly, transform
 from groupsketch.core.layout import Layout
+from groupsketch.motion.silhouette import silhouette_of
 from groupsketch.planning.world import World
 
 _MOST_SAMPLES = 3000
@@ -55,8 +56,6 @@ def crossing_groups(world: World, candidates: Iterable[str]) -> list[str]:
 
 def _covered(world: World, group: str, points: Floats, frames: np.ndarray) -> np.ndarray:
     """How many of the points [M, N, 2] lie within the group at each of the M frames."""
-    from groupsketch.motion.silhouette import silhouette_of
-
     track = world.tracks[group]
     silhouette = silhouette_of(track.actor.body)
     drawn = transform(np.linalg.pinv(track.matrix[frames]), points)

@@ -22,6 +22,7 @@ _AIMED = ("move", "through", "jump", "throw", "fall", "bounce_off", "reach")
 _NEED_A_TARGET = ("over", "bounce_off", "follow", "orbit", "aim", "face")
 _NEED_AN_OBJECT = ("over", "follow")
 _INSTANT = ("face", "release")
+_TURNING_FRAMES = 3  # odd, so that no frame shows the drawing edge-on
 _AMOUNTS = {
     **dict.fromkeys(CYCLE_VERBS, (0, 4)),
     **dict.fromkeys(("jump", "throw", "over", "bounce_off"), (0, 100)),
@@ -100,7 +101,9 @@ def steps_of(script: Script, frames: int) -> list[Step]:
 def _step(cast: Cast, action: Action, frames: int) -> Step:
     group, last = cast.id_of(action.who), frames - 1
     start = min(round(action.start * last), last - 1)
-    end = start + 1 if action.do in _INSTANT else max(round(action.end * last), start + 1)
+    end = max(round(action.end * last), start + 1)
+    if action.do in _INSTANT:
+        end = min(start + _TURNING_FRAMES, last)
     offset = np.array([action.dx, action.dy]) * cast.briefing.unit
     part = cast.whole(group) if action.do in CYCLE_VERBS else cast.part(group, action.part)[0]
     target = None

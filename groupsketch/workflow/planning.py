@@ -135,7 +135,7 @@ def _plannable(project: Project) -> Project:
 
 def _request(project: Project, prompt: str) -> str:
     check_limit(len(prompt), MAX_PROMPT_LENGTH, "characters in the prompt")
-    return prompt.strip() or project.prompt.strip()
+    return project.changed(prompt=prompt.strip() or project.prompt.strip()).prompt
 
 
 @contextmanager
