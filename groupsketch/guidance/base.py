@@ -8,6 +8,7 @@ from torch import Tensor
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import Floats
+from groupsketch.core.sketch import Shape
 from groupsketch.raster import Rasterizer, make_rasterizer
 
 # Refinement measures in pixels of a picture with this long side, whatever the stage's units.
@@ -24,10 +25,18 @@ class Look:
     size: tuple[int, int]  # width, height
     line_weight: float = 1
     published: bool = False  # black strokes, 3 px wide, on white
+    shapes: tuple[Shape, ...] | None = None  # the same curves in other paints
+    paper: str | None = None
 
     def rasterizer(self, animation: Animation, device: str, backend: str) -> Rasterizer:
+        restyled = replace(
+            animation,
+            stage=animation.stage.changed(paper=self.paper or animation.stage.paper),
+            shapes=self.shapes or animation.shapes,
+            width_scale=animation.width_scale * self.line_weight,
+        )
         return make_rasterizer(
-            replace(animation, width_scale=animation.width_scale * self.line_weight),
+            restyled,
             self.size,
             device=device,
             backend=backend,

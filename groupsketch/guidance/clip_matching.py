@@ -15,9 +15,10 @@ from groupsketch.core.geometry import Floats, Ints
 from groupsketch.guidance.base import PICTURE_SIDE, Look, Paths
 from groupsketch.guidance.clip_alignment import align, ink_of, likeness, paper_of
 from groupsketch.guidance.clip_file import read_clip
+from groupsketch.guidance.clip_paints import matched_look
 from groupsketch.raster import fitted_size
 
-_LINE_WEIGHTS = (1, 0.5, 0.7, 1.4, 2, 2.8, 4)
+_FAINTEST_INK = 0.02
 _POOL = 2  # ink is compared at half size: antialiasing keeps its position to a fraction of a pixel
 _BLUR = (8.0, 1.0)  # pixels, at the start and at the end
 _POOR_LIKENESS = 0.4
@@ -27,7 +28,9 @@ _BAND = 12.5  # the longest waves that count are this many times the blur
 class ClipMatching:
     capturable = False
 
-    def __init__(self, path: Path, coarse: Animation, frames: int, device: str, backend: str):
+    def __init__(
+        self, path: Path, coarse: Animation, frames: int, device: str, backend: str
+    ) -> None:
         def choose(count: int) -> Ints:
             """The clip spans the timeline. Its frames are judged at their own moments."""
             wanted = min(frames, count)
@@ -40,28 +43,31 @@ class ClipMatching:
         width, height = (max(side, 4 * _POOL) for side in fitted_size(coarse.stage, PICTURE_SIDE))
         first = coarse.at(0)
 
-        def painted(weight: float) -> Floats:
-            rasterizer = Look((width, height), weight).rasterizer(first, device, backend)
-            frame = rasterizer(torch.tensor(first.points, device=device))[0]
-            return frame.permute(1, 2, 0).cpu().numpy()
+        def painted(look: Look) -> Floats:
+            frame = look.rasterizer(first, device, backend)(
+                torch.tensor(first.points, device=device)
+            )
+            return frame[0].permute(1, 2, 0).cpu().numpy()
 
-        paper = paper_of(painted(1))
-        inks = {weight: ink_of(painted(weight), paper) for weight in _LINE_WEIGHTS}
-        clip = align(pictures, inks[1], paper)
-        if np.ptp(clip.ink, axis=(1, 2)).max() < 0.02:
+        original = painted(Look((width, height)))
+        paper = paper_of(original)
+        drawn = ink_of(original, paper)
+        clip = align(pictures, drawn, paper)
+        if np.ptp(clip.ink, axis=(1, 2)).max() < _FAINTEST_INK:
             raise InputError(f"{path.name} is blank: it has no drawing to follow.")
-        weight = max(inks, key=lambda w: likeness(inks[w] * clip.seen, clip.ink[0], blur=0.7))
-        drawn = inks[weight] * clip.seen
-        self.look = Look((width, height), weight)
+        # What never moves, away from the drawing, is a ruled line, a shadow or a logo.
+        bare = maximum_filter(drawn, size=9) < _FAINTEST_INK
+        ink = clip.ink - bare * clip.ink.min(axis=0)
+        self.look = matched_look(first, (width, height), ink[0], clip.seen, painted)
+        repainted = (1 - painted(self.look)[..., 0]) * clip.seen
         self.notes: tuple[str, ...] = ()
-        if likeness(drawn, clip.ink[0], blur=3) < _POOR_LIKENESS:
+        if likeness(repainted, clip.ink[0], blur=3) < _POOR_LIKENESS:
             self.notes = (f"The first frame of {path.name} does not look like the drawing.",)
 
         def pooled(pictures: Floats) -> Tensor:
             return avg_pool2d(torch.tensor(pictures, dtype=torch.float32, device=device), _POOL)
 
-        self._paper = torch.tensor(paper, device=device).view(3, 1, 1)
-        self._target = pooled(_as_drawn(clip.ink, drawn))
+        self._target = pooled(ink * (_contrast(repainted) / _contrast(ink[0])))
         self._seen = pooled(clip.seen[None])
         # The margin keeps ink at one edge from attracting ink at the other.
         self._padded = [next_fast_len(side + 32, real=True) for side in self._seen.shape[1:]]
@@ -79,7 +85,7 @@ class ClipMatching:
         self._emphasis = band / (squared + (_BAND * blur) ** -2) ** (1 - position / 2)
 
     def loss(self, frames: Tensor, paths: Paths) -> Tensor:
-        ink = (avg_pool2d(frames, _POOL) - self._paper).abs().mean(dim=1)
+        ink = 1 - avg_pool2d(frames[:, 0], _POOL)  # the frames are grey
         miss = ink * self._seen - self._target
         with torch.no_grad():
             spectrum = torch.fft.rfft2(miss, self._padded) * self._emphasis
@@ -88,9 +94,5 @@ class ClipMatching:
         return (miss * filtered).sum()
 
 
-def _as_drawn(clip: Floats, drawn: Floats) -> Floats:
-    """The clip's ink [K, H, W] at the drawing's contrast, less ruled lines, shadows and logos."""
-    bare = maximum_filter(drawn, size=9) < 0.02
-    clip = np.maximum(clip - np.where(bare, clip.min(axis=0), 0), 0)
-    ours, theirs = (gaussian_filter(ink, 2) - gaussian_filter(ink, 8) for ink in (drawn, clip[0]))
-    return clip * np.sqrt((ours**2).sum() / max((theirs**2).sum(), 1e-6))
+def _contrast(ink: Floats) -> float:
+    return float(np.linalg.norm(gaussian_filter(ink, 2) - gaussian_filter(ink, 8))) + 1e-3
