@@ -7,6 +7,7 @@ import typer
 
 from groupsketch import api
 from groupsketch.cli.animate import animate
+from groupsketch.cli.evaluate import evaluate
 from groupsketch.cli.flag_sets import with_flag_sets
 from groupsketch.cli.flags import ExportFlags, Output, PlanFlags, Prompt, RefineFlags, Source
 from groupsketch.cli.terminal import gentle_interrupt, say, status_line
@@ -141,6 +142,7 @@ def export(source: Source, output: Output, flags: ExportFlags) -> None:
 
 
 app.command()(with_flag_sets(animate))
+app.command()(with_flag_sets(evaluate))
 
 
 @app.command()

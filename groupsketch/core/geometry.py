@@ -57,11 +57,8 @@ def cubic_spans(cubics: Floats, start: Floats, end: Floats) -> Floats:
 
 def subdivide(chain: Floats, longest: float) -> Floats:
     """The same curve in cubics of about `longest` at most, so that it can bend."""
-    return split_chain(chain, parts_needed(chain, longest))
-
-
-def parts_needed(chain: Floats, longest: float) -> Ints:
-    return np.maximum(np.ceil(cubic_lengths(cubics_of(chain)) / longest), 1).astype(int)
+    parts = np.ceil(cubic_lengths(cubics_of(chain)) / longest).astype(int)
+    return split_chain(chain, np.maximum(parts, 1))
 
 
 def split_chain(chain: Floats, parts: Ints) -> Floats:

@@ -103,4 +103,4 @@ class Sketch(Value):
 
     @property
     def point_count(self) -> int:
-        return sum(shape.point_count for shape in self.shapes)
+        return sum(len(contour.points) for shape in self.shapes for contour in shape.contours) // 2

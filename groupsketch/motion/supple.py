@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, Ints, parts_needed, split_chain
+from groupsketch.core.geometry import Ints, cubic_lengths, split_chain
+from groupsketch.core.layout import Layout
 from groupsketch.core.project import Project
 from groupsketch.core.refinement import Refinement, encode_offsets
 from groupsketch.core.sketch import Contour, Shape
@@ -17,11 +18,17 @@ _SLACK = 1.5
 def made_supple(project: Project, group_id: str) -> Project:
     """The same picture and motion. Call it when a group gets limbs."""
     own = project.shapes_of(project.group(group_id))
-    size = Body.of(own).size
+    layout = Layout.of(own)
+    size = Body(layout.cubics).size
+    needed = cubic_lengths(layout.cubics) / (size * LONGEST_CUBIC)
+    parts = np.where(needed > _SLACK, np.ceil(needed), 1).astype(int)
     cuts = {
-        shape.id: [_parts(c.chain, size * LONGEST_CUBIC) for c in shape.contours] for shape in own
+        own[shape].id: [
+            parts[layout.cubic_contour == contour]
+            for contour in np.flatnonzero(layout.contour_shape == shape)
+        ]
+        for shape in np.unique(layout.cubic_shape[parts > 1])
     }
-    cuts = {name: parts for name, parts in cuts.items() if np.concatenate(parts).max() > 1}
     if not cuts:
         return project
     decimals = max(3, 4 - int(np.log10(size)))
@@ -33,10 +40,6 @@ def made_supple(project: Project, group_id: str) -> Project:
     if not project.refinement_is_stale:
         refinement = refinement.changed(fingerprint=finer.fingerprint())
     return finer.changed(refinement=refinement)
-
-
-def _parts(chain: Floats, longest: float) -> Ints:
-    return np.where(parts_needed(chain, _SLACK * longest) > 1, parts_needed(chain, longest), 1)
 
 
 def _cut(shape: Shape, parts: list[Ints], decimals: int) -> Shape:

@@ -35,6 +35,13 @@ def test_one_frame_on_another_background(run):
     assert Image.open("f.png").convert("RGB").getpixel((0, 0)) == (255, 0, 0)
 
 
+def test_evaluate_shows_the_still_beside_the_animation(run):
+    flags = ("--no-refine", "--clip-model", "none", "--xclip-model", "none", "-o", "scores.json")
+    result = run("evaluate", JELLYFISH.project_path, *flags)
+    assert "still" in result.out and "coarse" in result.out
+    assert "jellyfish" in Path("scores.json").read_text()
+
+
 def test_a_link_holds_the_project(run):
     printed = run("link", BASKETBALL.project_path).out.strip()
     assert project_from_fragment(printed) == api.load(BASKETBALL.project_path)
