@@ -47,7 +47,9 @@ def visit(browser):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
-        context.on("weberror", lambda fault: errors.append(fault.error.stack or fault.error.message))
+        context.on(
+            "weberror", lambda fault: errors.append(fault.error.stack or fault.error.message)
+        )
         page = context.new_page()
         page.goto(url, wait_until="domcontentloaded")
         return page

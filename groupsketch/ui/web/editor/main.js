@@ -1,23 +1,78 @@
-import { announce } from "./ready.js";
+/** Builds the editor in a shadow root, out of reach of Gradio's styles but not of its variables. */
 
-export function mount(element) {
-  let project = null, count = 0;
-  const listeners = new Set();
-  const snapshot = () => ({ project, revision: String(count), frame: 0, stale: false });
-  const set = (next) => {
-    project = next; count += 1;
-    element.textContent = `${project.shapes.length} shapes, ${project.groups.length} groups`;
-    listeners.forEach((listener) => listener(snapshot()));
-    return true;
-  };
-  const editor = {
-    snapshot, open: set, apply: async (next) => set(next), applyRefinement: set,
-    start: async ({ example, shared }) => (set(shared ?? example), shared ? "shared" : "example"),
-    openBlank: () => set({ ...project, shapes: [], groups: [] }),
-    previewRefinement() {}, notify() {},
-    setText: (text) => { project = { ...project, ...text }; },
-    subscribe(listener) { listeners.add(listener); if (project) listener(snapshot()); return () => listeners.delete(listener); },
-  };
-  window.groupsketchEditor = editor;
-  announce(editor);
+import { listenToKeys } from "./actions/shortcuts.js";
+import { Autosave } from "./autosave.js";
+import { Editor } from "./editor.js";
+import { Facade } from "./facade.js";
+import { runLoop } from "./loop.js";
+import { schema } from "./model/schema.js";
+import { stageMessages, toolbar, topBar } from "./panels/bars.js";
+import { h, render } from "./panels/dom.js";
+import { inspector } from "./panels/inspector.js";
+import { RecentMenu } from "./panels/recent.js";
+import { rows, ruler } from "./panels/timeline.js";
+import { transport } from "./panels/transport.js";
+import { announce } from "./ready.js";
+import { Picture } from "./stage/picture.js";
+import { Pointers } from "./stage/pointers.js";
+
+const STYLES = ["layout", "controls", "timeline"];
+
+/** @param {HTMLElement} host @param {GS.Schema} format */
+export async function mount(host, format) {
+  Object.assign(schema, format);
+  const root = host.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = await Promise.all(STYLES.map(loadStyle));
+  const editor = new Editor();
+  const autosave = new Autosave(editor);
+  const facade = new Facade(editor, autosave);
+  const recent = new RecentMenu(editor, autosave, facade);
+  const drawPanels = () => render(root, workspace(editor, recent.view(), autosave.failed));
+  drawPanels();
+
+  const find = (/** @type {string} */ selector) =>
+    /** @type {HTMLElement} */ (root.querySelector(selector));
+  const canvas = /** @type {HTMLCanvasElement} */ (find(".stage > canvas"));
+  const [playhead, counter] = [find(".playhead"), find(".counter")];
+  const picture = new Picture(editor, canvas);
+  new Pointers(editor, canvas);
+  listenToKeys(editor, host);
+  runLoop(editor, () => {
+    if (editor.panelsOutdated) drawPanels();
+    editor.panelsOutdated = false;
+    picture.paint();
+    const [frame, last] = [editor.scene.onTimeline(editor.frame), editor.project.frames - 1];
+    playhead.style.translate = `${(100 * frame) / last}%`;
+    render(counter, `Frame ${frame} of ${last}`);
+  });
+  window.groupsketchEditor = facade;
+  announce(facade);
+}
+
+/** @param {string} name */
+async function loadStyle(name) {
+  const reply = await fetch(new URL(`styles/${name}.css`, import.meta.url));
+  return new CSSStyleSheet().replace(await reply.text());
+}
+
+/** @param {GS.Editor} editor @param {GS.View} recent @param {boolean} unsaved */
+function workspace(editor, recent, unsaved) {
+  const canvas = { tabindex: 0, role: "application", "aria-label": "Stage" };
+  const isBusy = editor.asking > 0 || !editor.baker.hasBaked(editor.project);
+  return h(
+    "div.workspace",
+    { "aria-busy": isBusy },
+    h("div.top", {}, topBar(editor, recent)),
+    h("div.tools", { role: "toolbar", "aria-label": "Tools" }, toolbar(editor)),
+    h("div.stage", {}, h("canvas", canvas), stageMessages(editor, unsaved)),
+    h("div.transport", {}, transport(editor)),
+    h(
+      "div.timeline",
+      {},
+      h("div.row.ruler", {}, h("div.head.counter"), ruler(editor)),
+      h("div.rows", { role: "group", "aria-label": "Groups" }, rows(editor)),
+      h("div.rail", {}, h("div.playhead")),
+    ),
+    h("aside.inspector", { "aria-label": "Inspector" }, inspector(editor)),
+  );
 }

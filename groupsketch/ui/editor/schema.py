@@ -1,0 +1,40 @@
+"""The project format's defaults, words and limits, so that the browser does not repeat them."""
+
+from typing import Any, get_args
+
+from groupsketch.core import limits
+from groupsketch.core.groups import Behaviour, BehaviourKind, Ease, Group, Key, LimbKey, LimbKind
+from groupsketch.core.project_file import project_to_data
+from groupsketch.core.sketch import Fill, Stroke
+from groupsketch.workflow.editing import MAX_PEN_POINTS
+from groupsketch.workflow.opening import blank_project
+
+
+def browser_schema() -> dict[str, Any]:
+    samples = {
+        "group": Group(id="new", name="", shapes=()),
+        "key": Key(frame=1),
+        "limbKey": LimbKey(frame=1),
+        "behaviour": Behaviour(kind="walk"),
+        "stroke": Stroke(),
+        "fill": Fill(),
+    }
+    return {name: value.model_dump(mode="json") for name, value in samples.items()} | {
+        "blank": project_to_data(blank_project()),
+        "eases": get_args(Ease),
+        "limbKinds": get_args(LimbKind),
+        "behaviourKinds": get_args(BehaviourKind),
+        "limits": {
+            "shapes": limits.MAX_SHAPES,
+            "points": limits.MAX_POINTS,
+            "bakedPoints": limits.MAX_BAKED_POINTS,
+            "groups": limits.MAX_GROUPS,
+            "limbs": limits.MAX_LIMBS,
+            "behaviours": limits.MAX_BEHAVIOURS,
+            "frames": limits.MAX_FRAMES,
+            "coordinate": limits.MAX_COORDINATE,
+            "name": limits.MAX_NAME_LENGTH,
+            "prompt": limits.MAX_PROMPT_LENGTH,
+            "penPoints": MAX_PEN_POINTS,
+        },
+    }

@@ -1,0 +1,165 @@
+/** What buttons and shortcuts both do to the selection. */
+
+import { groupSelection, animating, arranging } from "../gestures/aims.js";
+import { deleteShapes } from "../model/drawing.js";
+import * as groups from "../model/groups.js";
+import { allowedShift, copyMarks, deleteMarks, entryOf, moveMarks, setKey } from "../model/keys.js";
+
+const LOCKED = "Unlock the group to change it.";
+
+/** @param {GS.Editor} editor @param {string} label @param {GS.Edit} edit */
+function commitUnlocked(editor, label, edit) {
+  if (editor.selection.locked) editor.notify(LOCKED);
+  else editor.commit(label, edit);
+  return !editor.selection.locked;
+}
+
+/** Whole groups merge into the one with most motion, and loose strokes join them. @param {GS.Editor} editor */
+export function group(editor) {
+  const { shapes, groups: whole, group: single } = editor.selection;
+  if (!shapes.size || single) return;
+  const moves = (/** @type {GS.Group} */ each) => each.keys.length + each.behaviours.length;
+  const [kept, ...others] = whole.toSorted((a, b) => moves(b) - moves(a));
+  const { id } = kept ?? groups.newGroup(editor.project);
+  const edits = kept
+    ? [
+        groups.mergeGroups(
+          id,
+          others.map((each) => each.id),
+        ),
+        groups.assignShapes(shapes, id),
+      ]
+    : [groups.addGroup(groups.newGroup(editor.project), shapes)];
+  if (commitUnlocked(editor, kept ? "Merge" : "Group", groups.inTurn(edits))) {
+    editor.select({ groups: [id] });
+  }
+}
+
+/** @param {GS.Editor} editor @param {string | null} id null for the background */
+export function moveToGroup(editor, id) {
+  const { shapes } = editor.selection;
+  if (commitUnlocked(editor, "Regroup", groups.assignShapes(shapes, id))) {
+    editor.select(id ? { groups: [id] } : { shapes });
+  }
+}
+
+/** @param {GS.Editor} editor */
+export function ungroup(editor) {
+  const { shapes, groups: whole } = editor.selection;
+  if (!whole.length) return;
+  if (commitUnlocked(editor, "Ungroup", groups.removeGroups(whole.map(({ id }) => id)))) {
+    editor.select({ shapes });
+  }
+}
+
+/** @param {GS.Editor} editor */
+export function deleteSelection(editor) {
+  const { shapes, groups: whole } = editor.selection;
+  if (!shapes.size && !whole.length) return;
+  const edits = [deleteShapes(shapes), groups.removeGroups(whole.map(({ id }) => id))];
+  if (commitUnlocked(editor, "Delete", groups.inTurn(edits))) editor.select({});
+}
+
+/** Past the next group, or else past the background too. @param {GS.Editor} editor @param {"front" | "back"} side */
+export function restack(editor, side) {
+  const { group } = editor.selection;
+  if (!group) return;
+  const order = groups.frontToBack(editor.project).filter((each) => each.shapes.length);
+  const next = order[order.indexOf(group) + (side === "front" ? -1 : 1)];
+  commitUnlocked(editor, "Reorder", groups.restack(group.id, side, next?.id));
+}
+
+/** @param {GS.Editor} editor @param {GS.Point} pixels */
+export function nudge(editor, [x, y]) {
+  if (!editor.selection.movable) return;
+  const wasPlaying = editor.playing;
+  editor.pause();
+  const target = editor.tool === "arrange" ? arranging(editor) : animating(editor, wasPlaying);
+  const edit = target.edit({ shift: [x / editor.camera.scale, y / editor.camera.scale] });
+  editor.commit("Move", edit, `nudge ${editor.frame} ${[...editor.selection.shapes]}`);
+}
+
+/** Key the pose that the selection has at the playhead. @param {GS.Editor} editor */
+export function addKey(editor) {
+  editor.pause();
+  if (!editor.selection.movable) return;
+  const { frame } = editor;
+  if (!frame) return editor.notify("Frame 0 is the drawing itself. Pick a later frame.");
+  const { grouping } = groupSelection(editor);
+  const { groups: keyed, picked } = editor.selection;
+  const edits = keyed.map((each) => setKey(each.id, frame, editor.still.placement(each).pose));
+  editor.commit("Add key", groups.inTurn([grouping, ...edits]));
+  editor.select(
+    picked,
+    keyed.map(({ id }) => ({ group: id, lane: "keys", frame })),
+  );
+}
+
+/** @param {GS.Editor} editor */
+export function deleteKeys(editor) {
+  // They stay picked, so that a second press of Delete does not take the group as well.
+  if (editor.marks.length) commitUnlocked(editor, "Delete key", deleteMarks(editor.marks));
+}
+
+/** @param {GS.Editor} editor @param {number} frames */
+export function shiftKeys(editor, frames) {
+  const { marks, project, selection } = editor;
+  let shift = allowedShift(project, marks, frames);
+  // Step over other keys, which would be lost if one landed on them.
+  const others = deleteMarks(marks)(project);
+  while (marks.some((mark) => entryOf(others, shifted(mark, shift)))) shift += Math.sign(frames);
+  if (!shift || shift !== allowedShift(project, marks, shift)) return;
+  if (!commitUnlocked(editor, "Move key", moveMarks(marks, shift))) return;
+  editor.select(
+    selection.picked,
+    marks.map((mark) => shifted(mark, shift)),
+  );
+  editor.seek(marks[0].frame + shift);
+}
+
+/** @param {GS.Mark} mark @param {number} shift */
+export const shifted = (mark, shift) => ({ ...mark, frame: mark.frame + shift });
+
+/** @param {GS.Editor} editor */
+export function copyKeys(editor) {
+  const { marks, project, history } = editor;
+  editor.copied = { marks, project, revision: history.now.revision };
+  editor.notify("Copied. Pick a frame and paste.");
+}
+
+/** At the playhead, in the rows that they came from. @param {GS.Editor} editor */
+export function pasteKeys(editor) {
+  const { copied, project } = editor;
+  if (!copied || !editor.history.isOfThisWork(copied.revision)) return;
+  editor.pause();
+  const shift = Math.max(editor.frame, 1) - Math.min(...copied.marks.map(({ frame }) => frame));
+  // A hand-over's carrier may be gone since, so only keys are pasted.
+  const marks = copied.marks.filter(
+    ({ group: id, lane, frame }) =>
+      lane !== "parents" &&
+      frame + shift < project.frames &&
+      groups.groupOf(project, id)?.locked === false,
+  );
+  if (!marks.length) return;
+  editor.commit("Paste key", copyMarks(copied.project, marks, shift));
+  editor.select(
+    { groups: marks.map((mark) => mark.group) },
+    marks.map((mark) => shifted(mark, shift)),
+  );
+}
+
+/** @param {GS.Editor} editor */
+export const togglePlay = (editor) => (editor.playing ? editor.pause() : editor.play());
+
+/** @param {GS.Editor} editor */
+export function toggleOnion(editor) {
+  editor.onion = !editor.onion;
+  editor.pause();
+}
+
+/** @param {GS.Editor} editor @param {number} factor 0 fits the stage */
+export function zoom(editor, factor) {
+  if (factor) editor.camera.zoomBy(factor);
+  else editor.camera.fit();
+  editor.refresh();
+}

@@ -1,0 +1,45 @@
+/** Picking shapes by drawing around them, and by clicking on them. */
+
+import { boxOf, cornersOf } from "../geometry/curves.js";
+import { ACCENT } from "../stage/overlay.js";
+import { pick, shapesWithin, thingOf } from "../stage/picking.js";
+
+/** @param {GS.Point[]} trail */
+export const asBox = (trail) => cornersOf(boxOf([trail[0], trail[trail.length - 1]]));
+
+/** @param {GS.Editor} editor @param {GS.Pointer} from @param {(trail: GS.Point[]) => GS.Point[]} outline @returns {GS.Gesture} */
+export function enclosing(editor, from, outline) {
+  const trail = [from.at];
+  return {
+    move({ at }) {
+      if (editor.playing) editor.pause();
+      trail.push(at);
+    },
+    commit() {
+      const kept = from.shift ? editor.selection.shapes : [];
+      editor.select({ shapes: [...kept, ...shapesWithin(editor.still, outline(trail))] });
+    },
+    click: () => clickToPick(editor, from),
+    draw: (overlay) =>
+      overlay.line(outline(trail), { closed: true, dashes: [4, 4], fill: `${ACCENT}14` }),
+  };
+}
+
+/** A grouped shape stands for its group, unless Alt is held. @param {GS.Editor} editor @param {GS.Pointer} pointer */
+export function clickToPick(editor, pointer) {
+  const item = pick(editor.still, pointer);
+  if (!item) return pointer.shift ? undefined : editor.select({});
+  editor.pause();
+  const group = pointer.alt ? undefined : editor.scene.groups.get(item.group ?? "");
+  if (pointer.shift) editor.select(editor.selection.toggled(group?.shapes ?? [item.shape.id]));
+  else editor.select(group ? { groups: [group.id] } : { shapes: [item.shape.id] });
+}
+
+/** Pick what a drag on this item means, unless it is picked already. @param {GS.Editor} editor @param {import("../stage/scene.js").Item} item @param {GS.Pointer} pointer */
+export function takeHold(editor, item, pointer) {
+  const { selection, still } = editor;
+  // A click on a stroke picks it alone, but a drag that follows means the thing that it is part of.
+  const isStray = selection.loose && selection.shapes.size === 1 && item.group === null;
+  if (selection.shapes.has(item.shape.id) && !isStray) return;
+  editor.select({ shapes: pointer.alt ? [item.shape.id] : thingOf(still, item) });
+}

@@ -1,0 +1,79 @@
+/** Edits to the shapes themselves. */
+
+import { apply, applyLinear, determinant } from "../geometry/affine.js";
+import { assignShapes } from "./groups.js";
+import { storedKey } from "./keys.js";
+import { namer, stored, storedPoint } from "./schema.js";
+
+/** @param {GS.Point[]} chain @returns {GS.Contour} */
+export const contourOf = (chain, closed = false) => ({ points: chain.flat().map(stored), closed });
+
+/** New ids. None is one that the refinement still has offsets for. @param {GS.Project} project */
+export function shapeNamer({ shapes, refinement }) {
+  const refined = Object.keys(refinement?.displacements ?? {});
+  return namer("s", [...shapes.map(({ id }) => id), ...refined]);
+}
+
+/** @param {Set<string>} ids @returns {GS.Edit} */
+export const deleteShapes = (ids) => (project) => ({
+  ...assignShapes(ids, null)(project),
+  shapes: project.shapes.filter((shape) => !ids.has(shape.id)),
+});
+
+/** Put pieces in each shape's place, in the paint order and in its group. @param {Map<string, GS.Shape[]>} pieces @returns {GS.Edit} */
+export const replaceShapes = (pieces) => (project) => ({
+  ...project,
+  shapes: project.shapes.flatMap((shape) => pieces.get(shape.id) ?? shape),
+  groups: project.groups.map((group) => ({
+    ...group,
+    shapes: group.shapes.flatMap((id) => pieces.get(id)?.map((piece) => piece.id) ?? id),
+  })),
+});
+
+/**
+ * Redraw shapes elsewhere. Groups that go whole take their pivot and limbs along, and their paths
+ * too, unless `keysStay`: then only the start of the motion changes.
+ * @param {Set<string>} ids @param {GS.Affine} matrix @param {boolean} keysStay @returns {GS.Edit}
+ */
+export const transformShapes = (ids, matrix, keysStay) => (project) => {
+  const [a, b, c, d, e, f] = matrix;
+  const sized = (/** @type {number} */ length) =>
+    stored(length * Math.sqrt(Math.abs(determinant(matrix))));
+  const moved = (/** @type {GS.Point} */ point) => storedPoint(apply(matrix, point));
+  const slides = a === 1 && b === 0 && c === 0 && d === 1;
+
+  /** @param {GS.Shape} shape @returns {GS.Shape} */
+  const movedShape = ({ contours, stroke, ...rest }) => ({
+    ...rest,
+    contours: contours.map(({ points, closed }) => ({
+      points: points.map((value, at) =>
+        stored(at % 2 ? b * points[at - 1] + d * value + f : a * value + c * points[at + 1] + e),
+      ),
+      closed,
+    })),
+    stroke: stroke && { ...stroke, width: sized(stroke.width), dashes: stroke.dashes.map(sized) },
+  });
+  /** @param {GS.Key} key */
+  const movedKey = (key) => {
+    if (keysStay) return slides ? storedKey({ ...key, x: key.x - e, y: key.y - f }) : key;
+    const [x, y] = applyLinear(matrix, [key.x, key.y]);
+    return storedKey({ ...key, x, y, bend: applyLinear(matrix, key.bend) });
+  };
+  /** @param {GS.Group} group */
+  const movedGroup = (group) => ({
+    ...group,
+    pivot: group.pivot && moved(group.pivot),
+    keys: group.keys.map(movedKey),
+    limbs: group.limbs.map((limb) => ({ ...limb, root: moved(limb.root), tip: moved(limb.tip) })),
+  });
+  return {
+    ...project,
+    shapes: project.shapes.map((shape) => (ids.has(shape.id) ? movedShape(shape) : shape)),
+    groups: project.groups.map((group) =>
+      group.shapes.length && group.shapes.every((id) => ids.has(id)) ? movedGroup(group) : group,
+    ),
+  };
+};
+
+/** New curves come in cubics of this length at most, so that they can bend. @param {GS.Project} project */
+export const longestCubic = ({ stage }) => Math.max(stage.width, stage.height) / 16;

@@ -1,0 +1,105 @@
+/** The tools, the bar above the stage, and the messages on it. */
+
+import { zoom } from "../actions/commands.js";
+import { TOOLS } from "../tools/tools.js";
+import { button, iconButton, segments } from "./controls.js";
+import { h } from "./dom.js";
+
+const TOOL_SETS = [
+  ["select", "record", "rig"],
+  ["lasso", "brush", "knife"],
+  ["pen", "eraser", "arrange"],
+  ["hand"],
+];
+
+/** @param {GS.Editor} editor */
+export function toolbar(editor) {
+  const toolButton = (/** @type {string} */ name) => {
+    const { label, key } = TOOLS[name];
+    const tip = { title: undefined, "data-tip": `${label}  ·  ${key.toUpperCase()}` };
+    return iconButton(name, label, () => editor.setTool(name), {
+      pressed: editor.tool === name,
+      ...tip,
+    });
+  };
+  return TOOL_SETS.map((names) => h("div", {}, names.map(toolButton)));
+}
+
+/** @param {GS.Editor} editor @param {GS.View} recent */
+export function topBar(editor, recent) {
+  const { undoLabel, redoLabel } = editor.history;
+  /** @param {string} name @param {string} label @param {string | undefined} what @param {number} steps @param {string} keys */
+  const travel = (name, label, what, steps, keys) =>
+    iconButton(name, label, () => editor.travel(steps), {
+      disabled: what === undefined,
+      title: `${label}${what ? `: ${what}` : ""} (${keys})`,
+    });
+  const fit = {
+    title: "Fit the stage (0)",
+    "aria-label": "Fit the stage",
+    onclick: () => zoom(editor, 0),
+  };
+  return [
+    travel("undo", "Undo", undoLabel, -1, "Ctrl+Z"),
+    travel("redo", "Redo", redoLabel, 1, "Ctrl+Shift+Z"),
+    recent,
+    h("p.hint", {}, TOOLS[editor.tool].hint(editor)),
+    h(
+      "div.zoom",
+      {},
+      iconButton("minus", "Zoom out", () => zoom(editor, 0.8), { keys: "-" }),
+      h("button.plain.percent", fit, `${Math.round(editor.camera.zoom * 100)}%`),
+      iconButton("plus", "Zoom in", () => zoom(editor, 1.25), { keys: "+" }),
+    ),
+  ];
+}
+
+/** @param {GS.Editor} editor @param {boolean} unsaved */
+export function stageMessages(editor, unsaved) {
+  const [question] = editor.questions;
+  const problem =
+    editor.baker.problem ||
+    (unsaved && "This browser is not saving your work. Export the project to keep it.");
+  return [
+    h("div.comparison", {}, comparison(editor)),
+    h(
+      "div.messages",
+      { role: "status" },
+      problem && h("p.message.problem", {}, problem),
+      editor.notice && h("p.message", {}, editor.notice),
+      question &&
+        h(
+          "div.message.question",
+          {},
+          h("span", {}, question.text),
+          button(question.yes, () => question.answer(true), { class: "primary" }),
+          button(question.no, () => question.answer(false)),
+        ),
+    ),
+  ];
+}
+
+/** @param {GS.Editor} editor */
+function comparison(editor) {
+  if (editor.isRefining) return h("span.badge.live", {}, "Refining");
+  const { refinement } = editor.project;
+  if (!refinement) return null;
+  /** @param {string} label @param {GS.Refinement | null} next @param {string} [run] */
+  const set = (label, next, run) =>
+    editor.commit(label, (now) => ({ ...now, refinement: next }), run);
+  const views = [
+    ["coarse", "Coarse"],
+    ["refined", "Refined"],
+  ];
+  const why = "You have edited since this refinement. It still applies: refine again to match.";
+  return [
+    segments(
+      "Motion to play and export",
+      refinement.enabled ? "refined" : "coarse",
+      views,
+      (view) => set("Compare", { ...refinement, enabled: view === "refined" }, "compare"),
+    ),
+    editor.isStale && h("span.badge.stale", { title: why }, "Stale"),
+    iconButton("trash", "Remove the refinement", () => set("Remove refinement", null)),
+  ];
+}

@@ -1,0 +1,118 @@
+/** The picked key, or else the one that the group is heading for. */
+
+import { inTurn, limbName } from "../model/groups.js";
+import { entryAt, setKey, setLimbKey } from "../model/keys.js";
+import { schema } from "../model/schema.js";
+import {
+  button,
+  field,
+  menu,
+  note,
+  numberBox,
+  section,
+  segments,
+  slider,
+  titled,
+} from "./controls.js";
+import { h } from "./dom.js";
+
+/** @type {Record<string, string>} */
+const EASE_NAMES = {
+  linear: "Steady",
+  in: "Speed up",
+  out: "Slow down",
+  "in-out": "Smooth",
+  hold: "Hold, then jump",
+};
+const PATHS = [
+  ["line", "Straight"],
+  ["smooth", "Curved"],
+  ["arc", "Throw"],
+];
+
+/** @param {string} ease @param {(ease: string) => unknown} change */
+function easeField(ease, change) {
+  const options = schema.eases.map((each) => [each, EASE_NAMES[each] ?? titled(each)]);
+  return field("Easing", menu("Easing", ease, options, change));
+}
+
+/** @param {GS.Editor} editor @param {GS.Group} group */
+export function keySection(editor, group) {
+  const marks = editor.marks.filter((mark) => mark.group === group.id);
+  const limb = group.limbs.find(({ id }) => id === marks[0]?.limb);
+  if (limb) return limbKeySection(editor, group, limb, marks[0].frame);
+  const picked = marks.flatMap(
+    (mark) => (mark.lane === "keys" && entryAt(group.keys, mark.frame)) || [],
+  );
+  const ahead = editor.playing ? undefined : group.keys.find(({ frame }) => frame >= editor.frame);
+  const key = picked[0] ?? ahead ?? group.keys.at(-1);
+  if (!key) return section("Keys", note("Drag it on the stage to give it a key."));
+
+  const changed = (/** @type {Partial<GS.Key>} */ fields) => setKey(group.id, key.frame, fields);
+  /** @param {string} label @param {Partial<GS.Key>} fields */
+  const set = (label, fields) => editor.commit(label, changed(fields));
+  /** @param {string} label @param {(key: GS.Key) => Partial<GS.Key>} fields */
+  const setAll = (label, fields) =>
+    editor.commit(
+      label,
+      inTurn(
+        (picked.length ? picked : [key]).map((each) => setKey(group.id, each.frame, fields(each))),
+      ),
+    );
+  /** @param {string} label @param {keyof GS.Pose} name @param {number} limit */
+  const box = (label, name, limit, step = 1) =>
+    numberBox(label, key[name], { min: -limit, max: limit, step }, (value) =>
+      set(label, { [name]: value }),
+    );
+  const { coordinate } = schema.limits;
+  return section(
+    `Key at frame ${key.frame}`,
+    segments("Path", key.path, PATHS, (path) =>
+      setAll("Path", (each) => withPath(editor.project, group, each, path)),
+    ),
+    key.path !== "arc" && easeField(key.ease, (ease) => setAll("Easing", () => ({ ease }))),
+    field("Offset", box("Offset across", "x", coordinate), box("Offset down", "y", coordinate)),
+    h(
+      "div.field",
+      {},
+      h("span", {}, "Turn"),
+      box("Turn in degrees", "rotation", 360_000, 15),
+      button("+360°", () => set("Turn", { rotation: key.rotation + 360 }), {
+        title: "Add a full turn",
+      }),
+    ),
+    field(
+      "Scale",
+      box("Scale across", "scale_x", 100, 0.1),
+      box("Scale down", "scale_y", 100, 0.1),
+    ),
+    slider(editor, "Opacity", key.opacity, [0, 1], (opacity) => changed({ opacity })),
+  );
+}
+
+/** A throw with no height would look straight, so it gets one. @param {GS.Project} project @param {GS.Group} group @param {GS.Key} key @param {string} path @returns {Partial<GS.Key>} */
+function withPath({ stage }, group, key, path) {
+  if (path === "line") return { path, bend: [0, 0] };
+  if (path !== "arc" || key.bend[1]) return { path };
+  const from = group.keys.findLast(({ frame }) => frame < key.frame) ?? schema.key;
+  const length = Math.hypot(key.x - from.x, key.y - from.y);
+  return { path, bend: [0, -Math.max(0.35 * length, 0.1 * stage.height)] };
+}
+
+/** @param {GS.Editor} editor @param {GS.Group} group @param {GS.Limb} limb @param {number} frame */
+function limbKeySection(editor, group, limb, frame) {
+  const key = entryAt(limb.keys, frame) ?? schema.limbKey;
+  const changed = (/** @type {Partial<GS.LimbKey>} */ fields) =>
+    setLimbKey(group.id, limb.id, frame, fields);
+  return section(
+    `${limbName(group, limb)} at frame ${frame}`,
+    easeField(key.ease, (ease) => editor.commit("Easing", changed({ ease }))),
+    field(
+      "Angle",
+      numberBox("Angle", key.angle, { min: -180, max: 180, step: 5 }, (angle) =>
+        editor.commit("Bend limb", changed({ angle })),
+      ),
+    ),
+    slider(editor, "Reach", key.reach, [0.25, 2], (reach) => changed({ reach })),
+  );
+}

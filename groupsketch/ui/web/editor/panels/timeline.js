@@ -1,0 +1,172 @@
+/** The group list and the timeline in one: a row for each group, the frontmost first. */
+
+import { dragMark, dragRow, pickMark, scrub } from "../gestures/timeline.js";
+import { changeGroup, colourOf, frontToBack, groupOf, limbName } from "../model/groups.js";
+import { sameMark } from "../model/keys.js";
+import { iconButton, titled } from "./controls.js";
+import { h } from "./dom.js";
+
+const TICK_SECONDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300];
+
+/** @param {GS.Project} project @param {number} frames */
+const percent = (project, frames) => `${(100 * frames) / (project.frames - 1)}%`;
+
+/** @param {GS.Editor} editor @param {Record<string, any>} props @param {GS.View[]} children */
+function lane(editor, props, ...children) {
+  const onpointerdown = (/** @type {PointerEvent} */ press) => scrub(editor, press);
+  return h("div.lane", { onpointerdown, ...props }, h("div.frames", {}, children));
+}
+
+/** @param {GS.Editor} editor */
+export function ruler(editor) {
+  const { project } = editor;
+  const seconds = (project.frames - 1) / project.fps;
+  const step = TICK_SECONDS.find((each) => seconds / each < 8) ?? seconds;
+  const ticks = Array.from({ length: Math.floor((0.96 * seconds) / step) + 1 }, (_, at) => {
+    const style = `left: ${percent(project, at * step * project.fps)}`;
+    return h("span.tick", { style }, `${Number((at * step).toFixed(2))}s`);
+  });
+  const slider = {
+    role: "slider",
+    tabindex: 0,
+    "aria-label": "Frame",
+    "aria-valuemin": 0,
+    "aria-valuemax": project.frames - 1,
+    "aria-valuenow": editor.scene.onTimeline(editor.frame),
+  };
+  return lane(editor, slider, ticks);
+}
+
+/** @param {GS.Editor} editor */
+export function rows(editor) {
+  const groups = frontToBack(editor.project);
+  if (!groups.length) return h("p.note.empty", {}, "Each thing that you move gets a row here.");
+  const { marks } = editor;
+  return groups.map((group) => {
+    const isPicked = editor.selection.groups.includes(group);
+    /** @param {GS.Mark["lane"]} kind @param {{ frame: number }[]} entries @param {string} what @param {string} [limb] */
+    const marksOf = (kind, entries, what, limb) =>
+      entries.map(({ frame }) => {
+        const mark = { group: group.id, lane: kind, limb, frame };
+        const pressed = marks.some((each) => sameMark(each, mark));
+        return markButton(editor, group, mark, what, {
+          "aria-pressed": pressed,
+          tabindex: isPicked ? 0 : -1,
+        });
+      });
+    const limbRows = group.limbs
+      .filter((limb) => limb.keys.length)
+      .map((limb) => {
+        const name = limbName(group, limb);
+        const keys = [
+          span(editor.project, limb.keys),
+          marksOf("limb", limb.keys, `${name} key`, limb.id),
+        ];
+        return h("div.row.minor", {}, h("div.head", {}, name), lane(editor, {}, keys));
+      });
+    const own = [
+      h(
+        "span",
+        {},
+        group.behaviours.map((behaviour) => behaviourBar(editor.project, behaviour)),
+      ),
+      span(editor.project, group.keys),
+      h(
+        "span",
+        {},
+        marksOf(
+          "parents",
+          group.parents.filter(({ frame }) => frame),
+          "Hand-over",
+        ),
+      ),
+      marksOf("keys", group.keys, "Key"),
+    ];
+    const pick = () => editor.select({ groups: [group.id] });
+    const style = `--colour: ${colourOf(editor.project, group)}`;
+    return h(
+      "div.group",
+      { style, class: `${isPicked ? "picked" : ""} ${group.hidden ? "unseen" : ""}` },
+      h(
+        "div.row",
+        {},
+        head(editor, group, isPicked),
+        h("div.reach", { onpointerdown: pick }, lane(editor, {}, own)),
+      ),
+      limbRows,
+    );
+  });
+}
+
+/** @param {GS.Editor} editor @param {GS.Group} group @param {boolean} isPicked */
+function head(editor, group, isPicked) {
+  const { id, name, hidden, locked } = group;
+  const onclick = (/** @type {MouseEvent} */ { shiftKey, ctrlKey, metaKey }) => {
+    const kept = shiftKey || ctrlKey || metaKey ? editor.selection.groups.map((g) => g.id) : [];
+    editor.select({
+      groups: kept.includes(id) ? kept.filter((each) => each !== id) : [...kept, id],
+    });
+  };
+  const onpointerdown = (/** @type {PointerEvent} */ press) => dragRow(editor, press, group);
+  const ondblclick = (/** @type {MouseEvent} */ { currentTarget }) => {
+    const workspace = /** @type {Element} */ (currentTarget).closest(".workspace");
+    /** @type {HTMLInputElement | null | undefined} */ (
+      workspace?.querySelector("input.name")
+    )?.select();
+  };
+  const carrier = groupOf(editor.project, group.parents.find(({ group }) => group)?.group);
+  /** @param {string} label @param {Partial<GS.Group>} change */
+  const set = (label, change) => () => editor.commit(label, changeGroup(id, change));
+  return h(
+    "div.head",
+    {},
+    h(
+      "button.label",
+      {
+        "aria-pressed": isPicked,
+        "aria-label": name,
+        title: name,
+        onclick,
+        onpointerdown,
+        ondblclick,
+      },
+      h("i"),
+      h("span", {}, name, carrier && h("small", {}, ` on ${carrier.name}`)),
+    ),
+    iconButton(locked ? "locked" : "unlocked", `Lock ${name}`, set("Lock", { locked: !locked }), {
+      pressed: locked,
+    }),
+    iconButton(hidden ? "hidden" : "shown", `Hide ${name}`, set("Hide", { hidden: !hidden }), {
+      pressed: hidden,
+    }),
+  );
+}
+
+/** @param {GS.Editor} editor @param {GS.Group} group @param {GS.Mark} mark @param {string} what @param {object} props */
+function markButton(editor, group, mark, what, props) {
+  const label = `${what} of ${group.name} at frame ${mark.frame}`;
+  return h(`button.mark.${mark.lane}`, {
+    style: `left: ${percent(editor.project, mark.frame)}`,
+    title: label,
+    "aria-label": label,
+    disabled: group.locked,
+    onpointerdown: (/** @type {PointerEvent} */ press) =>
+      group.locked || dragMark(editor, press, mark),
+    // A click that no pointer made comes from the keyboard.
+    onclick: (/** @type {MouseEvent} */ click) =>
+      click.detail || pickMark(editor, mark, click.shiftKey),
+    ...props,
+  });
+}
+
+/** @param {GS.Project} project @param {{ frame: number }[]} keys */
+const span = (project, keys) =>
+  h("span.span", { style: `width: ${percent(project, keys.at(-1)?.frame ?? 0)}` });
+
+/** @param {GS.Project} project @param {GS.Behaviour} behaviour */
+function behaviourBar(project, { kind, start, end }) {
+  const last = project.frames - 1;
+  const [from, to] = [Math.min(start, last), Math.min(end ?? last, last)];
+  const style = `left: ${percent(project, from)}; width: ${percent(project, to - from)}`;
+  return h("span.cycle", { style, title: titled(kind) });
+}

@@ -1,0 +1,95 @@
+/** What tools draw over the picture. Places are on the stage, and sizes are screen pixels. */
+
+import { paintOutlines } from "./painter.js";
+
+// These lie on the drawing's paper, so they do not follow the page's theme.
+export const ACCENT = "#6152f0";
+export const ALERT = "#e5484d";
+const LIMB = "#f08c00";
+
+/** @type {Record<GS.Handle["look"], { radius: number, fill: string, edge: string, corners?: number }>} */
+const LOOKS = {
+  corner: { radius: 5.5, fill: "#fff", edge: ACCENT, corners: Math.PI / 4 },
+  turn: { radius: 5.5, fill: "#fff", edge: ACCENT },
+  key: { radius: 6, fill: ACCENT, edge: "#fff", corners: 0 },
+  bend: { radius: 4, fill: "#fff", edge: ACCENT },
+  tip: { radius: 6, fill: LIMB, edge: "#fff" },
+  root: { radius: 5, fill: "#fff", edge: LIMB },
+  pivot: { radius: 7, fill: "#ffffff99", edge: ACCENT },
+};
+
+export class Overlay {
+  /** @param {CanvasRenderingContext2D} context @param {GS.Still} still @param {number} scale */
+  constructor(context, still, scale) {
+    this.context = context;
+    this.still = still;
+    this.pixel = 1 / scale;
+    context.lineCap = context.lineJoin = "round";
+  }
+
+  /**
+   * @param {GS.Point[]} points
+   * @param {{ colour?: string, width?: number, dashes?: number[], closed?: boolean, fill?: string }} style
+   */
+  line(points, { colour = ACCENT, width = 1.25, dashes = [], closed, fill } = {}) {
+    const { context, pixel } = this;
+    context.beginPath();
+    for (const point of points) context.lineTo(...point);
+    if (closed) context.closePath();
+    context.setLineDash(dashes.map((length) => length * pixel));
+    this.#paint(fill, colour, width);
+    context.setLineDash([]);
+  }
+
+  /** @param {GS.Point} at @param {number} radius @param {string} fill @param {string} [edge] */
+  dot(at, radius, fill, edge) {
+    this.context.beginPath();
+    this.context.arc(...at, radius * this.pixel, 0, 2 * Math.PI);
+    this.#paint(fill, edge, 1.5);
+  }
+
+  /** @param {Pick<GS.Handle, "at" | "look">} handle */
+  handle({ at, look }) {
+    const { radius, fill, edge, corners } = LOOKS[look];
+    /** @param {number} angle @param {number} length @returns {GS.Point} */
+    const spoke = (angle, length) => [
+      at[0] + Math.cos(angle) * length * this.pixel,
+      at[1] + Math.sin(angle) * length * this.pixel,
+    ];
+    const quarters = [0, 1, 2, 3].map((quarter) => (quarter * Math.PI) / 2);
+    if (corners === undefined) this.dot(at, radius, fill, edge);
+    else {
+      const outline = quarters.map((angle) => spoke(angle + corners, radius));
+      this.line(outline, { colour: edge, fill, width: 1.5, closed: true });
+    }
+    if (look === "pivot")
+      for (const angle of quarters) this.line([spoke(angle, 3), spoke(angle, 11)]);
+  }
+
+  /** @param {GS.Point} root @param {GS.Point} tip */
+  bone(root, tip) {
+    this.line([root, tip], { colour: LIMB, width: 1.5, dashes: [2, 4] });
+  }
+
+  /** Mark shapes by their centre lines. @param {Set<string>} ids @param {string} colour */
+  highlight(ids, colour) {
+    const items = this.still.scene.items.filter(({ shape }) => ids.has(shape.id));
+    // Lines of a pixel take a much quicker way through the browser's painter.
+    const width = items.length > 200 ? 1 / devicePixelRatio : 2;
+    paintOutlines(this.context, this.still, items, colour, width * this.pixel);
+  }
+
+  /** @param {string | undefined} fill @param {string | undefined} edge @param {number} width */
+  #paint(fill, edge, width) {
+    const { context } = this;
+    if (fill) {
+      context.fillStyle = fill;
+      context.fill();
+    }
+    if (edge) {
+      context.strokeStyle = edge;
+      context.lineWidth = width * this.pixel;
+      context.stroke();
+    }
+  }
+}

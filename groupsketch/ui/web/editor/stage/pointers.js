@@ -1,0 +1,132 @@
+/** Mouse, pen and fingers on the canvas, turned into the tool's gestures and into zoom and pan. */
+
+import { between, distance, minus } from "../geometry/affine.js";
+import { TOOLS } from "../tools/tools.js";
+
+// In screen pixels: how near is a hit, and how far a press must move to be a drag.
+const FINE = { reach: 7, slop: 3 };
+const FINGER = { reach: 16, slop: 8 };
+const DOUBLE_CLICK_MS = 450;
+const MIDDLE_BUTTON = 1;
+
+export class Pointers {
+  /** Where each pressed pointer is on the screen. @type {Map<number, GS.Point>} */
+  #pressed = new Map();
+  /** @type {{ id: number, from: GS.Point, moved: boolean, type: string } | null} */
+  #press = null;
+  /** @type {{ at: GS.Point, time: number } | null} */
+  #lastClick = null;
+
+  /** @param {GS.Editor} editor @param {HTMLCanvasElement} canvas */
+  constructor(editor, canvas) {
+    this.editor = editor;
+    this.canvas = canvas;
+    canvas.addEventListener("pointerdown", (event) => this.#down(event));
+    canvas.addEventListener("pointermove", (event) => this.#move(event));
+    canvas.addEventListener("pointerup", (event) => this.#up(event));
+    canvas.addEventListener("pointercancel", (event) => this.#up(event));
+    canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+  }
+
+  /** @param {MouseEvent} event @returns {GS.Point} */
+  #onScreen(event) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  /** @param {PointerEvent} event @returns {GS.Pointer} */
+  #pointer(event) {
+    const { camera } = this.editor;
+    return {
+      at: camera.toStage(this.#onScreen(event)),
+      reach: (event.pointerType === "touch" ? FINGER : FINE).reach / camera.scale,
+      shift: event.shiftKey,
+      alt: event.altKey || event.ctrlKey || event.metaKey,
+    };
+  }
+
+  /** @param {PointerEvent} event */
+  #down(event) {
+    const { editor } = this;
+    // The hand that holds a pen rests on the screen.
+    if (event.button > MIDDLE_BUTTON || this.#press?.type === "pen") return;
+    if (event.pointerType === "pen") this.#pressed.clear();
+    this.canvas.setPointerCapture(event.pointerId);
+    const from = this.#onScreen(event);
+    this.#pressed.set(event.pointerId, from);
+    editor.cancelGesture();
+    this.#press = null;
+    if (editor.space) editor.space = "panned";
+    const pans = editor.space || editor.tool === "hand" || event.button === MIDDLE_BUTTON;
+    if (pans || this.#pressed.size > 1) return;
+    this.#press = { id: event.pointerId, from, moved: false, type: event.pointerType };
+    editor.begin(TOOLS[editor.tool].begin(editor, this.#pointer(event)));
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const { editor } = this;
+    const [press, at] = [this.#press, this.#onScreen(event)];
+    if (press?.id === event.pointerId) {
+      this.#pressed.set(event.pointerId, at);
+      press.moved ||= distance(at, press.from) > (press.type === "touch" ? FINGER : FINE).slop;
+      if (!press.moved) return;
+      const wantsAll = editor.tool === "pen" && event.getCoalescedEvents?.().length;
+      for (const step of wantsAll ? event.getCoalescedEvents() : [event]) {
+        editor.gesture?.move(this.#pointer(step));
+      }
+      editor.repaint();
+    } else if (this.#pressed.has(event.pointerId)) {
+      this.#panAndPinch(event.pointerId, at);
+    } else {
+      const tool = TOOLS[editor.tool];
+      this.canvas.style.cursor = tool.cursorAt?.(editor, this.#pointer(event)) ?? tool.cursor;
+    }
+  }
+
+  /** @param {number} id @param {GS.Point} at */
+  #panAndPinch(id, at) {
+    const { camera } = this.editor;
+    const before = this.#pressed.get(id) ?? at;
+    const other = [...this.#pressed].find(([each]) => each !== id)?.[1];
+    camera.panBy(between([0, 0], minus(at, before), 1 / this.#pressed.size));
+    if (other) {
+      camera.zoomBy(distance(at, other) / (distance(before, other) || 1), between(at, other, 0.5));
+    }
+    this.#pressed.set(id, at);
+    this.editor.refresh();
+  }
+
+  /** @param {PointerEvent} event */
+  #up(event) {
+    const { editor } = this;
+    const press = this.#press;
+    this.#pressed.delete(event.pointerId);
+    if (press?.id !== event.pointerId) return;
+    this.#press = null;
+    if (event.type === "pointercancel") return editor.cancelGesture();
+    editor.endGesture(press.moved);
+    // Touch screens send no dblclick of their own.
+    const last = this.#lastClick;
+    const isSecond =
+      last &&
+      event.timeStamp - last.time < DOUBLE_CLICK_MS &&
+      distance(last.at, press.from) < FINGER.slop;
+    this.#lastClick = press.moved || isSecond ? null : { at: press.from, time: event.timeStamp };
+    if (isSecond && !press.moved) TOOLS[editor.tool].doubleClick?.(editor, this.#pointer(event));
+  }
+
+  /** @param {WheelEvent} event */
+  #wheel(event) {
+    const { camera } = this.editor;
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 20;
+    if (event.ctrlKey || event.metaKey) {
+      // A pinch on a trackpad sends many small steps, and a wheel a few large ones.
+      const step = Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY * unit), 25);
+      camera.zoomBy(Math.exp(-step / 100), this.#onScreen(event));
+    } else if (camera.zoom > 1) camera.panBy([-event.deltaX * unit, -event.deltaY * unit]);
+    else return;
+    event.preventDefault();
+    this.editor.refresh();
+  }
+}

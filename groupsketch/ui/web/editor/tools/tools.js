@@ -1,0 +1,13 @@
+import { arrange } from "./arrange.js";
+import { brush } from "./brush.js";
+import { eraser } from "./eraser.js";
+import { hand } from "./hand.js";
+import { knife } from "./knife.js";
+import { lasso } from "./lasso.js";
+import { pen } from "./pen.js";
+import { record } from "./record.js";
+import { rig } from "./rig.js";
+import { select } from "./select.js";
+
+/** @type {Record<string, GS.Tool>} */
+export const TOOLS = { select, record, rig, lasso, brush, knife, pen, eraser, arrange, hand };

@@ -1,0 +1,195 @@
+/** The project file's fields, as `groupsketch/core` defines them, and the editor's shared types. */
+declare namespace GS {
+  type Point = [number, number];
+  /** a, b, c, d, e, f, as a canvas takes them. */
+  type Affine = [number, number, number, number, number, number];
+  interface Box {
+    low: Point;
+    high: Point;
+  }
+
+  interface Stroke {
+    colour: string;
+    opacity: number;
+    width: number;
+    cap: CanvasLineCap;
+    join: CanvasLineJoin;
+    miter_limit: number;
+    dashes: number[];
+    dash_offset: number;
+  }
+  interface Fill {
+    colour: string;
+    opacity: number;
+    rule: CanvasFillRule;
+  }
+  interface Contour {
+    points: number[];
+    closed: boolean;
+  }
+  interface Shape {
+    id: string;
+    contours: Contour[];
+    stroke: Stroke | null;
+    fill: Fill | null;
+  }
+  interface Pose {
+    x: number;
+    y: number;
+    rotation: number;
+    scale_x: number;
+    scale_y: number;
+    opacity: number;
+  }
+  interface Key extends Pose {
+    frame: number;
+    ease: string;
+    path: string;
+    bend: Point;
+  }
+  interface LimbPose {
+    angle: number;
+    reach: number;
+  }
+  interface LimbKey extends LimbPose {
+    frame: number;
+    ease: string;
+  }
+  interface Limb {
+    id: string;
+    kind: string;
+    root: Point;
+    tip: Point;
+    keys: LimbKey[];
+  }
+  interface Parent {
+    frame: number;
+    group: string | null;
+    limb: string | null;
+  }
+  interface Behaviour {
+    kind: string;
+    amount: number;
+    speed: number;
+    start: number;
+    end: number | null;
+    limbs: string[];
+  }
+  interface Group {
+    id: string;
+    name: string;
+    shapes: string[];
+    colour: string | null;
+    pivot: Point | null;
+    keys: Key[];
+    parents: Parent[];
+    limbs: Limb[];
+    behaviours: Behaviour[];
+    orient: boolean;
+    follow_through: number;
+    squash: number;
+    solid: boolean;
+    locked: boolean;
+    hidden: boolean;
+  }
+  interface Refinement {
+    fingerprint: string;
+    enabled: boolean;
+    displacements: Record<string, string>;
+    settings: Record<string, unknown>;
+  }
+  interface Stage {
+    width: number;
+    height: number;
+    paper: string;
+  }
+  interface Project {
+    format: number;
+    title: string;
+    prompt: string;
+    stage: Stage;
+    shapes: Shape[];
+    frames: number;
+    fps: number;
+    loop: string;
+    boil: number;
+    groups: Group[];
+    plan: unknown;
+    refinement: Refinement | null;
+  }
+
+  /** See `ui/editor/schema.py`. */
+  interface Schema {
+    blank: Project;
+    group: Group;
+    key: Key;
+    limbKey: LimbKey;
+    behaviour: Behaviour;
+    stroke: Stroke;
+    fill: Fill;
+    eases: string[];
+    limbKinds: string[];
+    behaviourKinds: string[];
+    limits: Record<string, number>;
+  }
+
+  /** A change as a function, so that it can be made again on top of a reply that came meanwhile. */
+  type Edit = (project: Project) => Project;
+  /** A mark on the timeline: one of a group's keys or hand-overs, or a key of one of its limbs. */
+  interface Mark {
+    group: string;
+    lane: "keys" | "parents" | "limb";
+    limb?: string;
+    frame: number;
+  }
+
+  /** Where a pointer is on the stage, and which keys are held. */
+  interface Pointer {
+    at: Point;
+    /** How near counts as on something, in stage units. A finger gets more. */
+    reach: number;
+    shift: boolean;
+    alt: boolean;
+  }
+  /** One press. It ends in `commit`, in `click` if it never moved, or in Escape. */
+  interface Gesture {
+    move(pointer: Pointer): void;
+    commit(): void;
+    click?(): void;
+    cancel?(): void;
+    /** Playback has reached another frame. */
+    tick?(): void;
+    /** It shows the picture without the selection and its handles. */
+    plain?: boolean;
+    draw?(overlay: Overlay): void;
+  }
+  interface Tool {
+    label: string;
+    key: string;
+    cursor: string;
+    /** It works on the drawing itself, and so at frame 0. */
+    still?: boolean;
+    hint(editor: Editor): string;
+    begin(editor: Editor, pointer: Pointer): Gesture | null;
+    doubleClick?(editor: Editor, pointer: Pointer): void;
+    cursorAt?(editor: Editor, pointer: Pointer): string | null;
+    draw?(editor: Editor, overlay: Overlay): void;
+  }
+  interface Handle {
+    at: Point;
+    look: "corner" | "turn" | "key" | "bend" | "tip" | "root" | "pivot";
+    begin(pointer: Pointer): Gesture;
+  }
+
+  type Editor = import("./editor.js").Editor;
+  type Overlay = import("./stage/overlay.js").Overlay;
+  type Still = import("./stage/still.js").Still;
+  type Motion = import("./server/motion.js").Motion;
+  type View = import("./panels/dom.js").View;
+  type Facade = import("./facade.js").Facade;
+}
+
+interface Window {
+  gradio_config: { root: string; components: { id: number; props: { elem_id?: string } }[] };
+  groupsketchEditor: GS.Facade;
+}

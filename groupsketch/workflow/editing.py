@@ -1,0 +1,95 @@
+"""What the editor asks of the engine, besides the bake. Each request checks its own input."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field, JsonValue
+
+from groupsketch.core.fitting import fit_chain
+from groupsketch.core.geometry import cubic_lengths, cubics_of, subdivide
+from groupsketch.core.groups import Behaviour
+from groupsketch.core.limits import MAX_FRAMES, MAX_LIMBS, MAX_POINTS, check_limit
+from groupsketch.core.project import Project
+from groupsketch.core.sketch import Contour, Side
+from groupsketch.core.values import Frame, Id, Point, Value, unused_id
+from groupsketch.motion.presets import with_behaviour
+from groupsketch.motion.recording import keys_from_recording
+from groupsketch.motion.supple import made_supple
+
+MAX_PEN_POINTS = 4_000
+# Of a limb's length: a tip this near to another's is that limb again.
+_SAME_TIP = 0.2
+
+
+class SmoothStroke(Value):
+    """The pen's trail as a contour that can bend: no cubic is much longer than `longest`."""
+
+    points: Annotated[tuple[Point, ...], Field(min_length=1, max_length=MAX_PEN_POINTS)]
+    tolerance: Annotated[float, Field(gt=0)]
+    longest: Side
+
+    def answer(self) -> JsonValue:
+        chain = fit_chain(np.array(self.points), self.tolerance)
+        check_limit(3 * cubic_lengths(cubics_of(chain)).sum() / self.longest, MAX_POINTS, "points")
+        return Contour.from_chain(subdivide(chain, self.longest)).model_dump(mode="json")
+
+
+class SimplifyRecording(Value):
+    """The few keys, as frame, x and y, that follow offsets recorded at each frame from `start`."""
+
+    start: Frame
+    offsets: Annotated[tuple[Point, ...], Field(min_length=2, max_length=MAX_FRAMES)]
+    tolerance: Annotated[float, Field(gt=0)]
+
+    def answer(self) -> JsonValue:
+        frames = range(self.start, self.start + len(self.offsets))
+        check_limit(frames.stop, MAX_FRAMES, "frames")
+        return [list(key) for key in keys_from_recording(frames, self.offsets, self.tolerance)]
+
+
+class Rig(Value):
+    """A group's limbs: with one more at `tip`, as `behaviour` wants them, or else all found.
+
+    Limbs need finer curves, so the answer also has the shapes and displacements that changed.
+    """
+
+    project: Project
+    group: Id
+    tip: Point | None = None
+    behaviour: Behaviour | None = None
+
+    def answer(self) -> JsonValue:
+        if self.behaviour:
+            rigged = with_behaviour(self.project, self.group, self.behaviour)
+        else:
+            rigged = self._with_more_limbs(made_supple(self.project, self.group))
+        shapes = [
+            new for new, old in zip(rigged.shapes, self.project.shapes, strict=True) if new != old
+        ]
+        offsets = rigged.refinement.displacements if rigged.refinement else {}
+        return {
+            "limbs": [limb.model_dump(mode="json") for limb in rigged.group(self.group).limbs],
+            "shapes": [shape.model_dump(mode="json") for shape in shapes],
+            "displacements": {s.id: offsets[s.id] for s in shapes if s.id in offsets},
+        }
+
+    def _with_more_limbs(self, project: Project) -> Project:
+        # SciPy is slow to import, and only limbs need it.
+        from groupsketch.motion.limb_finder import find_limbs, limb_at
+
+        group = project.group(self.group)
+        shapes, limbs = project.shapes_of(group), list(group.limbs)
+        for limb in [limb_at(shapes, self.tip)] if self.tip else find_limbs(shapes):
+            near = _SAME_TIP * math.dist(limb.root, limb.tip)
+            if all(math.dist(limb.tip, known.tip) > near for known in group.limbs):
+                limbs.append(limb.changed(id=unused_id("limb", (each.id for each in limbs))))
+        check_limit(len(limbs), MAX_LIMBS, "limbs")
+        return project.with_group(group.changed(limbs=limbs))
+
+
+REQUESTS: dict[str, type[SmoothStroke | SimplifyRecording | Rig]] = {
+    "stroke": SmoothStroke,
+    "recording": SimplifyRecording,
+    "rig": Rig,
+}
