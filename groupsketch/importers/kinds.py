@@ -24,7 +24,7 @@ PICTURE_EXTENSIONS = (
 )
 DRAWING_EXTENSIONS = (".svg", ".svgz", ".ndjson", ".json", *PICTURE_EXTENSIONS)
 MAX_JSON_CONTAINERS = 2_000_000
-_HTML = re.compile(rb"<!doctype html|<html", re.IGNORECASE)
+_HTML = re.compile(rb"<!doctype html|<html|<script", re.IGNORECASE)
 
 
 def read_content(content: bytes, name: str, sensitivity: float = 0.5) -> Imported:

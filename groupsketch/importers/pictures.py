@@ -9,8 +9,8 @@ from groupsketch.core.errors import GroupSketchError, InputError, LimitError
 from groupsketch.core.limits import check_limit
 
 MAX_PIXELS = 110_000_000
-# Pictures are shrunk to about this as they are read: twice what tracing looks at, so a crop has detail.
-LONG_SIDE = 2400
+# Pictures shrink to this as they are read. It is more than tracing takes, so a crop has detail.
+KEPT_SIDE = 2400
 _SIGNATURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
 _FORMATS = ["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF"]
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
@@ -41,7 +41,7 @@ def decode_picture(content: bytes, name: str) -> tuple[Image.Image, tuple[int, i
             picture.draft(
                 None, (size[0] * 2000 // max(size) or 1, size[1] * 2000 // max(size) or 1)
             )
-            upright = ImageOps.exif_transpose(shrunk(picture, LONG_SIDE))
+            upright = ImageOps.exif_transpose(shrunk(picture, KEPT_SIDE))
     except Image.DecompressionBombError:
         raise LimitError(f"Too many pixels in {name}: the limit is {MAX_PIXELS:,}.") from None
     except GroupSketchError:

@@ -71,6 +71,8 @@ def _parse_sheet(
             face = _parse_block(content).ordinary
             family = face.get("font-family", "").strip("\"'").lower()
             fonts[family] += _ADDRESS.findall(face.get("src", ""))
+        elif keyword == "import":
+            losses.add(Loss.OUTSIDE_FILE)
         elif keyword.endswith("keyframes"):
             losses.add(Loss.ANIMATION)
         elif not keyword or (keyword == "media" and prelude.strip() in ("screen", "all")):

@@ -101,7 +101,9 @@ def _is_off_page(mark: Mark, stage: Stage) -> bool:
     return right < 0 or bottom < 0 or left > stage.width or top > stage.height
 
 
-def _traced(pictures: list[Picture], stage: Stage, name: str, sensitivity: float, losses: Losses) -> ImportedSvg:
+def _traced(
+    pictures: list[Picture], stage: Stage, name: str, sensitivity: float, losses: Losses
+) -> ImportedSvg:
     from groupsketch.importers.svg.pictures import page_of_pictures
     from groupsketch.importers.tracing.tracer import trace_picture
 

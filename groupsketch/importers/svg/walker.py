@@ -32,8 +32,8 @@ from groupsketch.importers.svg.text import Typesetter
 from groupsketch.importers.svg.units import Size, fitted, placement, view_box
 
 # Each use of an element counts anew, so that clones of clones cannot multiply without end.
-MAX_EXPANDED_ELEMENTS = 200_000
-MAX_EXPANDED_CHARACTERS = 32_000_000
+MAX_EXPANDED_ELEMENTS = 100_000
+MAX_EXPANDED_CHARACTERS = 24_000_000
 _DRAWN = SHAPE_TAGS | {"g", "a", "svg", "switch", "use", "text", "image"}
 _UNDRAWABLE = dict.fromkeys(("foreignobject", "flowroot"), Loss.FLOWED_TEXT)
 _UNDRAWABLE |= dict.fromkeys(("animate", "animatetransform", "animatemotion"), Loss.ANIMATION)

@@ -23,7 +23,7 @@ from groupsketch.importers.tracing.sheet import Sheet
 MAX_FILLS = 120
 MAX_COLOURS = 12
 MAX_HOLES = 30
-COLOUR_SPREAD = 0.26
+COLOUR_SPREAD = 0.24
 STEP = 2  # areas are traced at every second pixel
 SMALLEST_PATCH = 40  # cells
 
@@ -56,14 +56,17 @@ def _patches(colours: Floats, areas: Mask) -> Ints:
     """Connected patches of one colour, numbered from 1 by falling size."""
     # The grain of crayon is averaged away. Flat colour has none, and keeps its sharp edges.
     grain = np.median(np.abs(colours - np.roll(colours, 1, axis=2)).max(axis=0)[areas])
-    blur = 3 if grain > 0.004 else 0
-    smooth = ndimage.gaussian_filter(colours, (0, blur, blur), truncate=2.5)[:, areas].T
-    palette = palette_of(smooth, COLOUR_SPREAD if blur else COLOUR_SPREAD / 3, MAX_COLOURS)
+    blur = 2 if grain > 0.004 else 0
+    smooth = ndimage.gaussian_filter(colours, (0, blur, blur), truncate=2.5)
+    # Where two colours meet, the blend would pass for a third.
+    slope = ndimage.morphological_gradient(smooth, (1, 3, 3)).max(axis=0)[areas]
+    smooth = smooth[:, areas].T
+    level = smooth[slope <= max(np.percentile(slope, 70), 0.06)]
+    palette = palette_of(level, COLOUR_SPREAD if blur else COLOUR_SPREAD / 3, MAX_COLOURS)
     owner = np.full(areas.shape, -1)
     owner[areas] = nearest(smooth, palette)
     patches = np.zeros(areas.shape, int)
     for index in range(len(palette)):
-        # Where two colours meet, the blend looks like a thin band of a third.
         labels = pieces(grown(shrunk(owner == index, 2 if blur else 1), 2 if blur else 1))
         patches += np.where(labels > 0, labels + patches.max(), 0)
     large = np.bincount(patches.ravel()) >= SMALLEST_PATCH * (2 if blur else 0.5)

@@ -22,11 +22,15 @@ def ruling_strength(lines: list[Line], sheet: Sheet) -> float:
 
 
 def without_clutter(lines: list[Line], sheet: Sheet) -> list[Line]:
+    if not lines:
+        return []
+    strengths = np.repeat([line.strength for line in lines], [len(line.points) for line in lines])
+    ink = float(np.percentile(strengths, 75))
     return [
         line
         for line in lines
         if not (line.on_area and line.length < 14 and line.width < 6)
-        and not (sheet.photographed and _is_paper_edge(line, sheet))
+        and not (sheet.photographed and _is_paper_edge(line, sheet, ink))
     ]
 
 
@@ -36,8 +40,11 @@ def _is_straight(line: Line) -> bool:
     return bool(np.abs((spokes * chord.conjugate()).imag).max() < 0.02 * abs(chord) ** 2)
 
 
-def _is_paper_edge(line: Line, sheet: Sheet) -> bool:
-    """Faint, long and all along the picture's border."""
+def _is_paper_edge(line: Line, sheet: Sheet, ink: float) -> bool:
+    """Long and faint, and either all along the picture's border or as straight as a margin."""
+    if line.length < 0.1 * len(sheet.usable):
+        return False
     shares = line.points / sheet.usable.shape[::-1]
     along_border = np.minimum(shares, 1 - shares).min(axis=1).max() < EDGE_BAND
-    return bool(along_border and line.strength < 0.3 and line.length > 0.1 * len(sheet.usable))
+    is_margin = line.strength < 0.45 * ink and _is_straight(line)
+    return bool((along_border and line.strength < 0.3) or is_margin)

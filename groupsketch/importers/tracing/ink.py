@@ -13,12 +13,14 @@ from groupsketch.importers.tracing.masks import (
     rim,
     share_around,
     shrunk,
+    typical_width,
     without_pinholes,
 )
 from groupsketch.importers.tracing.sheet import Sheet
 
-WIDEST_LINE = 21  # pixels
+WIDEST_LINE = 27  # pixels
 AREA_RADII = (7, 13)  # of the narrowest area, beside fine lines and beside bold ones
+BOLD_OUTLINE = 9
 SMALLEST_MARK = 10  # pixels of ink; less is a speck
 
 
@@ -33,7 +35,7 @@ def find_ink(sheet: Sheet, sensitivity: float, floor: float = 0) -> Ink:
     """Lines no stronger than `floor` are passed over."""
     colours = ndimage.gaussian_filter(sheet.colours, (0, 0.8, 0.8), truncate=2.5)
     strictness = 2.5 ** (1 - 2 * sensitivity)
-    strength = _ridges(colours.min(axis=0)) * sheet.usable
+    strength = _ridges(colours.min(axis=0), sheet.light) * sheet.usable
     sample = strength[::3, ::3][sheet.usable[::3, ::3]]
     grain = float(np.percentile(sample, 40)) if sample.size else 0
     boldest = float(np.percentile(sample, 99.8)) if sample.size else 0
@@ -42,20 +44,25 @@ def find_ink(sheet: Sheet, sensitivity: float, floor: float = 0) -> Ink:
     lines = _lines(strength, faintest) & ~areas
     if areas.any():
         # Crayon leaves its brightest channel almost alone, and an outline does not.
-        dark = _ridges(colours.max(axis=0))
+        dark = _ridges(colours.max(axis=0), sheet.light)
         texture = ndimage.uniform_filter(np.minimum(dark, 0.25), 2 * WIDEST_LINE)
         outlines = _lines(dark, 0.1 * strictness + 1.2 * texture) & grown(areas, 2)
-        fringe = grown(areas, 4)
-        lines = outlines | pieces_holding(lines, lines & ~fringe, SMALLEST_MARK)
+        lines = pieces_holding(lines, lines & ~grown(areas, 4), SMALLEST_MARK)
+        # The bold outlines of clip art have corners and swellings, which only fills can keep.
+        is_clip_art = not sheet.photographed and areas.sum() > 3 * lines.sum()
+        if not (is_clip_art and typical_width(outlines) > BOLD_OUTLINE):
+            lines |= outlines
+            areas &= ~(outlines & ~shrunk(areas, 2))  # or the colour would peep out past them
     if sheet.photographed:
         lines = pieces_holding(lines, lines & ~rim(lines.shape, len(lines) // 25 + 1), 1)
     lines = pieces_holding(lines, lines, SMALLEST_MARK * (1 + sheet.photographed) * strictness)
     return Ink(without_pinholes(lines, 30), areas, strength)
 
 
-def _ridges(plane: Floats) -> Floats:
+def _ridges(plane: Floats, light: Floats) -> Floats:
     """Darkness against both sides, so that the edge of a shadow or of an area does not count."""
-    return ndimage.grey_closing(plane, WIDEST_LINE) - plane
+    # Evening out the light leaves a seam along a hard shadow, so this looks at the light as it was.
+    return ndimage.grey_closing(plane * light, WIDEST_LINE) / light - plane
 
 
 def _lines(strength: Floats, faintest: Floats | float) -> Mask:
@@ -66,21 +73,27 @@ def _lines(strength: Floats, faintest: Floats | float) -> Mask:
 
 def _areas(sheet: Sheet, colours: Floats, strictness: float, dark: float) -> Mask:
     change = sheet.paper[:, None, None].astype(np.float32) - colours
+    if sheet.photographed:
+        change = np.maximum(change, 0)
     amount, tint = np.abs(change).max(axis=0), np.ptp(change, axis=0)
     # Grey in a photo may be a shadow or a smudge, so it has to be darker than a colour.
     grey = max(0.33, dark) if sheet.photographed else 0.1
     inked = ((tint > 0.1 * strictness) | (amount > grey * strictness**0.5)) & sheet.usable
     # Blur makes a bold line look broad, so only its core counts as ink.
-    inked &= amount > 0.5 * ndimage.maximum_filter(amount, 3)
-    # Where bold lines touch they make a blot, which is no area. The ink's area over its outline
-    # is half the width of a typical line.
+    inked &= (amount > 0.5 * ndimage.maximum_filter(amount, 11)) | (tint > 0.1)
+    # Where bold lines touch they make a blot, which is no area.
     black = inked & (amount > 0.6)
-    half_width = black.sum() / max((black & ~shrunk(black, 1)).sum() * 0.75, 1)
-    radius = int(np.clip(3 * half_width, *AREA_RADII))
+    radius = int(np.clip(1.5 * typical_width(black), *AREA_RADII))
     core = share_around(inked, radius) > 0.88
     if not core.any():
         return core
-    areas = (share_around(inked, 2) > 0.45) & grown(core, radius + 3)
+    narrow = radius * 2 // 3
+    tapering = pieces_holding(
+        (share_around(inked, narrow) > 0.88) & grown(core, 3 * radius), core, 1
+    )
+    areas = (share_around(inked, 2) > 0.45) & (
+        grown(core, radius + 3) | grown(tapering, narrow + 2)
+    )
     # Crayon leaves gaps and pale streaks. Pale colour counts where it lies beside stronger.
     pale = (share_around(tint > 0.05 * strictness, 4) > 0.6) & ~black
     gaps = shrunk(grown(areas, 12), 12) & pale

@@ -54,7 +54,7 @@ def find_lines(sheet: Sheet, ink: Ink) -> list[Line]:
         # The edges of a line are mixed with paper, so its colour is that of its stronger half.
         core = strength >= np.median(strength)
         colour = sheet.colours[:, y[core], x[core]].mean(axis=1)
-        width = max(2 * float(radius[y, x].mean()) - 0.6, THINNEST)
+        width = max(2 * float(radius[y, x].mean()) - 0.2, THINNEST)
         on_area = bool(ink.areas[y, x].mean() > 0.5)
         lines.append(Line(points, width, colour, float(np.median(strength)), on_area))
     return lines

@@ -21,6 +21,11 @@ def shrunk(mask: Mask, radius: int) -> Mask:
     return ndimage.minimum_filter(mask, 2 * radius + 1)
 
 
+def typical_width(mask: Mask) -> float:
+    """Of the lines in it: twice its area over the length of its outline."""
+    return float(2 * mask.sum() / max(0.75 * (mask & ~shrunk(mask, 1)).sum(), 1))
+
+
 def pieces(mask: Mask) -> Ints:
     return ndimage.label(mask, np.ones((3, 3)))[0]
 

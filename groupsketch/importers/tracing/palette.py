@@ -11,7 +11,7 @@ def palette_of(colours: Floats, spread: float, most: int) -> Floats:
     palette = np.median(sample, axis=0, keepdims=True)
     while len(palette) < most:
         misses = np.linalg.norm(sample - palette[nearest(sample, palette)], axis=1)
-        worst = np.argsort(misses)[int(0.995 * len(sample))]
+        worst = np.argsort(misses)[int(0.998 * len(sample))]
         if misses[worst] <= spread:
             break
         palette = np.vstack([palette, sample[worst]])

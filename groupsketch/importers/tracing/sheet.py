@@ -23,7 +23,8 @@ COARSE = 5  # lighting is worked out on cells of this many pixels
 
 @dataclass(frozen=True)
 class Sheet:
-    colours: Floats  # [3, H, W] in 0..1
+    colours: Floats  # [3, H, W] from 0 to about 1
+    light: Floats  # [H, W] what they were divided by
     paper: Floats  # [3]
     usable: Mask  # neither erased nor beyond the paper's edge
     photographed: bool  # and not made on a screen, where every pixel is meant
@@ -47,11 +48,11 @@ def sheet_of(picture: Image.Image) -> Sheet:
     edge = rim(is_paper.shape, 8) & usable[::3, ::3]
     is_flat = is_paper.sum() > 0.25 * sample.shape[1] and is_paper[edge].sum() >= 0.3 * edge.sum()
     if is_flat and (inverted or commonest.max() > 0.45 or not broad):
-        return Sheet(colours, commonest, usable, False, inverted)
+        return Sheet(colours, np.ones_like(colours[0]), commonest, usable, False, inverted)
     lighting, on_sheet = _lighting(colours, usable)
     paper = np.median(lighting[:, ::9, ::9], axis=(1, 2)) if inverted else np.ones(3, np.float32)
-    even = np.minimum(colours / np.maximum(lighting, 0.02), 1) * paper[:, None, None]
-    return Sheet(even, paper, usable & on_sheet, True, inverted)
+    lighting = np.maximum(lighting, 0.02) / np.maximum(paper, 0.02)[:, None, None]
+    return Sheet(colours / lighting, lighting.mean(axis=0), paper, usable & on_sheet, True, inverted)
 
 
 def _commonest(sample: Floats) -> Floats:
@@ -68,17 +69,25 @@ def _without_transparency(picture: Image.Image) -> tuple[Floats, Mask]:
     opaque = planes[3] > 0.5 * planes[3].max()
     if not opaque.any():
         return np.ones_like(colours), everywhere
-    typical = np.median(colours[:, opaque][:, ::7], axis=1)
-    inner = shrunk(opaque, 3)
-    if (
-        shrunk(opaque, 15).sum() > 0.5 * opaque.sum()
-        and (border := inner & ~shrunk(inner, 2)).any()
-    ):
-        edge = np.median(colours[:, border], axis=1)
-        if np.ptp(typical) < 0.4 * typical.max() and edge.min() > max(0.3, 0.7 * typical.min()):
-            return spread_from(colours, inner), shrunk(inner, 2)
+    if _is_erased_sheet(colours, opaque):
+        inner = shrunk(opaque, 3)
+        return spread_from(colours, inner), shrunk(inner, 2)
     light_ink = np.percentile(colours[:, opaque].min(axis=0), 30) > 0.85
     return colours * planes[3] + (1 - planes[3]) * (0.14 if light_ink else 1), everywhere
+
+
+def _is_erased_sheet(colours: Floats, opaque: Mask) -> bool:
+    """An eraser cuts through bare paper. A figure on a clear ground ends in an outline or a colour."""
+    border = opaque & ~shrunk(opaque, 2)
+    if not border.any() or shrunk(opaque, 15).sum() < 0.5 * opaque.sum():
+        return False
+    if opaque[rim(opaque.shape, 2)].mean() > 0.7:
+        return True
+    body = colours[:, opaque][:, ::7]
+    typical, edge = np.median(body, axis=1), np.median(colours[:, border], axis=1)
+    is_flat = (np.abs(body.T - _commonest(body)).max(axis=1) < 0.006).mean() > 0.25
+    is_pale = np.ptp(typical) < (0.08 if is_flat else 0.4) * typical.max()
+    return bool(is_pale and edge.min() > max(0.3, 0.7 * typical.min()))
 
 
 def _lighting(colours: Floats, usable: Mask) -> tuple[Floats, Mask]:

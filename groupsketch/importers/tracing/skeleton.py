@@ -81,7 +81,7 @@ def _without_spurs(branches: list[Branch], radius: Floats) -> list[Branch]:
     for branch in sorted(branches, key=lambda branch: len(branch.points)):
         free, joint = sorted(branch.nodes, key=degree.__getitem__)
         reach = max(_radius_at(point, radius) for point in branch.points[[0, -1]])
-        if degree[free] == 1 and degree[joint] > 2 and len(branch.points) < 1.5 * reach + 4:
+        if degree[free] == 1 and degree[joint] > 2 and len(branch.points) < reach + 3:
             degree[joint] -= 1
         else:
             kept.append(branch)
@@ -89,15 +89,26 @@ def _without_spurs(branches: list[Branch], radius: Floats) -> list[Branch]:
 
 
 def _merge_crossings(branches: list[Branch], radius: Floats) -> list[Branch]:
-    """Two lines that cross thin down to two forks with a short bar between them."""
-    degree = {node: len(ends) for node, ends in _ends_by_node(branches).items()}
+    """Two lines that cross thin down to two forks with a bar between: long, if the angle is small."""
+    meeting = _ends_by_node(branches)
+
+    def forks_ahead(bar: End) -> bool:
+        back, others = _heading(_inward(bar, branches)), meeting[branches[bar[0]].nodes[bar[1]]]
+        return all(
+            _turn(-back, _heading(_inward(end, branches))) < MAX_TURN for end in others if end != bar
+        )
+
     merged: dict[int, int] = {}
     kept = []
-    for branch in branches:
+    for index, branch in enumerate(branches):
         first, last = branch.nodes
         reach = sum(_radius_at(point, radius) for point in branch.points[[0, -1]])
-        is_bar = min(degree[first], degree[last]) > 2 and len(branch.points) < 1.5 * reach + 3
-        if is_bar and first not in merged and last not in merged:
+        free = all(len(meeting[node]) > 2 and node not in merged for node in branch.nodes)
+        size = len(branch.points)
+        if free and (
+            size < 1.5 * reach + 3
+            or (size < 6 * reach and forks_ahead((index, 0)) and forks_ahead((index, 1)))
+        ):
             merged[first] = merged[last] = first
         else:
             kept.append(branch)

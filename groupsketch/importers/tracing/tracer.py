@@ -4,19 +4,22 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from groupsketch.core.errors import InputError
+from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.marks import Curve, Mark, hex_colour, project_of
-from groupsketch.importers.pictures import MAX_PIXELS, shrunk
+from groupsketch.importers.pictures import KEPT_SIDE, MAX_PIXELS, shrunk
 from groupsketch.importers.tracing.areas import trace_areas
 from groupsketch.importers.tracing.clutter import ruling_strength, without_clutter
-from groupsketch.importers.tracing.ink import find_ink
+from groupsketch.importers.tracing.ink import Ink, find_ink
 from groupsketch.importers.tracing.lines import NotLineArtError, find_lines, strokes_of
-from groupsketch.importers.tracing.sheet import sheet_of
+from groupsketch.importers.tracing.masks import typical_width
+from groupsketch.importers.tracing.sheet import Sheet, sheet_of
 
 # Every picture is traced at this size, so the passes can state their sizes in pixels.
 LONG_SIDE = 900
+BEST_LINE_WIDTH = 10
 NARROWEST = 16
 MAX_SHAPES = 400
 
@@ -30,41 +33,72 @@ def trace_picture(
     """A higher `sensitivity`, from 0 to 1, keeps fainter marks. `page` sizes the stage."""
     if not 0 <= sensitivity <= 1:
         raise InputError(f"The sensitivity must be from 0 to 1, not {sensitivity}.")
-    picture = _at_working_size(picture, name)
-    sheet = sheet_of(picture)
-    notes = []
-    try:
+    check_limit(picture.width * picture.height, MAX_PIXELS, f"pixels in {name}")
+    if min(picture.size) * LONG_SIDE <= NARROWEST * max(picture.size):
+        raise InputError(f"{name} is too narrow to trace.")
+    picture = ImageOps.exif_transpose(shrunk(picture, KEPT_SIDE))
+    whole = window = np.array([0, 0, *picture.size], dtype=float)
+    sheet = sheet_of(_at_working_size(picture, window))
+    ink = find_ink(sheet, sensitivity)
+    if (closer := _close_up(ink, picture.size)) is not None:
+        sheet = sheet_of(_at_working_size(picture, window := closer))
         ink = find_ink(sheet, sensitivity)
-        lines = find_lines(sheet, ink)
-        if ruling := ruling_strength(lines, sheet):
-            ink = find_ink(sheet, sensitivity, floor=1.35 * ruling)
-            lines = find_lines(sheet, ink)
-            notes.append("The paper's ruling is left out.")
+    try:
+        marks, notes = _marks(sheet, ink, sensitivity)
     except NotLineArtError:
         raise InputError(f"{name} has too much texture to trace as a drawing.") from None
+    if not marks:
+        raise InputError(f"{name} has no shapes to animate: no ink was found in it.")
+    width, height = _working_size(whole)
+    stage = page or Stage(width=width, height=height)
+    stage = stage.changed(paper=hex_colour(sheet.true_colour(sheet.paper)))
+    window = window * stage.long_side / max(picture.size)
+    return Imported(project_of([_placed(mark, window) for mark in marks], stage, name), notes)
+
+
+def _marks(sheet: Sheet, ink: Ink, sensitivity: float) -> tuple[list[Mark], tuple[str, ...]]:
+    notes = []
+    lines = find_lines(sheet, ink)
+    if ruling := ruling_strength(lines, sheet):
+        ink = find_ink(sheet, sensitivity, floor=1.35 * ruling)
+        lines = find_lines(sheet, ink)
+        notes.append("The paper's ruling is left out.")
     fills = trace_areas(sheet, ink)
     lines = sorted(without_clutter(lines, sheet), key=lambda line: -line.length * line.strength)
     room = MAX_SHAPES - len(fills)
     if len(lines) > room:
         notes.append(f"The shortest and faintest lines are left out ({len(lines) - room:,}).")
-    marks = fills + strokes_of(lines[:room], sheet)
-    if not marks:
-        raise InputError(f"{name} has no shapes to animate: no ink was found in it.")
-    stage = page or Stage(width=picture.width, height=picture.height)
-    stage = stage.changed(paper=hex_colour(sheet.true_colour(sheet.paper)))
-    marks = [_scaled(mark, stage.long_side / LONG_SIDE) for mark in marks]
-    return Imported(project_of(marks, stage, name), tuple(notes))
+    return fills + strokes_of(lines[:room], sheet), tuple(notes)
 
 
-def _at_working_size(picture: Image.Image, name: str) -> Image.Image:
-    check_limit(picture.width * picture.height, MAX_PIXELS, f"pixels in {name}")
-    if min(picture.size) * LONG_SIDE <= NARROWEST * max(picture.size):
-        raise InputError(f"{name} is too narrow to trace.")
-    upright = ImageOps.exif_transpose(shrunk(picture, LONG_SIDE))
-    width, height = np.round(np.array(upright.size) * LONG_SIDE / max(upright.size)).astype(int)
-    return upright.resize((width, height), Image.Resampling.BICUBIC)
+def _working_size(window: Floats) -> tuple[int, int]:
+    """A window is left, top, right and bottom."""
+    size = window[2:] - window[:2]
+    width, height = np.round(size * LONG_SIDE / size.max()).astype(int).tolist()
+    return width, height
 
 
-def _scaled(mark: Mark, scale: float) -> Mark:
-    stroke = mark.stroke and mark.stroke.changed(width=round(mark.stroke.width * scale, 4))
-    return Mark([Curve(chain * scale, closed) for chain, closed in mark.curves], stroke, mark.fill)
+def _at_working_size(picture: Image.Image, window: Floats) -> Image.Image:
+    return picture.resize(_working_size(window), Image.Resampling.BICUBIC, tuple(window.tolist()))
+
+
+def _close_up(ink: Ink, size: tuple[int, int]) -> Floats | None:
+    """The window round a small drawing, if the picture has more detail to give there."""
+    places = np.argwhere(ink.lines | ink.areas)[:, ::-1] * max(size) / LONG_SIDE
+    if not len(places):
+        return None
+    low, high = places.min(axis=0), places.max(axis=0)
+    least_share = max(0.3, typical_width(ink.lines) / BEST_LINE_WIDTH)
+    side = max(1.3 * (high - low).max(), 0.6 * LONG_SIDE, least_share * max(size))
+    if side > 0.65 * max(size):
+        return None
+    half = np.maximum((high - low) / 2 + (side - (high - low).max()) / 2, side / 4)
+    middle = (low + high) / 2
+    return np.concatenate([np.maximum(middle - half, 0), np.minimum(middle + half, size)])
+
+
+def _placed(mark: Mark, window: Floats) -> Mark:
+    scale = (window[2:] - window[:2]).max() / LONG_SIDE
+    stroke = mark.stroke and mark.stroke.changed(width=float(f"{mark.stroke.width * scale:.3g}"))
+    curves = [Curve(chain * scale + window[:2], closed) for chain, closed in mark.curves]
+    return Mark(curves, stroke, mark.fill)

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from groupsketch.core.groups import Limb, Parent
+from groupsketch.motion.bake import bake, bake_coarse
+from groupsketch.motion.displacement import with_refinement
+from groupsketch.workflow.opening import add_drawing, blank_project, fit_stage
+from tests.builders import ball_and_box, line, project_of
+from tests.importers.drawings import box_of
+
+
+def test_fitting_crops_to_the_drawing_and_ignores_scraps_off_the_page():
+    project = project_of(line("a", (100, 100), (118, 108)), line("scrap", (-90, 0), (-80, 0)))
+    fitted = fit_stage(project)
+    assert (fitted.stage.width, fitted.stage.height) == pytest.approx((24.8, 14.8))
+    assert box_of(fitted.shapes[0]) == pytest.approx((3.4, 3.4, 21.4, 11.4))
+
+
+def test_fitting_keeps_motion_and_refinement():
+    project = ball_and_box(frames=8)
+    project = project.with_group(project.group("box").changed(pivot=(170, 100)))
+    coarse = bake_coarse(project)
+    offsets = np.linspace(0, 3, 4)[:, None, None] * np.ones_like(coarse.points[0])
+    project = with_refinement(project, coarse, offsets, seed=0, settings={})
+    fitted = fit_stage(project)
+    shift = bake(fitted).points - bake(project).points
+    assert not fitted.refinement_is_stale
+    assert np.abs(shift[0, 0]).max() > 5 and np.allclose(shift, shift[0, 0], atol=0.01)
+
+
+def test_a_second_drawing_is_one_group_in_an_empty_place():
+    project = ball_and_box()
+    other = project_of(line("ball", (0, 0), (200, 200), width=4)).changed(title="box")
+    joined = add_drawing(project, other)
+    assert joined.shapes[:3] == project.shapes and joined.groups[:2] == project.groups
+    assert (joined.groups[-1].name, joined.groups[-1].shapes) == ("box 2", (joined.shapes[-1].id,))
+    left, top, right, bottom = box_of(joined.shapes[-1])
+    assert min(left, top) > 0 and right < 170 and bottom < 182
+    assert joined.shapes[-1].stroke.width == pytest.approx(2, abs=0.05)
+
+
+def test_a_moving_drawing_keeps_its_motion_at_its_new_size():
+    other = ball_and_box(frames=100)
+    limb = Limb(id="arm", root=(170, 100), tip=(220, 150))
+    rider = other.group("box").changed(parents=[Parent(group="ball")], limbs=[limb])
+    other = other.with_group(rider)
+    before, after = bake(other).points, bake(add_drawing(blank_project(), other)).points
+    scale = np.ptp(after[0, :, 0]) / np.ptp(before[0, :, 0])
+    assert np.allclose(after - after[0, 0], scale * (before - before[0, 0]), atol=0.05)

@@ -1,0 +1,149 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from groupsketch.core.errors import InputError
+from groupsketch.importers.marks import rgb_of
+from groupsketch.importers.pictures import decode_picture
+from groupsketch.workflow.opening import is_picture, read_picture, trace_picture
+from tests.importers.drawings import box_of, canvas, encoded
+
+
+def photographed(picture):
+    """On brown paper, with a gradient of light, a hard shadow and noise."""
+    y, x = np.mgrid[: picture.height, : picture.width]
+    light = (1 - 0.25 * x / picture.width) * np.where(x + y > 750, 0.7, 1)
+    noise = np.random.default_rng(0).normal(0, 3, x.shape)
+    pixels = np.asarray(picture) * (0.85, 0.78, 0.68) * light[..., None] + noise[..., None]
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+def cross(draw, ink="black"):
+    draw.line((150, 100, 750, 300), ink, 5)
+    draw.line((150, 300, 750, 100), ink, 5)
+
+
+def assert_is_the_cross(shapes):
+    assert len(shapes) == 2
+    for shape in shapes:
+        assert box_of(shape) == pytest.approx((150, 100, 750, 300), abs=5)
+        assert shape.stroke.width == pytest.approx(5, abs=1.5)
+        assert shape.point_count < 45
+
+
+def test_lines_run_on_through_a_crossing_and_a_ring_closes():
+    picture, draw = canvas()
+    cross(draw)
+    draw.ellipse((780, 150, 880, 250), outline="red", width=4)
+    ring, *lines = trace_picture(picture).project.shapes
+    assert_is_the_cross(lines)
+    assert ring.contours[0].closed
+    assert rgb_of(ring.stroke.colour) == pytest.approx((1, 0, 0), abs=0.1)
+
+
+def test_a_photo_loses_its_shadow_table_and_specks_but_keeps_its_ink():
+    picture, draw = canvas()
+    cross(draw, "#2030c0")
+    draw.rectangle((0, 0, 60, 400), "#8a5020")
+    draw.rectangle((0, 370, 900, 400), "#202020")
+    draw.ellipse((450, 80, 452, 82), "black")
+    project = trace_picture(photographed(picture)).project
+    assert_is_the_cross(project.shapes)
+    assert project.stage.paper == "#ffffff"
+    assert rgb_of(project.shapes[0].stroke.colour) == pytest.approx(rgb_of("#2030c0"), abs=0.1)
+
+
+def test_ruling_is_left_out_and_listed():
+    picture, draw = canvas()
+    for y in range(30, 400, 40):
+        draw.line((0, y, 900, y), "#90a8d0", 3)
+    cross(draw)
+    imported = trace_picture(photographed(picture))
+    assert_is_the_cross(imported.project.shapes)
+    assert imported.notes == ("The paper's ruling is left out.",)
+
+
+def test_a_solid_area_is_a_fill_with_its_hole_under_its_outline():
+    picture, draw = canvas()
+    draw.ellipse((300, 50, 600, 350), "orange", "black", 4)
+    draw.ellipse((400, 150, 500, 250), "white")
+    fill, outline = trace_picture(picture).project.shapes
+    assert len(fill.contours) == 2 and outline.stroke
+    assert rgb_of(fill.fill.colour) == pytest.approx(rgb_of("#ffa500"), abs=0.03)
+    assert box_of(fill) == pytest.approx((300, 50, 600, 350), abs=6)
+
+
+@pytest.mark.parametrize(
+    ("paper", "ink", "result"),
+    [
+        ((0, 0, 0, 0), "black", "#ffffff"),
+        ((0, 0, 0, 0), "white", "#242424"),
+        ("#123", "white", "#112233"),
+    ],
+)
+def test_clear_and_dark_paper(paper, ink, result):
+    picture, draw = canvas(paper, mode="RGBA")
+    cross(draw, ink)
+    project = trace_picture(picture).project
+    assert_is_the_cross(project.shapes)
+    assert project.stage.paper == result
+
+
+def test_what_was_erased_leaves_no_edge():
+    picture, draw = canvas()
+    cross(draw)
+    draw.line((400, 40, 500, 40), "black", 5)
+    picture = photographed(picture).convert("RGBA")
+    picture.paste((0, 0, 0, 0), (380, 0, 520, 90))
+    assert_is_the_cross(trace_picture(picture).project.shapes)
+
+
+def test_sensitivity_decides_about_a_faint_line():
+    picture, draw = canvas()
+    cross(draw)
+    draw.line((200, 50, 700, 50), "#d8d8d8", 4)
+    assert [len(trace_picture(picture, level).project.shapes) for level in (0.2, 0.9)] == [2, 3]
+
+
+def test_a_small_drawing_in_a_large_picture_keeps_its_detail_and_place():
+    picture, draw = canvas(size=(2400, 1200))
+    for y in (800, 807):
+        draw.line((1800, y, 2100, y), "black", 3)
+    shapes = trace_picture(picture).project.shapes
+    assert len(shapes) == 2
+    assert box_of(*shapes) * 2400 / 900 == pytest.approx((1800, 800, 2100, 807), abs=3)
+
+
+def test_a_busy_picture_keeps_a_few_hundred_shapes_and_says_so():
+    picture, draw = canvas()
+    for x, y in np.ndindex(30, 15):
+        draw.line((20 + 29 * x, 20 + 25 * y, 28 + 29 * x, 32 + 25 * y - 20 * (x % 2)), "black", 3)
+    imported = trace_picture(picture)
+    assert len(imported.project.shapes) == 400
+    assert "left out" in imported.notes[0]
+
+
+def test_blank_paper_is_refused():
+    with pytest.raises(InputError, match="no ink"):
+        trace_picture(photographed(canvas()[0]))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "HEIC"])
+def test_pictures_come_upright_and_without_metadata(kind, tmp_path):
+    picture, draw = canvas(size=(160, 96))
+    draw.line((20, 20, 140, 20), "black", 3)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    path = Path(__file__).with_name("turned-line.heic")  # the same picture
+    if kind != "HEIC":
+        (path := tmp_path / "misnamed.svg").write_bytes(encoded(picture, kind, exif=exif))
+    upright = read_picture(path)
+    assert is_picture(path) and upright.size == (96, 160) and not upright.getexif()
+    assert upright.getpixel((75, 80))[0] < 60
+
+
+def test_sixteen_bit_grey_is_scaled():
+    grey = Image.fromarray(np.full((8, 8), 128 * 257, np.uint16))
+    assert decode_picture(encoded(grey), "scan.png")[0].getpixel((0, 0)) == (128, 128, 128)
