@@ -1,5 +1,7 @@
 """The ways in which asking a model can fail. No message holds a key."""
 
+MAX_PROBLEMS = 16  # told to a model at once
+
 
 class LLMError(Exception):
     """A model could not be asked, or its reply cannot be used."""

@@ -7,12 +7,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from llm_priors.errors import InvalidReplyError
+from llm_priors.errors import MAX_PROBLEMS, InvalidReplyError
 from llm_priors.schema import Plan
 
 MAX_REPLY_LENGTH = 200_000
 _MAX_CANDIDATES = 40
-_MAX_PROBLEMS = 12
 _PLAN_START = re.compile(r'\{\s*"(?:' + "|".join(Plan.model_fields) + r')"\s*:')
 # Assistants add comments and trailing commas. Strings match first, so that theirs are kept.
 _STRING_OR_LITTER = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|,(?=\s*+(?://[^\n]*+\s*+)?[]}])')
@@ -27,7 +26,7 @@ def read_plan(reply: str) -> Plan:
     try:
         return Plan.model_validate(_last_plan(reply))
     except ValidationError as error:
-        faults = error.errors(include_url=False, include_input=False)[:_MAX_PROBLEMS]
+        faults = error.errors(include_url=False, include_input=False)[:MAX_PROBLEMS]
         problems = (f"{_path(fault['loc'])}: {fault['msg']}." for fault in faults)
         raise InvalidReplyError(*problems) from None
 

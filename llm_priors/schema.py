@@ -113,7 +113,7 @@ def plan_schema() -> dict[str, Any]:
     def plain(node: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
             return plain(schema["$defs"][node["$ref"].rpartition("/")[2]])
-        kept = {name: node[name] for name in ("type", "enum") if name in node}
+        kept: dict[str, Any] = {name: node[name] for name in ("type", "enum") if name in node}
         if "items" in node:
             kept["items"] = plain(node["items"])
         if "properties" in node:

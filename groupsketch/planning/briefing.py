@@ -10,9 +10,8 @@ from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Group
 from groupsketch.core.plan_record import Aspect
 from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape
 from groupsketch.motion.limb_finder import find_limbs
-from groupsketch.planning.grouping import find_objects, loose_shapes
+from groupsketch.planning.grouping import find_objects
 from groupsketch.planning.ownership import edited_aspects
 from groupsketch.planning.pieces import Piece, cut_into_pieces
 from groupsketch.planning.places import grid_unit, ink_of
@@ -72,7 +71,7 @@ class Briefing:
     @cached_property
     def tips(self) -> Floats:
         """[N, 2] the ends of what sticks out, from left to right."""
-        bodies: list[list[Shape]] = find_objects(loose_shapes(self.project))
+        bodies = find_objects(self.project)
         bodies += [list(self.project.shapes_of(g)) for g in self.groups if not g.limbs]
         limbs = [limb for group in self.groups for limb in group.limbs]
         for shapes in sorted(bodies, key=len, reverse=True)[:_MAX_TIPS]:

@@ -15,6 +15,7 @@ from groupsketch.planning.recall import as_coordinates, split_place
 from llm_priors.errors import InvalidReplyError
 from llm_priors.schema import MAX_PARTS, NamedPoint, Plan, PlannedLimb, Thing
 
+_MAX_LIMBS = 96  # each takes a while to fit to its drawing
 _CENTRES = ("", "centre", "center", "middle")
 _PIECE = re.compile(r"(?:piece )?(\d{1,4})(?:\.([a-z]+))?")
 _TIP = re.compile(r"t(\d{1,3})")
@@ -32,6 +33,8 @@ class Cast:
             group: self.earlier_things.get(group, Thing(name=name))
             for group, name in self.names.items()
         }
+        if sum(len(thing.limbs) for thing in plan.objects) > _MAX_LIMBS:
+            raise InvalidReplyError(f"The plan has too many limbs. The limit is {_MAX_LIMBS}.")
         problems: list[str] = []
         for thing in plan.objects:
             try:
@@ -51,8 +54,7 @@ class Cast:
 
     def id_of(self, name: str) -> str:
         if name.casefold() not in self.ids:
-            known = ", ".join(self.names.values())[:400]
-            raise InvalidReplyError(f"There is no object {name!r}. The objects are: {known}.")
+            raise self._unknown(f"There is no object {name!r}.")
         return self.ids[name.casefold()]
 
     def whole(self, group: str) -> Place:
@@ -69,14 +71,13 @@ class Cast:
             place, part = self.part(group, rest[1:].strip())
             separator = "@" if COORDINATES.fullmatch(part) else "."
             return place, self.names[group] + (separator + part if part else "")
-        place = self._numbered(rest)
-        if place is None:
-            known = ", ".join(self.names.values())[:400]
-            raise InvalidReplyError(f"{text!r} is not a place. The objects are: {known}.")
-        spelling = as_coordinates(place.drawn / self.briefing.unit)
+        numbered = self._numbered(rest)
+        if numbered is None:
+            raise self._unknown(f"{text!r} is not a place.")
+        spelling = as_coordinates(numbered.drawn / self.briefing.unit)
         return (
-            Place.point(place.group, self.point_at(spelling)),
-            f"{self.names[place.group]}@{spelling}" if place.group else spelling,
+            Place.point(numbered.group, self.point_at(spelling)),
+            f"{self.names[numbered.group]}@{spelling}" if numbered.group else spelling,
         )
 
     def part(self, group: str, text: str) -> tuple[Place, str]:
@@ -94,6 +95,10 @@ class Cast:
             return self.part(group, rest[1:])
         known = ", ".join([*named, *SIDES])
         raise InvalidReplyError(f"{self.names[group]!r} has no part {text!r}. It has: {known}.")
+
+    def _unknown(self, problem: str) -> InvalidReplyError:
+        known = ", ".join(self.names.values())[:400]
+        return InvalidReplyError(f"{problem} The objects are: {known}.")
 
     def _named_points(self, group: str) -> dict[str, Floats]:
         thing, limbs = self.things[group], self.groups[group].limbs

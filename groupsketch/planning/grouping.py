@@ -12,6 +12,7 @@ from groupsketch.core.geometry import Floats, Ints
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Shape, Stage
 from groupsketch.planning.nearness import Nearness
+from groupsketch.planning.places import ink_of
 
 MAX_OBJECTS = 16
 # A shape's ties reach as far as its third neighbour, so dense and sparse drawing weigh the same.
@@ -26,30 +27,33 @@ _SELF_TIE = 0.01
 # The share of their ties that objects may lose, per e-fold in their number.
 _CUT_ALLOWANCE = 0.15
 _DETAIL_AREA = 0.1  # of the object that it lies on
-_SPECK = 0.04  # a lone mark that is no taller than this is texture: a star, a blade of grass
+_SPECK = 0.03  # of the stage: a lone mark no taller than this is texture, like a blade of grass
 
 
-def loose_shapes(project: Project) -> list[Shape]:
-    """The shapes in no group, apart from sky and ground."""
+def find_objects(project: Project) -> list[list[Shape]]:
+    """Among the shapes that have no group, in paint order. Sky, ground and specks are in none."""
     grouped = {shape for group in project.groups for shape in group.shapes}
     loose = [shape for shape in project.shapes if shape.id not in grouped]
-    things = [shape for shape in loose if not _is_backdrop(shape, project.stage)]
-    return things if things or grouped else loose
+    clusters = _clusters([shape for shape in loose if not _is_backdrop(shape, project.stage)])
+    heights = np.array([np.ptp(ink_of(shapes)[:, 1]) for shapes in clusters])
+    things = [
+        clusters[index]
+        for index in sorted(heights.argsort(kind="stable")[-MAX_OBJECTS:])
+        if len(clusters[index]) > 2 or heights[index] > _SPECK * project.stage.long_side
+    ]
+    # A drawing of nothing but a line should still have something to move.
+    return things if things or grouped or not loose else [loose]
 
 
-def find_objects(shapes: Sequence[Shape]) -> list[list[Shape]]:
-    """In paint order. Stray specks are in none."""
+def _clusters(shapes: list[Shape]) -> list[list[Shape]]:
     if len(shapes) < 2:
-        return [list(shapes)] if shapes else []
+        return [shapes] if shapes else []
     near = Nearness.of(shapes)
     labels = _without_details(_parted_at_gaps(_best_cut(_ties(near, shapes)), near), near)
-    objects: dict[int, list[Shape]] = {}
+    clusters: dict[int, list[Shape]] = {}
     for shape, label in zip(shapes, labels[near.unit_of].tolist(), strict=True):
-        objects.setdefault(label, []).append(shape)
-    heights = {label: np.ptp(near.samples[labels == label, :, 1]) for label in objects}
-    things = [label for label, own in objects.items() if len(own) > 2 or heights[label] > _SPECK]
-    largest = sorted(things or objects, key=heights.__getitem__)[-MAX_OBJECTS:]
-    return [own for label, own in objects.items() if label in largest]
+        clusters.setdefault(label, []).append(shape)
+    return list(clusters.values())
 
 
 def _is_backdrop(shape: Shape, stage: Stage) -> bool:

@@ -14,7 +14,7 @@ from groupsketch.core.project import Project
 from groupsketch.core.values import unused_id
 from groupsketch.motion.limb_finder import find_limbs
 from groupsketch.motion.supple import made_supple
-from groupsketch.planning.grouping import find_objects, loose_shapes
+from groupsketch.planning.grouping import find_objects
 from groupsketch.planning.ownership import edited_aspects, recorded
 from groupsketch.planning.places import grid_unit, ink_of
 from groupsketch.planning.proposal import Proposal
@@ -22,7 +22,7 @@ from groupsketch.planning.proposal import Proposal
 _MOST_RIGGED = 24  # finding limbs takes time, and a crowd needs no more
 _TOUCHING = 1.5  # grid units
 # The kinds of limb, and the amount and speed of their wave.
-_FIDGETS = ((("arm", "wing", "tail"), 0.4, 0.4), (("limb",), 0.2, 0.3), (("head",), 0.1, 0.25))
+_FIDGETS = ((("arm", "wing", "tail"), 0.4, 0.4), (("limb",), 0.3, 0.3), (("head",), 0.15, 0.25))
 
 
 def propose_without_a_model(project: Project, request: str) -> Proposal:
@@ -30,7 +30,7 @@ def propose_without_a_model(project: Project, request: str) -> Proposal:
     groups = list(project.groups)
     # What an earlier plan left loose is its background.
     has_plan = project.plan is not None and project.plan.plan
-    found = [] if has_plan else find_objects(loose_shapes(project))[: MAX_GROUPS - len(groups)]
+    found = [] if has_plan else find_objects(project)[: MAX_GROUPS - len(groups)]
     for shapes in found:
         groups.append(
             Group(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from groupsketch.core.groups import Group
 from groupsketch.core.values import unused_id
 from groupsketch.planning.briefing import Briefing
-from llm_priors.errors import InvalidReplyError
+from llm_priors.errors import MAX_PROBLEMS, InvalidReplyError
 from llm_priors.schema import Plan
 
 
@@ -33,16 +33,16 @@ def assign_pieces(briefing: Briefing, plan: Plan) -> tuple[dict[str, Group], dic
     changed = {owners[number] for owners in (before, after) for number in moved}
     reject(_ownership_problems(briefing, plan, changed))
     owner_of = {shape.id: after[n] for n, piece in enumerate(briefing.pieces, 1) for shape in piece}
-    for owner in changed & groups.keys():
-        shapes = [shape.id for shape in briefing.project.shapes if owner_of.get(shape.id) == owner]
-        groups[owner] = groups[owner].changed(shapes=shapes)
+    for name in filter(changed.__contains__, groups):
+        shapes = [shape.id for shape in briefing.project.shapes if owner_of.get(shape.id) == name]
+        groups[name] = groups[name].changed(shapes=shapes)
     kept = {name: group for name, group in groups.items() if group.shapes}
     return kept, {name: group for name, group in ids.items() if group in kept}
 
 
 def reject(problems: Iterator[str] | list[str]) -> None:
     if found := list(dict.fromkeys(problems)):
-        raise InvalidReplyError(*found)
+        raise InvalidReplyError(*found[:MAX_PROBLEMS])
 
 
 def _numbering_problems(briefing: Briefing, plan: Plan) -> Iterator[str]:

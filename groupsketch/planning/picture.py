@@ -168,9 +168,10 @@ def _with_grid(picture: Image.Image, window: _Window, unit: float) -> Image.Imag
         first = np.ceil(window.corner[axis] / unit / step) * step + 0.0
         for value in np.arange(first, window.corner[axis] / unit + span * 0.99, step):
             at = _RULER + window.to_pixels(np.full(2, value * unit))[axis]
-            order = slice(None, None, -1 if axis else 1)
-            draw.line([(at, _RULER)[order], (at, _RULER + _PANEL)[order]], _GRID_LINE)
-            draw.text((at, _RULER / 2)[order], f"{value:g}", "black", _font(14), "mm")
+            depths = (_RULER / 2, _RULER, _RULER + _PANEL)
+            label, *ends = [(depth, at) if axis else (at, depth) for depth in depths]
+            draw.line(ends, _GRID_LINE)
+            draw.text(label, f"{value:g}", "black", _font(14), "mm")
     draw.rectangle((_RULER, _RULER, *np.subtract(panel.size, 1)), outline="black")
     return panel
 

@@ -18,7 +18,7 @@ from groupsketch.planning.steps import Step
 from llm_priors.errors import InvalidReplyError
 from llm_priors.schema import CYCLE_VERBS, Plan, PlannedLimb, Thing
 
-_FEELS = {
+_FEELS: dict[str, dict[str, float]] = {
     "rigid": {"follow_through": 0, "squash": 0},
     "alive": {"follow_through": 0.6, "squash": 0.3},
     "bouncy": {"follow_through": 0, "squash": 1},
@@ -128,7 +128,8 @@ def _limb(cast: Cast, group: str, planned: PlannedLimb, name: str) -> Limb:
             f"The limb {planned.name!r} of {cast.names[group]!r} has no length: its tip must be "
             "on that object's own pieces, away from its root."
         )
-    return Limb(id=name, kind=planned.kind, root=root, tip=tip)
+    fields = {"id": name, "kind": planned.kind, "root": root, "tip": tip}
+    return Limb.checked(fields, f"The limb {planned.name!r}")
 
 
 def _behaviour(group: Group, step: Step, frames: int) -> Behaviour:

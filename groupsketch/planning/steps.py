@@ -23,6 +23,7 @@ _NEED_A_TARGET = ("over", "bounce_off", "follow", "orbit", "aim", "face")
 _NEED_AN_OBJECT = ("over", "follow")
 _INSTANT = ("face", "release")
 _TURNING_FRAMES = 3  # odd, so that no frame shows the drawing edge-on
+_MAX_MOVES = 1000  # bounds the compiler's work, and the keys that the user is left with
 _AMOUNTS = {
     **dict.fromkeys(CYCLE_VERBS, (0, 4)),
     **dict.fromkeys(("jump", "throw", "over", "bounce_off"), (0, 100)),
@@ -125,6 +126,8 @@ def _halves(step: Step) -> list[Step]:
 
 
 def _problems(steps: list[Step]) -> Iterator[str]:
+    if sum(len(step.knots) - 1 for step in steps) > _MAX_MOVES:
+        yield f"With its repeats the plan has more than {_MAX_MOVES} moves. Use cycles instead."
     for step in steps:
         action, aimless = step.action, step.target is None and not step.offset.any()
         if action.end <= action.start and step.verb not in _INSTANT:

@@ -2,7 +2,7 @@
 
 from groupsketch.core.project import Project
 from groupsketch.planning.script import Script
-from llm_priors.schema import Action, Plan
+from llm_priors.schema import POSE_VERBS, Action, Plan
 
 _MOST_OBJECTS, _MOST_DEEDS = 6, 4
 # With no target, and with one.
@@ -30,7 +30,7 @@ def summary_of(script: Script, plan: Plan, project: Project) -> tuple[str, ...]:
     cast, before = script.cast, script.cast.briefing.project
     lines = [" ".join(plan.story.split())] if plan.story else []
     deeds: dict[str, dict[str, None]] = {}
-    for action in script.written:
+    for action in sorted(script.written, key=_is_minor):
         deeds.setdefault(action.who, {})[_deed(script, action)] = None
     for name, own in list(deeds.items())[:_MOST_OBJECTS]:
         lines.append(f"{name}: {_some([*own], _MOST_DEEDS)}.")
@@ -61,6 +61,10 @@ def summary_of(script: Script, plan: Plan, project: Project) -> tuple[str, ...]:
     if project.frames != before.frames:
         lines.append(f"The animation is now {project.frames / project.fps:.3g} seconds long.")
     return tuple(lines)
+
+
+def _is_minor(action: Action) -> bool:
+    return action.do in (*POSE_VERBS, "reach", "sway", "breathe") and not action.target
 
 
 def _deed(script: Script, action: Action) -> str:

@@ -132,6 +132,11 @@ class Journey:
         height = self._height(step, world, shift)
         # Under gravity, the times up and down go as the roots of the heights.
         bulge = (np.sqrt(height) + np.sqrt(height + abs(shift[1]))) ** 2
+        before, _ = self._neighbours(step)
+        if step.verb == "fall" and before is not None:
+            # What is already dropping, as through a hoop, does not start again from rest.
+            dropping = np.diff(self._path(before, world)[:, 1])[step.start - 1]
+            bulge = np.clip(bulge - dropping * (step.end - step.start), 0, bulge)
         return np.outer(leg + u, shift) + np.outer(u * (1 - u), bulge * UP)
 
     def _height(self, step: Step, world: World, shift: Floats) -> float:

@@ -27,6 +27,7 @@ from tests.planning.scenes import ARM, PARTS, act, court, first_reply, planned
         ([act("ball", "move", dx=90)], "beyond the stage's right edge"),
         ([act("ball", "throw", amount=80)], "beyond the stage's top edge"),
         ([act("ball", "move", 0.5, 0.51, dx=50)], "jumps by 50"),
+        ([act("ball", "swing", repeat=24)] * 21, "more than 1000 moves"),
         ([act("ball", "leave")], "needs a direction"),
         ([act("ball", "follow", target="10,10")], "needs another object"),
         ([act("ball", "carry", target="ball")], "another object"),

@@ -29,6 +29,14 @@ def test_a_throw_is_one_arc_of_the_asked_height():
     assert centres(project, "ball")[:, 1].min() == pytest.approx(146 - 20 * UNIT, abs=0.2)
 
 
+def test_a_fall_keeps_the_speed_that_it_has():
+    project = planned(
+        act("ball", "throw", 0, 0.5, dx=9, amount=10), act("ball", "fall", 0.5, 0.7, dy=25)
+    )
+    before, after = np.diff(centres(project, "ball")[49:52, 1])
+    assert after == pytest.approx(before, rel=0.1)
+
+
 def test_a_ball_rides_the_hand_then_flies_from_it():
     project = planned(
         act("player", "carry", 0, 0.3, part="hand", target="ball"),
