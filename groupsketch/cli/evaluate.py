@@ -32,7 +32,7 @@ def evaluate(
     clip_model: Scorer = None,
     xclip_model: Scorer = None,
 ) -> None:
-    """Print the paper's scores, and measures of motion, beside the still and the coarse animation."""
+    """Score animations, always beside their stills and their coarse versions."""
     from groupsketch.workflow import evaluating
 
     if flags.remote:

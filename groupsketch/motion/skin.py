@@ -80,7 +80,7 @@ def _skin_alone(body: Body, ends: Ends) -> Skin:
     spine = routes.to(tip)
 
     def seen_from(anchor: np.intp) -> Floats:
-        """Where the way from an anchor to each cell leaves the spine: a side branch goes with it."""
+        """Where the way from an anchor to each cell leaves the spine. Side branches go by that."""
         from_anchor = silhouette.routes_from(int(anchor)).distance
         leaves = (from_anchor + from_anchor[tip] - from_tip) / 2
         return np.clip((leaves - leaves[root]) / max(leaves[tip] - leaves[root], 1), 0, 1)
