@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from llm_priors.conversation import Message
-from llm_priors.endpoint import MAX_OUTPUT_TOKENS, Endpoint
+from llm_priors.endpoint import Endpoint
 
 
 @dataclass(frozen=True)
 class OpenAIChat:
     endpoint: Endpoint
-    # OpenAI's reasoning models refuse the old name, and some other servers ignore the new one.
-    token_limit: Literal["max_completion_tokens", "max_tokens"]
+    token_limit: dict[str, int]  # servers differ in what they call it
 
     @property
     def label(self) -> str:
@@ -29,7 +28,7 @@ class OpenAIChat:
                     "type": "json_schema",
                     "json_schema": {"name": "plan", "strict": True, "schema": schema},
                 },
-                **{self.token_limit: MAX_OUTPUT_TOKENS},
+                **self.token_limit,
             ).choices[0]
             if choice.message.refusal or choice.finish_reason == "content_filter":
                 raise self.endpoint.refused(choice.message.refusal)

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from llm_priors.anthropic_messages import AnthropicMessages
 from llm_priors.conversation import Provider
-from llm_priors.endpoint import Endpoint
+from llm_priors.endpoint import MAX_OUTPUT_TOKENS, Endpoint
 from llm_priors.errors import SettingsError
 from llm_priors.openai_chat import OpenAIChat
 
@@ -72,8 +72,11 @@ def provider_from(settings: ProviderSettings) -> Provider | None:
     endpoint = _endpoint(settings, SERVICES[settings.name])
     if settings.name == "anthropic":
         return AnthropicMessages(endpoint)
-    is_openai = settings.name == "openai" and not settings.base_url.strip()
-    return OpenAIChat(endpoint, "max_completion_tokens" if is_openai else "max_tokens")
+    if settings.base_url.strip():
+        # vLLM refuses a limit beyond its context, and local servers need none.
+        return OpenAIChat(endpoint, {})
+    limit = "max_completion_tokens" if settings.name == "openai" else "max_tokens"
+    return OpenAIChat(endpoint, {limit: MAX_OUTPUT_TOKENS})
 
 
 def _endpoint(settings: ProviderSettings, service: Service) -> Endpoint:

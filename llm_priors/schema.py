@@ -5,6 +5,7 @@ A *place* is text: "hoop", "hoop.top", "player.hand", "hoop@80,31", "7.left" (of
 Times run from 0 to 1.
 """
 
+import re
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
@@ -32,14 +33,17 @@ MAX_PARTS = 24
 MAX_NAME_LENGTH = 60
 
 # Anthropic does not promise the letter case of an enum's value.
-_AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
-Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=120)]
-Name = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)
-]
+_AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+Text = Annotated[str, StringConstraints(max_length=120)]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
 Time = Annotated[float, Field(ge=0, le=1)]
 Distance = Annotated[float, Field(ge=-300, le=300)]
 Pieces = Annotated[tuple[int, ...], Field(max_length=400)]
+
+
+def one_line(text: str) -> str:
+    """Names end up in terminals and XML, which control characters would upset."""
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
 
 
 class _Part(BaseModel):
@@ -49,10 +53,15 @@ class _Part(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _null_is_left_out(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return {name: value for name, value in data.items() if value is not None}
-        return data
+    def _tidied(cls, data: Any) -> Any:
+        """A null counts as left out."""
+        if not isinstance(data, dict):
+            return data
+        return {
+            name: one_line(value) if isinstance(value, str) else value
+            for name, value in data.items()
+            if value is not None
+        }
 
 
 class NamedPoint(_Part):
@@ -97,7 +106,7 @@ class Action(_Part):
 
 
 class Plan(_Part):
-    story: Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)] = ""
+    story: Annotated[str, StringConstraints(max_length=1000)] = ""
     seconds: Annotated[float, Field(ge=0, le=60)] = 0
     loop: Annotated[Literal["keep", "once", "seamless", "ping-pong"], _AnyCase] = "keep"
     regroup: bool = False

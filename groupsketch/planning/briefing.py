@@ -17,7 +17,7 @@ from groupsketch.planning.pieces import Piece, cut_into_pieces
 from groupsketch.planning.places import grid_unit, ink_of
 from groupsketch.planning.recall import recall_plan
 from llm_priors.prompts import KnownObject, Scene
-from llm_priors.schema import MAX_NAME_LENGTH, Plan
+from llm_priors.schema import MAX_NAME_LENGTH, Plan, one_line
 
 _MAX_TIPS = 24
 _MAX_KEYS_TOLD = 8
@@ -51,7 +51,7 @@ class Briefing:
         names: dict[str, str] = {}
         taken = set()
         for group in self.groups:
-            stem = " ".join(group.name.split())[:MAX_NAME_LENGTH].strip() or "group"
+            stem = one_line(group.name)[:MAX_NAME_LENGTH].strip() or "group"
             name, count = stem, 1
             while name.casefold() in taken:
                 count += 1

@@ -28,7 +28,7 @@ _PHRASES = {
 
 def summary_of(script: Script, plan: Plan, project: Project) -> tuple[str, ...]:
     cast, before = script.cast, script.cast.briefing.project
-    lines = [" ".join(plan.story.split())] if plan.story else []
+    lines = [plan.story] if plan.story else []
     deeds: dict[str, dict[str, None]] = {}
     for action in sorted(script.written, key=_is_minor):
         deeds.setdefault(action.who, {})[_deed(script, action)] = None

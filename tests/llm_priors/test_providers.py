@@ -171,7 +171,9 @@ def test_the_environment_is_used_only_when_asked_for(server, monkeypatch, name):
     assert visitors.endpoint.url == SERVICES[name].url
     server.answer = answer(name)
     ask(server, name, api_key="", base_url="", use_environment=True)
-    assert "owners-secret" in str(server.seen[0][1])
+    [(_, headers, body)] = server.seen
+    assert "owners-secret" in str(headers)
+    assert ("max_completion_tokens" in body) == (name == "openai")
 
 
 @pytest.mark.parametrize(

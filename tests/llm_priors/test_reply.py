@@ -30,6 +30,7 @@ PLAN = json.dumps(
         PLAN.replace('"dx": 4', '"dx": 4, // to the right'),
         PLAN.replace('"move"', '"Move", "target": null'),
         PLAN.replace('"', "\u201d"),
+        PLAN.replace('"ball"', '" ball\\u001b\\n"'),
         '{"actions": []} No, wait:\n' + PLAN,
         PLAN + '\nYou could also set {"seconds": 5} or {"loop": ...}.',
         f'{{"plan": {PLAN}}}',
