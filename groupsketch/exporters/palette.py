@@ -59,7 +59,8 @@ class Palette:
         new, counts = np.unique(colours[found == CLEAR], return_counts=True)
         self._admit(new[counts >= _NOTICED_PIXELS])
         lengths = (self._colours**2).sum(axis=1)
-        for batch in np.array_split(new, len(new) // 1024 + 1):
+        # Larger products would wake BLAS's threads, which then spin beside the painters.
+        for batch in np.array_split(new, len(new) // 256 + 1):
             distances = lengths - 2 * (_channels(batch).astype(np.float32) @ self._colours.T)
             self._nearest[batch] = 1 + distances.argmin(axis=1)
         return self._nearest.take(colours)

@@ -26,13 +26,18 @@ _FRUGAL = {"libx264": {"tune": "zerolatency"}, "libvpx-vp9": {"lag-in-frames": "
 
 
 def write_mp4(reel: Reel, path: Path) -> None:
-    with av.open(str(path), "w", "mp4", container_options={"movflags": "+faststart"}) as video:
+    with _opened(path, "mp4", movflags="+faststart") as video:
         _encode(reel, video, "libx264", _H264)
 
 
 def write_webm(reel: Reel, path: Path) -> None:
-    with av.open(str(path), "w", "webm") as video:
+    with _opened(path, "webm") as video:
         _encode(reel, video, "libvpx-vp9", _VP9)
+
+
+def _opened(path: Path, container: str, **options: str) -> av.container.OutputContainer:
+    # FFmpeg would take a relative name with a colon for a URL.
+    return av.open(str(path.absolute()), "w", container, container_options=options)
 
 
 def _encode(

@@ -44,6 +44,11 @@ def test_every_format_takes_a_degenerate_project(tmp_path, name, project):
     assert path.stat().st_size
 
 
+def test_a_colon_in_a_folder_s_name_is_no_url(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert export(ball_and_box(frames=2), "take:2/a.mp4", ExportOptions(size=16)).stat().st_size
+
+
 def test_the_project_file_reads_back(tmp_path):
     project = ball_and_box(title="Bälle")
     assert project_from_json(export(project, tmp_path / "a.json").read_bytes()) == project
