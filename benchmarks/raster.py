@@ -69,7 +69,7 @@ def compare(name: str, stage: Stage, shapes: Sequence[Shape], options: Any) -> d
         return row | {"diffvg_ms": None, "speedup": None}
     theirs = round_trip(shaken(stage, shapes, options.diffvg_frames), "diffvg", options.device)
     milliseconds = best_seconds(theirs, 2) * 1e3 * FRAMES / options.diffvg_frames
-    return row | {"diffvg_ms": milliseconds, "speedup": milliseconds / row["ms"]}  # type: ignore[operator]
+    return row | {"diffvg_ms": milliseconds, "speedup": milliseconds / row["ms"]}
 
 
 def print_scaling(stage: Stage, shapes: Sequence[Shape], options: Any) -> None:

@@ -176,7 +176,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     print_table(header, (row(n, *bench.run(steps_of(n), **VARIANTS[n])) for n in VARIANTS))
     run, renderer, stages["published"], agreement = bench.baseline()
     print(f"| {' | '.join(row('published', run, f'{renderer}, frame by frame'))} |")
-    print("\nThe published loop's peak includes a second copy of the weights.\n")
+    print("\nThe published loop's peak includes a second copy of the weights.")
+    print(f"The other loops' norms are {'fused' if bench.video.is_fused else 'not fused'}.\n")
 
     stages |= {preset: bench.stages(preset) for preset in ("paper", "quick")}
     print_table(

@@ -134,11 +134,15 @@ def stage_seconds(
 
 
 def _seconds(work: Callable[[], object], device: torch.device, graphed: bool) -> float:
-    if not graphed:
-        return best_seconds(lambda: (work(), wait_for(device)), 2)
-    gc.collect()  # an earlier graph that is freed during a capture would spoil it
-    replay = Graphed(work, torch.cuda.graph_pool_handle())
-    return best_seconds(lambda: (replay(), wait_for(device)), WARM_UP + 2)
+    if graphed:
+        gc.collect()  # an earlier graph that is freed during a capture would spoil it
+        work = Graphed(work, torch.cuda.graph_pool_handle(), torch.cuda.Stream())
+
+    def waited_for() -> None:
+        work()
+        wait_for(device)
+
+    return best_seconds(waited_for, WARM_UP + 2 if graphed else 2)
 
 
 def _draws(trainer: Trainer) -> Any:

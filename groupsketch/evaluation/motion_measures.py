@@ -35,9 +35,9 @@ class MotionMeasures:
 
 def measure_motion(animation: Animation, coarse: Animation) -> MotionMeasures:
     """Both have the same shapes and frames. With no groups, the whole drawing is one."""
-    groups = list(dict.fromkeys(filter(None, coarse.shape_groups))) or [None]
+    groups: list[str | None] = list(dict.fromkeys(filter(None, coarse.shape_groups)))
     rows = []
-    for group in groups:
+    for group in groups or [None]:
         tracks, planned = _tracks(group, animation, coarse)
         looped = np.concatenate([tracks, tracks[:2]]) if animation.cyclic else tracks
         accelerations = np.diff(looped, 2, axis=0) * (animation.fps / _USUAL_FPS) ** 2

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
+from groupsketch.guidance.fused_norms import FusedNorm, can_fuse, fuse
 from groupsketch.guidance.model_files import loading, model_folder
 
 HUB_ID = "ali-vilab/text-to-video-ms-1.7b"
@@ -43,6 +44,10 @@ class ModelScope:
         config = self.vae.config
         return (config.latent_channels, list(config.block_out_channels)) == _STABLE_DIFFUSION_VAE
 
+    @property
+    def is_fused(self) -> bool:
+        return any(isinstance(module, FusedNorm) for module in self.unet.modules())
+
     def with_tiny_encoder(self, tiny_encoder: Any) -> Self:
         return type(self)(self.unet, self.vae, self._alpha_bar, self._embed_texts, tiny_encoder)
 
@@ -54,6 +59,10 @@ class ModelScope:
 
     @torch.no_grad()
     def embed(self, prompt: str) -> Tensor:
+        # Here, at a run's start: loading may happen where nothing may be computed.
+        if self.unet.device.type == "cuda" and can_fuse(self.unet.device, self.unet.dtype):
+            for network in filter(None, (self.unet, self.vae.encoder, self.tiny_encoder)):
+                fuse(network)
         return self._embed_texts(["", prompt]).to(self.unet.dtype)
 
     def encode(self, frames: Tensor, low_memory: bool) -> tuple[Tensor, Tensor]:

@@ -8,10 +8,10 @@ uint64 in the inner loops, which spares numba's handling of negative ones.
 """
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-from numba import float32, from_dtype, int32, njit, uint64, void
+from numba import float32, from_dtype, int32, int64, njit, uint64, void
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
@@ -36,7 +36,8 @@ MARK = np.dtype(
         *[(name, np.float32) for name in ("t", "ux", "uy")],
     ]
 )
-ZERO, HALF, ONE, SMALL = map(np.float32, (0, 0.5, 1, TINY))
+# In single precision, or they would widen every expression that they are in.
+ZERO, HALF, ONE, SMALL = cast(list[float], list(np.array([0, 0.5, 1, TINY], np.float32)))
 
 # A stroke is searched in tiles whose pixels lie side by side in memory, so that the loop over them
 # is vectorised. A tile is five planes, which describe each pixel's nearest point so far.
@@ -45,7 +46,11 @@ LANES = TILE * TILE
 LANE_Y, LANE_X = np.array(np.divmod(np.arange(LANES), TILE), np.float32)
 SQUARED, SEGMENT, T, UX, UY = range(0, 5 * LANES, LANES)
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"nnan", "nsz", "contract"}}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"nnan", "nsz", "contract"},
+}
 _inline = njit(forceinline=True, **_OPTIONS)
 _compiled = njit(**_OPTIONS)
 
@@ -67,7 +72,7 @@ def _unit(value: float) -> float:
 def _cells(a: float, b: float, margin: float, count: int) -> tuple[int, int]:
     """The range of pixels whose centres are within `margin` of the span from a to b."""
     low, high = min(a, b) - margin + HALF, max(a, b) + margin + HALF
-    limit = float32(count)
+    limit: Any = float32(count)
     return int(min(max(low, ZERO), limit)), int(min(max(high, ZERO), limit))
 
 
@@ -158,7 +163,7 @@ def _paint_tiles(
         for lane in range(LANES):
             inked |= uint64(tiles[slot, SQUARED + lane] < reach * reach) << uint64(lane)
         while inked:
-            lane = np.int64(trailing_zeros(inked))
+            lane = int64(trailing_zeros(inked))  # type: ignore[assignment, call-arg]
             inked &= inked - uint64(1)
             x, y = TILE * column + lane % TILE, TILE * row + lane // TILE
             if x >= width or y >= height:
@@ -289,7 +294,7 @@ def paint_frame(
     steps = np.zeros((height if (kind != STROKE).any() else 0, width), np.float32)
     tape = np.empty(16 * len(segments), MARK)
     mark_start = np.zeros(len(kind) + 1, np.int64)
-    count = np.int64(0)
+    count = int64(0)
     for paint in range(len(kind)):
         first, last = segment_start[paint], segment_start[paint + 1]
         ink, strength = colour[paint], opacity[paint]
@@ -356,7 +361,7 @@ def _push_edges(
         int32[::1],
         int32[::1],
         from_dtype(MARK)[::1],
-        from_dtype(np.dtype(np.int64))[::1],
+        int64[::1],
     ),
     cache=True,
     **_OPTIONS,

@@ -123,8 +123,8 @@ class Painter:
         starts_job = _starts_run(job)
         jobs, slot = job[starts_job], starts_job.cumsum(0) - 1
         # A pixel's margin for rounding, and a last column in which every row returns to zero.
-        box_left, box_right = _cell_range(*boxes[jobs, 0::2].unbind(1), 1.5, scene.width)
-        box_top, box_bottom = _cell_range(*boxes[jobs, 1::2].unbind(1), 0.5, scene.height)
+        box_left, box_right = _cell_range(boxes[jobs, 0], boxes[jobs, 2], 1.5, scene.width)
+        box_top, box_bottom = _cell_range(boxes[jobs, 1], boxes[jobs, 3], 0.5, scene.height)
         box_width = box_right + 1 - box_left
         box_cells = box_width * (box_bottom - box_top)
         box_start = box_cells.cumsum(0) - box_cells
@@ -138,8 +138,8 @@ class Painter:
         place = box_start[box] + (y - box_top[box]) * box_width[box] + x - box_left[box]
 
         box, cell = _ranges(box_start, box_start + box_cells)
-        down, across = (cell - box_start[box]) // box_width[box], cell - box_start[box]
-        across = across - down * box_width[box]
+        within = cell - box_start[box]
+        down, across = within // box_width[box], within % box_width[box]
         sums = torch.cat([step.new_zeros(1), step.new_zeros(len(cell)).index_add(0, place, step)])
         sums = sums.cumsum(0)
         area = sums[1:] - sums.index_select(0, cell - across)

@@ -4,12 +4,14 @@ One program takes one tile of one frame through the paints in order. It passes o
 segments whose boxes miss the tile, so there are no lists to size and nothing to wait for.
 """
 
+from typing import TypeAlias
+
 import triton
 import triton.language as tl
 
 from groupsketch.raster import scene
 
-Block = tl.tensor
+Block: TypeAlias = tl.tensor
 
 TILE = tl.constexpr(16)
 STROKE = tl.constexpr(scene.STROKE)

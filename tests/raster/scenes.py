@@ -117,8 +117,8 @@ def assert_agree(actual, expected):
     assert (actual[1] - expected[1]).norm() <= 0.005 * expected[1].norm() + 1e-4
 
 
-def assert_matches_reference(animation, backend, device="cpu"):
+def assert_matches_reference(animation, backend, device="cpu", size=SIZE):
     assert_agree(
-        render(animation, backend=backend, device=device, min_width=0),
-        render(animation, backend="reference", min_width=0),
+        render(animation, size, device, backend=backend, min_width=0),
+        render(animation, size, backend="reference", min_width=0),
     )

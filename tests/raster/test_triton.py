@@ -20,13 +20,14 @@ from tests.raster.scenes import (
     scribbles,
 )
 
+CHECKS = "tests.raster.triton_checks"
 pytestmark = pytest.mark.skipif(not find_spec("triton"), reason="Triton is not installed")
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
 
-def run_check(name, interpret):
+def run_check(module, name, interpret):
     result = subprocess.run(
-        [sys.executable, "-m", "tests.raster.triton_checks", name],
+        [sys.executable, "-m", module, name],
         cwd=Path(__file__).parents[2],
         env=os.environ | {"TRITON_INTERPRET": interpret},
         capture_output=True,
@@ -36,11 +37,11 @@ def run_check(name, interpret):
 
 
 def test_the_interpreted_kernels_agree_with_the_reference_and_nothing_is_read_back():
-    run_check("interpret", interpret="1")
+    run_check(CHECKS, "interpret", interpret="1")
 
 
 def test_the_kernels_compile_for_hopper_and_blackwell():
-    run_check("compile_for_gpus", interpret="0")
+    run_check(CHECKS, "compile_for_gpus", interpret="0")
 
 
 def test_where_triton_cannot_run_only_the_default_changes_to_torch_and_says_so(monkeypatch):

@@ -14,10 +14,10 @@ from tests.raster.scenes import CASES, SIZE, assert_matches_reference
 
 
 def interpret():
-    scene.MOST_SEGMENTS = 3  # the interpreter takes milliseconds for each segment in each tile
+    scene.MOST_SEGMENTS = 2  # the interpreter takes milliseconds for each segment in each tile
     for name, animation in CASES.items():
         print(name, flush=True)
-        assert_matches_reference(animation, "triton")
+        assert_matches_reference(animation, "triton", size=(30, 18))
     _check_nothing_is_read_back()
 
 
