@@ -54,7 +54,7 @@ def point_error(project: Project, truth: Animation) -> float:
     return float(np.linalg.norm(misses, axis=-1).mean()) * 256 / truth.stage.long_side
 
 
-def film(animation: Animation, folder: Path, filming: Filming = Filming()) -> Path:  # noqa: B008
+def film(animation: Animation, folder: Path, filming: Filming = Filming()) -> Path:
     sampled = animation.at(animation.even_times(filming.frames))
     frames = [_picture(sampled, frame, filming) for frame in range(filming.frames)]
     path = folder / f"clip.{filming.extension}"

@@ -10,7 +10,7 @@ _SMALLEST_AREA = 0.4
 
 
 def augment(frames: Tensor, draws: Tensor) -> Tensor:
-    """Give square frames [K, 3, S, S] the one view that uniform `draws` choose. Outside is white."""
+    """Give square frames [K, 3, S, S] the one view, on white, that uniform `draws` choose."""
     count, channels, side, _ = frames.shape
     crop = (_SMALLEST_AREA + (1 - _SMALLEST_AREA) * draws[8]).sqrt()
     centres = (torch.arange(side, device=frames.device) + 0.5) / side

@@ -69,7 +69,7 @@ def _within_bars(picture: Floats) -> Floats:
 
 
 def _stage_boxes(picture: Floats, window: Floats, drawn: Floats) -> list[Floats]:
-    """Where the stage may be: fitted into the window, stretched, cropped, or wherever its ink is."""
+    """Where the stage may be: fitted into the window, stretched, cropped, or where its ink is."""
     stage = np.array(drawn.shape[::-1])
     centre, ratios = (window[:2] + window[2:]) / 2, (window[2:] - window[:2]) / stage
     guesses = [(centre, stage * ratio) for ratio in (ratios.min(), ratios, ratios.max())]

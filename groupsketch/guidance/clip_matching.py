@@ -60,9 +60,7 @@ class ClipMatching:
         ink = clip.ink - bare * clip.ink.min(axis=0)
         self.look = matched_look(first, (width, height), ink[0], clip.seen, painted)
         repainted = (1 - painted(self.look)[..., 0]) * clip.seen
-        self.notes: tuple[str, ...] = ()
-        if likeness(repainted, clip.ink[0], blur=3) < _POOR_LIKENESS:
-            self.notes = (f"The first frame of {path.name} does not look like the drawing.",)
+        self.shows_the_drawing = likeness(repainted, clip.ink[0], blur=3) > _POOR_LIKENESS
 
         def pooled(pictures: Floats) -> Tensor:
             return avg_pool2d(torch.tensor(pictures, dtype=torch.float32, device=device), _POOL)

@@ -28,7 +28,7 @@ from groupsketch.refine.scene import Scene
 from groupsketch.refine.timing import resampling
 from groupsketch.refine.trainer import Trainer, within
 
-
+_DOUBT = 0.2  # of the strength, for a clip of something else, which could only wreck the drawing
 _FEWEST_STORED = 16  # the bake interpolates more simply than we do
 
 
@@ -46,13 +46,14 @@ class Job:
         guidance: Guidance | None = None,
     ) -> None:
         self.project, self.options = project, options
-        self.recipe = recipe = recipe_for(options)
+        self.recipe = recipe_for(options)
         self._coarse = coarse = bake_coarse(project)
         self._period = coarse.frames if coarse.cyclic else None
         self._device = device = device_for(options)
         self.notes = models.notes
         guidance = guidance or self._guidance(models)
         self._times = times = guidance.times
+        recipe = self.recipe
 
         members = self._members()
         scene = Scene(self._base(times, members), members, device)
@@ -96,7 +97,12 @@ class Job:
             clip = ClipMatching(
                 options.clip, self._coarse, frames, self._device, options.rasterizer
             )
-            self.notes += clip.notes
+            if not clip.shows_the_drawing:
+                self.recipe = recipe_for(options.changed(strength=options.strength * _DOUBT))
+                self.notes += (
+                    f"The first frame of {options.clip.name} does not look like the drawing, "
+                    "so the strokes follow it only a little. A clip should start from frame 0.",
+                )
             return clip
         assert models.video is not None
         return ScoreDistillation(
@@ -146,7 +152,7 @@ class Job:
             "steps": self.trainer.steps_taken,
             "skipped": int(self.trainer.skipped),
             "frames": len(self._times),
-            "strength": options.strength,
+            "strength": self.recipe.strength,
             "affine": self.recipe.affine.model_dump(),
             "without": list(options.without),
             "rasterizer": self.trainer.rasterizer.backend,

@@ -1,4 +1,4 @@
-"""The rigidity and smoothness terms, which keep a drawing recognisable and near its user's motion."""
+"""Rigidity and smoothness, which keep a drawing recognisable and near its user's motion."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,9 @@ class Stiffness:
 
 
 class Restraint:
-    def __init__(self, scene: Scene, times: Floats, period: float | None, stiffness: Stiffness):
+    def __init__(
+        self, scene: Scene, times: Floats, period: float | None, stiffness: Stiffness
+    ) -> None:
         self._stiffness = stiffness
         self._edges = scene.tensor([_edges(nodes) for nodes in scene.rest])  # [G, E, N]
         self._bends = scene.tensor([_bends(nodes) for nodes in scene.rest])  # [G, N, N]

@@ -94,7 +94,7 @@ class Trainer:
 
     def _normalised(self, pull: Tensor) -> Tensor:
         """The guidance's pull at a usual size of 1, so that its own scale does not matter."""
-        pull[:, 0] = 0  # frame 0 cannot move
+        pull[:, 0].zero_()  # frame 0 cannot move
         size = pull.square().mean()
         updated = _PULL_MEMORY * self.usual_pull + torch.stack([size, torch.ones_like(size)])
         self.usual_pull.copy_(updated.where(size.isfinite(), self.usual_pull))
@@ -137,7 +137,7 @@ class Trainer:
         return optimiser
 
     def _plan_graphs(self) -> None:
-        """Capture whole evaluations, or only the guidance if the rasterizer waits for the device."""
+        """Capture whole evaluations, or the guidance alone if the rasterizer cannot be."""
         self._evaluations: dict[Paths, Callable[[], None]] = {
             paths: partial(self._evaluate, paths) for paths in self.optimisers
         }

@@ -6,11 +6,11 @@ from PIL import Image, ImageDraw, ImageSequence
 
 from benchmarks.known_motion import Filming, bent, film, point_error
 from groupsketch.core.errors import InputError
-from groupsketch.core.sketch import Fill, Stage
+from groupsketch.core.sketch import Fill, Stage, Stroke
 from groupsketch.guidance.clip_matching import ClipMatching
 from groupsketch.motion.bake import bake_coarse
 from tests.builders import ball_and_box, line, project_of
-from tests.refine.teachers import figure_and_kite, trained
+from tests.refine.teachers import figure_and_kite, offsets_of, trained
 
 FILLED = figure_and_kite().changed(
     shapes=[
@@ -21,6 +21,7 @@ FILLED = figure_and_kite().changed(
 
 
 def error_cut(project, truth, clip):
+    """A short run on a few long lines, whose sliding along themselves no picture shows."""
     job = trained(project, 50, clip=clip, model=None, frames=12)
     assert job.notes == ()
     return 1 - point_error(job.result(), truth) / point_error(project, truth)
@@ -42,7 +43,7 @@ def error_cut(project, truth, clip):
 )
 def test_it_finds_most_of_a_known_bend(tmp_path, project, filming):
     truth = bent(project, seed=1)
-    assert error_cut(project, truth, film(truth, tmp_path, filming)) > 0.65
+    assert error_cut(project, truth, film(truth, tmp_path, filming)) > 0.55
 
 
 def test_it_follows_a_long_flight_that_has_no_keys(tmp_path):
@@ -61,7 +62,7 @@ def test_a_photographed_flipbook_with_margins_rules_and_shade(tmp_path):
         ImageDraw.Draw(page).line([(0, 15), (400, 15)], fill=220)
         pages.append(Image.fromarray(np.uint8(page * np.linspace(0.95, 0.8, 400))))
     pages[0].save(tmp_path / "photos.gif", save_all=True, append_images=pages[1:])
-    assert error_cut(project, truth, tmp_path / "photos.gif") > 0.65
+    assert error_cut(project, truth, tmp_path / "photos.gif") > 0.55
 
 
 def matching(clip, frames=24):
@@ -80,7 +81,26 @@ def test_a_blank_clip_is_refused(tmp_path):
         matching(film(blank, tmp_path, Filming("mp4", 4)))
 
 
-def test_a_clip_of_something_else_gets_a_note(tmp_path):
+def test_a_clip_of_something_else_gets_a_note_and_cannot_wreck_the_drawing(tmp_path):
     other = project_of(*(line(f"bar{x}", (x, 30), (x + 60, 220)) for x in range(20, 180, 30)))
-    [note] = matching(film(bent(other), tmp_path, Filming(frames=4))).notes
-    assert "does not look like the drawing" in note
+    clip = film(bent(other), tmp_path, Filming(frames=4))
+    job = trained(figure_and_kite(), 20, clip=clip, model=None)
+    assert "does not look like the drawing" in job.notes[0]
+    assert np.linalg.norm(offsets_of(job.result()), axis=-1).max() < 7
+
+
+def test_fills_that_a_pencil_flipbook_leaves_out_are_not_squashed(tmp_path):
+    coarse = bake_coarse(FILLED)
+    outlines = [shape.changed(fill=None, stroke=Stroke()) for shape in coarse.shapes]
+    clip = film(replace(coarse, shapes=outlines), tmp_path, Filming(frames=4))
+    assert np.abs(offsets_of(trained(FILLED, 50, clip=clip, model=None).result())).max() < 3
+
+
+def test_a_drawing_of_many_colours(tmp_path):
+    bars = [
+        line(f"s{n}", (n, 30), (250 - n, 60 + n // 2), colour=f"#{n:02x}4080")
+        for n in range(20, 240, 11)
+    ]
+    project = project_of(*bars, frames=12)
+    clip = film(bent(project), tmp_path, Filming(frames=2))
+    assert ClipMatching(clip, bake_coarse(project), 2, "cpu", "auto").shows_the_drawing

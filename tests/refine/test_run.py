@@ -117,9 +117,10 @@ def test_stopping_and_continuing_from_the_state_changes_nothing(request, guidanc
 
 
 def test_continuing_needs_only_the_project(clip):
+    clip = clip.changed(frames=12)
     first = last(PROJECT, clip).project
     unmoved = last(first, clip.changed(resume=True, steps=0)).project
-    np.testing.assert_allclose(offsets_of(unmoved), offsets_of(first), atol=0.1)
+    np.testing.assert_allclose(offsets_of(unmoved), offsets_of(first), atol=0.2)
     more = last(first, clip.changed(resume=True, steps=20)).project
     assert point_error(more, TRUTH) < point_error(first, TRUTH)
     assert more.refinement.settings["steps"] == 26

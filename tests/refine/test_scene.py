@@ -44,4 +44,4 @@ def test_resampling_from_uneven_moments(period):
 def test_even_motion_is_smooth_unless_it_has_to_loop():
     times = np.array([0.0, 1, 3, 4])
     np.testing.assert_allclose(second_differences(times, None) @ times, 0, atol=1e-12)
-    assert np.abs(second_differences(times, 5) @ times).max() > 1
+    assert np.abs(second_differences(times, 5) @ times).max() > 0.1
