@@ -108,6 +108,8 @@ def _video_frames(content: bytes, choose: Chooser, name: str) -> Iterator[Image.
         _check_size(max(stream.frames, 1), stream.width, stream.height, name)
         starts = []
         for packet in container.demux(stream):
+            if packet.is_corrupt:  # cut short, so its frames would be spread over too much time
+                raise EOFError
             if packet.size and not packet.is_discard:
                 starts.append(packet.pts or 0)
                 _check_size(len(starts), stream.width, stream.height, name)
@@ -121,8 +123,9 @@ def _video_frames(content: bytes, choose: Chooser, name: str) -> Iterator[Image.
                 wanted.pop(0)
                 upright = np.rot90(frame.to_ndarray(format="rgba"), round(frame.rotation / 90))
                 yield Image.fromarray(upright)
-    if wanted:
-        raise EOFError
+            if not wanted:
+                return
+    raise EOFError
 
 
 def _kept(frame: Image.Image, paper: str) -> Image.Image:

@@ -36,7 +36,7 @@ class ClipMatching:
             wanted = min(frames, count)
             last = count if coarse.cyclic else count - 1
             chosen = np.rint(np.linspace(0, last, wanted, endpoint=not coarse.cyclic)).astype(int)
-            self.times = coarse.even_times(count)[chosen]
+            self.times = chosen * (coarse.frames if coarse.cyclic else coarse.frames - 1) / last
             return chosen
 
         pictures = read_clip(path, choose, coarse.stage.paper)

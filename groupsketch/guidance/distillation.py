@@ -24,13 +24,12 @@ class ScoreDistillation:
         frames: int,
         *,
         low_memory: bool = False,
-        augmented: bool = True,
     ) -> None:
         self.look = Look((model.size, model.size), published=True)
         self.times = coarse.even_times(model.frame_count(frames))
         # A graph keeps its memory to itself.
         self.capturable = not low_memory
-        self._model, self._low_memory, self._augmented = model, low_memory, augmented
+        self._model, self._low_memory = model, low_memory
         self._text = model.embed(prompt)
         shape, device = model.latent_shape(len(self.times)), model.signal.device
         self.view = torch.zeros(DRAWS, device=device)
@@ -47,8 +46,7 @@ class ScoreDistillation:
 
     def loss(self, frames: Tensor, paths: Paths) -> Tensor:
         model = self._model
-        seen = augment(frames, self.view) if self._augmented else frames
-        mean, deviation = model.encode(seen, self._low_memory)
+        mean, deviation = model.encode(augment(frames, self.view), self._low_memory)
         latents = mean + deviation * self.posterior_noise
         signal, noise = model.signal[self.timestep], model.noise[self.timestep]
         with torch.no_grad():

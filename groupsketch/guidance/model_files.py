@@ -6,6 +6,9 @@ from pathlib import Path
 
 from groupsketch.core.errors import GroupSketchError, UnavailableError
 
+VIDEO_MODEL = "ali-vilab/text-to-video-ms-1.7b"
+TINY_ENCODER = "madebyollin/taesd"
+CONTEXT_MODEL = "facebook/dinov2-small"
 _LONGEST_CAUSE = 160
 
 

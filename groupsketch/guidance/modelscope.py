@@ -9,9 +9,8 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from groupsketch.guidance.fused_norms import FusedNorm, can_fuse, fuse
-from groupsketch.guidance.model_files import loading, model_folder
+from groupsketch.guidance.model_files import VIDEO_MODEL, loading, model_folder
 
-HUB_ID = "ali-vilab/text-to-video-ms-1.7b"
 REVISION = "8227dddca75a8561bf858d604cc5dae52b954d01"
 _NETWORKS = ("unet", "vae", "text_encoder")
 _SETTINGS = ("tokenizer/*", "scheduler/*.json", *(f"{part}/config.json" for part in _NETWORKS))
@@ -133,7 +132,7 @@ def load_tiny_encoder(name: str, device: str) -> Any:
 
 def _download(name: str) -> Path:
     """Only the half-precision weights where there are some: the whole repository is 22 GB."""
-    revision = REVISION if name == HUB_ID else None
+    revision = REVISION if name == VIDEO_MODEL else None
     halves = [f"{part}/*.fp16.safetensors" for part in _NETWORKS]
     folder = model_folder(name, [*_SETTINGS, *halves], revision)
     if any(folder.glob(halves[0])):

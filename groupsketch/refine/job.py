@@ -13,6 +13,7 @@ from groupsketch.core.project import Project
 from groupsketch.guidance.base import Guidance
 from groupsketch.guidance.clip_matching import ClipMatching
 from groupsketch.guidance.distillation import ScoreDistillation
+from groupsketch.guidance.model_files import VIDEO_MODEL
 from groupsketch.motion.bake import bake_coarse
 from groupsketch.motion.displacement import stored_offsets, with_refinement
 from groupsketch.refine.context import context_features
@@ -20,7 +21,7 @@ from groupsketch.refine.devices import device_for
 from groupsketch.refine.encodings import frame_code
 from groupsketch.refine.models import Models
 from groupsketch.refine.network import DisplacementNetwork
-from groupsketch.refine.options import VIDEO_MODEL, RefineOptions
+from groupsketch.refine.options import RefineOptions
 from groupsketch.refine.preflight import movable_groups
 from groupsketch.refine.recipes import recipe_for
 from groupsketch.refine.restraint import Restraint

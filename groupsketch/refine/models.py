@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from groupsketch.guidance.model_files import TINY_ENCODER, VIDEO_MODEL
 from groupsketch.guidance.modelscope import load_modelscope, load_tiny_encoder
 from groupsketch.guidance.video_model import VideoModel
+from groupsketch.raster.backends import choose_backend
 from groupsketch.refine.context import load_dinov2
 from groupsketch.refine.devices import device_for
-from groupsketch.refine.options import TINY_ENCODER, VIDEO_MODEL, RefineOptions
+from groupsketch.refine.options import RefineOptions
 
 _video_model = lru_cache(maxsize=1)(load_modelscope)
 _tiny_encoder = lru_cache(maxsize=1)(load_tiny_encoder)
@@ -25,6 +27,7 @@ class Models:
 def load_models(options: RefineOptions) -> Models:
     """Nothing is computed with them, which a ZeroGPU Space forbids at import."""
     device = device_for(options)
+    choose_backend(options.rasterizer, device)  # refuses before the downloads
     video, notes = None, []
     if options.clip is None:
         video = _video_model(options.model or VIDEO_MODEL, device)

@@ -6,10 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from groupsketch.core.values import Value
+from groupsketch.guidance.model_files import CONTEXT_MODEL, TINY_ENCODER
 
-VIDEO_MODEL = "ali-vilab/text-to-video-ms-1.7b"
-TINY_ENCODER = "madebyollin/taesd"
-CONTEXT_MODEL = "facebook/dinov2-small"
 MAX_STEPS = 20_000
 MAX_STRENGTH = 4
 

@@ -1,19 +1,23 @@
 """The reasons to refuse a refinement that are known before any model is fetched."""
 
+from pathlib import Path
+
+import numpy as np
+
 from groupsketch.core.errors import InputError, UnavailableError
-from groupsketch.core.files import read_bytes
 from groupsketch.core.project import Project
 from groupsketch.refine.options import RefineOptions
 
 
-def check_request(project: Project, options: RefineOptions) -> None:
+def check(project: Project, options: RefineOptions) -> None:
+    """Raise at once, before any download, if this refinement cannot start."""
     if not project.shapes:
         raise InputError("There is nothing to refine: the drawing has no shapes.")
     if not movable_groups(project):
         raise InputError("There is nothing to refine: every group is locked, hidden or empty.")
     if options.clip is not None:
-        read_bytes(options.clip)
-    elif options.model is None and not _has_gpu():
+        _check_clip(options.clip)
+    elif options.model is None and not has_gpu():
         raise UnavailableError(
             "Refining from text needs a GPU, and this machine has none. Give a video or GIF to "
             "follow (--clip), which works on any machine, or export the animation as it is."
@@ -35,7 +39,14 @@ def movable_groups(project: Project) -> list[str | None]:
     return [group.id for group in groups if not group.locked and not group.hidden]
 
 
-def _has_gpu() -> bool:
+def _check_clip(path: Path) -> None:
+    from groupsketch.guidance.clip_file import read_clip
+
+    read_clip(path, lambda count: np.array([0]))
+
+
+def has_gpu() -> bool:
+    """Whether text guidance can run here without naming a model. It imports torch."""
     from groupsketch.refine.devices import best_device
 
     return best_device() != "cpu"

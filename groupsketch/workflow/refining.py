@@ -5,23 +5,10 @@ from time import monotonic
 
 from groupsketch.core.project import Project
 from groupsketch.refine.options import RefineOptions
+from groupsketch.refine.preflight import check, has_gpu
 from groupsketch.refine.progress import Progress
 
 __all__ = ["Progress", "RefineOptions", "check", "has_gpu", "preload", "refine"]
-
-
-def has_gpu() -> bool:
-    """Whether text guidance can run here without naming a model. It imports torch."""
-    from groupsketch.refine.devices import best_device
-
-    return best_device() != "cpu"
-
-
-def check(project: Project, options: RefineOptions) -> None:
-    """Raise at once, before any download, if this refinement cannot start."""
-    from groupsketch.refine.preflight import check_request
-
-    check_request(project, options)
 
 
 def preload(options: RefineOptions) -> None:

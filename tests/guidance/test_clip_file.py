@@ -82,6 +82,14 @@ def test_limits(tmp_path, monkeypatch, kind, limit, value):
         greys_of(path)
 
 
+def test_a_download_that_was_cut_short_is_refused(tmp_path):
+    path = write_clip(tmp_path / "clip.avi")
+    content = path.read_bytes()
+    path.write_bytes(content[: content.rindex(b"idx1") - 20])
+    with pytest.raises(InputError, match="is damaged"):
+        greys_of(path)
+
+
 @pytest.mark.parametrize("side", [5_000, 65_000])
 def test_a_small_gif_that_claims_a_huge_size_is_refused(tmp_path, side):
     path = write_clip(tmp_path / "clip.gif")

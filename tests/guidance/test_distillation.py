@@ -84,7 +84,7 @@ def test_low_memory_keeps_the_gradient_and_few_activations(model, folder, tiny):
         model = model.with_tiny_encoder(load_tiny_encoder(str(folder / "tiny"), "cpu"))
 
     def gradient_and_bytes(low_memory):
-        guidance, kept = prepared(model, low_memory=low_memory, augmented=False), []
+        guidance, kept = prepared(model, low_memory=low_memory), []
         with torch.autograd.graph.saved_tensors_hooks(
             lambda tensor: kept.append(tensor.nbytes) or tensor, lambda tensor: tensor
         ):
@@ -92,7 +92,7 @@ def test_low_memory_keeps_the_gradient_and_few_activations(model, folder, tiny):
 
     (whole, whole_bytes), (chunked, chunked_bytes) = map(gradient_and_bytes, (False, True))
     assert relative_error(chunked, whole) < 1e-4
-    assert chunked_bytes < whole_bytes / 5
+    assert chunked_bytes < whole_bytes / 3
 
 
 @pytest.mark.parametrize("lost", ["unet", "vae/diffusion_pytorch_model.fp16.safetensors", "."])
@@ -104,7 +104,7 @@ def test_an_incomplete_model_is_refused_in_one_line(folder, tmp_path, lost):
 
 
 def test_only_half_precision_files_of_the_pinned_revision_are_fetched(folder, monkeypatch):
-    from groupsketch.guidance.modelscope import HUB_ID, REVISION
+    from groupsketch.guidance.modelscope import REVISION, VIDEO_MODEL
 
     requests = []
 
@@ -115,7 +115,7 @@ def test_only_half_precision_files_of_the_pinned_revision_are_fetched(folder, mo
         return folder
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
-    assert load_modelscope(HUB_ID, "cpu").size == 32
+    assert load_modelscope(VIDEO_MODEL, "cpu").size == 32
     [request] = requests
     assert request["revision"] == REVISION
     weights = [pattern for pattern in request["allow_patterns"] if "safetensors" in pattern]

@@ -9,7 +9,9 @@ import torch
 from torch.nn.functional import avg_pool2d
 
 from groupsketch.core.groups import Group, Key
+from groupsketch.guidance.augmentation import augment
 from groupsketch.guidance.base import Look
+from groupsketch.guidance.distillation import ScoreDistillation
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.refine.job import Job
 from groupsketch.refine.models import Models
@@ -73,7 +75,10 @@ class PictureGuidance:
 
 
 class KnownVideoModel:
-    """The exact denoiser for a world with one clean video. Its latents are blurred pictures."""
+    """The exact denoiser for a world with one clean video. Its latents are blurred pictures.
+
+    It knows that video under each of the augmented views of its `guidance`.
+    """
 
     size = 64
 
@@ -81,13 +86,14 @@ class KnownVideoModel:
         self.signal, self.noise = ALPHA_BAR.sqrt().to(device), (1 - ALPHA_BAR).sqrt().to(device)
         sampled = truth.at(truth.even_times(frames))
         rasterizer = Look((64, 64), published=True).rasterizer(sampled, device, "auto")
-        self.clean = self.encode(rasterizer(torch.tensor(sampled.points, device=device)), False)[0]
+        self.video = rasterizer(torch.tensor(sampled.points, device=device))
+        self.guidance = ScoreDistillation(self, "", truth, frames)
 
     def frame_count(self, wanted):
         return wanted
 
     def latent_shape(self, frames):
-        return self.clean.shape
+        return frames, 3, 32, 32
 
     def embed(self, prompt):
         return torch.zeros(2)
@@ -97,7 +103,8 @@ class KnownVideoModel:
         return latents, torch.full_like(latents, 0.01)
 
     def denoise(self, noisy, timestep, text):
-        return self.clean, self.clean
+        clean, _ = self.encode(augment(self.video, self.guidance.view), False)
+        return clean, clean
 
 
 @cache

@@ -3,9 +3,7 @@ import pytest
 import torch
 
 from benchmarks.known_motion import bent, point_error
-from groupsketch.guidance.distillation import ScoreDistillation
 from groupsketch.guidance.modelscope import load_modelscope
-from groupsketch.motion.bake import bake_coarse
 from groupsketch.refine.models import Models
 from groupsketch.workflow.refining import RefineOptions, refine
 from tests.refine.teachers import (
@@ -27,8 +25,7 @@ def folder(tmp_path_factory):
 
 
 def known_answer(steps, rasterizer, graphs=True):
-    model = KnownVideoModel(TRUTH, 6, "cuda")
-    guidance = ScoreDistillation(model, "", bake_coarse(PROJECT), 6, augmented=False)
+    guidance = KnownVideoModel(TRUTH, 12, "cuda").guidance
     guidance.capturable = graphs
     return trained(PROJECT, steps, guidance, device="cuda", preset="paper", rasterizer=rasterizer)
 

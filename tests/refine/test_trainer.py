@@ -9,7 +9,6 @@ from benchmarks.known_motion import bent, point_error
 from groupsketch.core.geometry import cubic_lengths, sample_cubics
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
-from groupsketch.guidance.distillation import ScoreDistillation
 from groupsketch.guidance.modelscope import load_modelscope
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.refine.models import Models
@@ -54,7 +53,7 @@ def strain(project):
 @pytest.mark.parametrize("preset", ["paper", "quick"])
 def test_score_distillation_recovers_a_known_motion(preset):
     truth = bent(PROJECT, pixels=8, seed=1)
-    guidance = ScoreDistillation(KnownVideoModel(truth, 6), "", COARSE, 6, augmented=False)
+    guidance = KnownVideoModel(truth, 12).guidance
     result = trained(PROJECT, 80, guidance, preset=preset).result()
     assert point_error(result, truth) < 0.5 * point_error(PROJECT, truth)
 
