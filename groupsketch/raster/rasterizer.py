@@ -24,7 +24,11 @@ def _painter(
     backend: str, scene: Scene, device: torch.device
 ) -> Callable[[Tensor, Tensor], Tensor]:
     """From vertices [F, V, 2] in pixels and the paints' opacity [F, L] to frames [F, 3, H, W]."""
-    return import_module(f"groupsketch.raster.{backend}_backend").Painter(scene, device)
+    try:
+        module = import_module(f"groupsketch.raster.{backend}_backend")
+    except ImportError as error:
+        raise UnavailableError(f"The {backend} rasterizer does not load: {error}.") from error
+    return module.Painter(scene, device)
 
 
 class Rasterizer:

@@ -117,6 +117,15 @@ def assert_agree(actual, expected):
     assert (actual[1] - expected[1]).norm() <= 0.005 * expected[1].norm() + 1e-4
 
 
+def assert_passes_on_nan(backend):
+    """Refinement skips a step by its gradient, so a failed guidance has to show there."""
+    for shape in (stroked(outline((3, 3), (9, 7))), filled(box(4, 4, 9, 9))):
+        animation = still(shape)
+        points = torch.tensor(animation.points, requires_grad=True)
+        (make_rasterizer(animation, 16, backend=backend)(points) * torch.nan).sum().backward()
+        assert points.grad.isnan().any()
+
+
 def assert_matches_reference(animation, backend, device="cpu", size=SIZE):
     assert_agree(
         render(animation, size, device, backend=backend, min_width=0),

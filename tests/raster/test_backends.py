@@ -1,6 +1,7 @@
 """The CPU back ends against the reference, and what each promises beyond that."""
 
 import multiprocessing
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
@@ -18,6 +19,7 @@ from tests.raster.scenes import (
     SIZE,
     assert_agree,
     assert_matches_reference,
+    assert_passes_on_nan,
     outline,
     render,
     scribbles,
@@ -50,6 +52,11 @@ def test_any_floats_give_a_picture_and_a_finite_gradient(backend, values):
     frames, gradient = render(animation, backend=backend)
     assert frames.min() >= -1e-6 and frames.max() <= 1 + 1e-6
     assert gradient.isfinite().all()
+
+
+@cpu_backends
+def test_a_non_finite_loss_is_not_hidden(backend):
+    assert_passes_on_nan(backend)
 
 
 @cpu_backends
@@ -159,6 +166,15 @@ def test_a_back_end_that_cannot_run_is_refused(monkeypatch):
         backends.choose_backend("numba", "cuda")
     with pytest.raises(InputError, match="skia"):
         make_rasterizer(scribbles(0), SIZE, backend="skia")
+
+
+def test_a_half_built_diffvg_is_refused(monkeypatch, tmp_path):
+    (tmp_path / "pydiffvg.py").write_text("import its_missing_extension")
+    monkeypatch.syspath_prepend(tmp_path)
+    for module in ("pydiffvg", "groupsketch.raster.diffvg_backend"):
+        monkeypatch.delitem(sys.modules, module, raising=False)
+    with pytest.raises(UnavailableError, match="its_missing_extension"):
+        make_rasterizer(scribbles(0), SIZE, backend="diffvg")
 
 
 needs_diffvg = pytest.mark.skipif(not find_spec("pydiffvg"), reason="DiffVG is not installed")

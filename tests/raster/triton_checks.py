@@ -10,7 +10,7 @@ from triton.compiler import ASTSource
 
 from groupsketch.raster import make_rasterizer, scene, triton_backend
 from groupsketch.raster.triton_kernels import frames_gradient, paint_frames
-from tests.raster.scenes import CASES, SIZE, assert_matches_reference
+from tests.raster.scenes import CASES, SIZE, assert_matches_reference, assert_passes_on_nan
 
 
 def interpret():
@@ -18,6 +18,7 @@ def interpret():
     for name, animation in CASES.items():
         print(name, flush=True)
         assert_matches_reference(animation, "triton", size=(30, 18))
+    assert_passes_on_nan("triton")
     _check_nothing_is_read_back()
 
 
