@@ -37,8 +37,15 @@ export async function mount(host, format) {
   const picture = new Picture(editor, canvas);
   new Pointers(editor, canvas);
   listenToKeys(editor, host);
+  /** @type {string | undefined} */
+  let revealed;
   runLoop(editor, () => {
     if (editor.panelsOutdated) drawPanels();
+    const picked = editor.selection.group?.id;
+    if (picked !== revealed && !editor.gesture) {
+      reveal(find(".rows"), find(".group.picked > .row"));
+      revealed = picked;
+    }
     editor.panelsOutdated = false;
     picture.paint();
     const [frame, last] = [editor.scene.onTimeline(editor.frame), editor.project.frames - 1];
@@ -47,6 +54,13 @@ export async function mount(host, format) {
   });
   window.groupsketchEditor = facade;
   announce(facade);
+}
+
+/** `scrollIntoView` would scroll the whole page too. @param {HTMLElement} list @param {HTMLElement | null} row */
+function reveal(list, row) {
+  if (!row) return;
+  const [outer, inner] = [list.getBoundingClientRect(), row.getBoundingClientRect()];
+  list.scrollBy(0, Math.min(inner.top - outer.top, 0) + Math.max(inner.bottom - outer.bottom, 0));
 }
 
 /** @param {string} name */

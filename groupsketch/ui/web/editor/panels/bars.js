@@ -6,7 +6,7 @@ import { button, iconButton, segments } from "./controls.js";
 import { h } from "./dom.js";
 
 const TOOL_SETS = [
-  ["select", "record", "rig"],
+  ["select", "rig"],
   ["lasso", "brush", "knife"],
   ["pen", "eraser", "arrange"],
   ["hand"],

@@ -4,7 +4,6 @@
 
 /** @param {CanvasRenderingContext2D} context @param {Float32Array} points @param {Item} item */
 function trace(context, points, { shape, start }) {
-  context.beginPath();
   let at = start;
   for (const contour of shape.contours) {
     const end = at + contour.points.length;
@@ -26,18 +25,19 @@ function trace(context, points, { shape, start }) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} context @param {GS.Still} still */
-export function paintShapes(context, still) {
+/** @param {CanvasRenderingContext2D} context @param {GS.Still} still @param {Item[]} items */
+export function paintShapes(context, still, items = still.scene.items) {
   const { points } = still;
   // Setting a canvas's state costs about as much as a short stroke, so only changes are set.
   /** @type {Partial<GS.Stroke>} */
   let pen = {};
   let [alpha, width, paint] = [1, 0, ""];
   context.save();
-  for (const item of still.scene.items) {
+  for (const item of items) {
     const { fill, stroke } = item.shape;
     const { opacity, widthScale } = still.look(item);
     if (opacity <= 0) continue;
+    context.beginPath();
     trace(context, points, item);
     if (fill) {
       if (paint !== fill.colour) context.fillStyle = paint = fill.colour;
@@ -72,7 +72,26 @@ export function paintOutlines(context, still, items, colour, width) {
   context.lineWidth = width;
   for (const item of items) {
     if (item.added) continue;
+    context.beginPath();
     trace(context, still.points, item);
+    context.stroke();
+  }
+}
+
+/**
+ * A glow to paint shapes over, which marks them and leaves their colours alone.
+ * @param {CanvasRenderingContext2D} context @param {GS.Still} still @param {Item[]} items
+ * @param {string} colour @param {number} spread
+ */
+export function paintGlow(context, still, items, colour, spread) {
+  const inked = items.filter(({ added }) => !added);
+  const widths = inked.map((item) => (item.shape.stroke?.width ?? 0) * still.look(item).widthScale);
+  context.strokeStyle = colour;
+  // One path for each width, so that the glow is no stronger where strokes cross.
+  for (const width of new Set(widths)) {
+    context.beginPath();
+    inked.forEach((item, at) => widths[at] === width && trace(context, still.points, item));
+    context.lineWidth = width + 2 * spread;
     context.stroke();
   }
 }

@@ -3,9 +3,11 @@
 import { colourOf } from "../model/groups.js";
 import { TOOLS } from "../tools/tools.js";
 import { ACCENT, Overlay } from "./overlay.js";
-import { paintOutlines, paintShapes } from "./painter.js";
+import { paintGlow, paintOutlines, paintShapes } from "./painter.js";
 import { Still } from "./still.js";
 
+// A larger selection is marked with thin lines, which are quicker to paint.
+const MOST_GLOWING = 150;
 const ONION_SECONDS = 1 / 6;
 /** How many steps away each skin is, and its colour: red before, green after. @type {[number, string][]} */
 const ONION_SKINS = [
@@ -59,22 +61,43 @@ export class Picture {
     if (editor.onion && !editor.playing) this.#paintOnion(1 / camera.scale);
     context.save();
     if (editor.playing) context.clip(page);
-    paintShapes(context, still);
+    const { selection, gesture } = editor;
+    const isMarked = !editor.playing && !gesture?.plain;
+    const glows = isMarked && !selection.loose && selection.shapes.size <= MOST_GLOWING;
+    this.#paintShapes(glows ? selection.groups : []);
     context.restore();
     if (!editor.playing) this.#veilBeyond(page);
     context.strokeStyle = this.#edge;
     context.lineWidth = 1 / camera.scale;
     context.strokeRect(0, 0, width, height);
 
-    const { selection, gesture } = editor;
-    if (!editor.playing && !gesture?.plain) {
-      for (const group of selection.groups) {
-        overlay.highlight(new Set(group.shapes), colourOf(project, group));
+    if (isMarked) {
+      if (!glows) {
+        for (const group of selection.groups) {
+          overlay.highlight(new Set(group.shapes), colourOf(project, group));
+        }
       }
       if (selection.loose) overlay.highlight(selection.shapes, ACCENT);
       TOOLS[editor.tool].draw?.(editor, overlay);
     }
     gesture?.draw?.(overlay);
+  }
+
+  /** @param {GS.Group[]} glowing */
+  #paintShapes(glowing) {
+    const { still, project, camera } = this.editor;
+    const { items } = still.scene;
+    const firsts = glowing.map((group) => ({
+      group,
+      at: items.findIndex((item) => item.group === group.id),
+    }));
+    let painted = 0;
+    for (const { group, at } of firsts.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)) {
+      paintShapes(this.context, still, items.slice(painted, (painted = at)));
+      const own = items.filter((item) => item.group === group.id);
+      paintGlow(this.context, still, own, `${colourOf(project, group)}50`, 3 / camera.scale);
+    }
+    paintShapes(this.context, still, items.slice(painted));
   }
 
   /** What is off the stage can be reached, but will not be exported. @param {Path2D} page */
