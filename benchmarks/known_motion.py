@@ -16,6 +16,7 @@ from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import Floats
 from groupsketch.core.project import Project
 from groupsketch.motion.bake import bake, bake_coarse
+from groupsketch.refine.preflight import movable_groups
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def bent(project: Project, pixels: float = 15, seed: int = 0) -> Animation:
     owners = np.array(coarse.shape_groups, dtype=object)[coarse.layout.point_shape]
     side, points = coarse.stage.long_side, coarse.points.copy()
     time = np.linspace(0, 1, coarse.frames, endpoint=not coarse.cyclic)[:, None]
-    for group in [group.id for group in project.groups if not group.locked] or [None]:
+    for group in movable_groups(project):
         rest = coarse.layout.rest[owners == group] / side
         offsets = np.zeros((coarse.frames, len(rest)), dtype=complex)
         for cycles in (1, 2) if coarse.cyclic else random.uniform((0.25, 1), (1, 2)):

@@ -53,7 +53,7 @@ def align(frames: Sequence[Image.Image], drawn: Floats, drawn_paper: Floats) -> 
                 best, chosen = score, (window, box, seen, paper)
     assert chosen is not None
     window, box, seen, paper = chosen
-    pictures = np.stack(
+    pictures = np.array(
         [_laid(frame.resize(frames[0].size), window, box, drawn) for frame in frames]
     )
     return Alignment(ink_of(pictures / np.float32(255), paper) * seen, seen.astype(np.float32))

@@ -76,9 +76,9 @@ def _chosen(durations: Sequence[float], choose: Chooser, name: str) -> Ints:
 
 
 def _picture_frames(picture: Any, choose: Chooser, name: str) -> Iterator[Image.Image]:
-    _check_size(1, *picture.size, name)
-    _check_size(getattr(picture, "n_frames", 1), *picture.size, name)
-    durations = []
+    _check_size(1, picture.width, picture.height, name)
+    _check_size(getattr(picture, "n_frames", 1), picture.width, picture.height, name)
+    durations: list[float] = []
     for frame in ImageSequence.Iterator(picture):
         _check_size(len(durations) + 1, *frame.size, name)  # a GIF's frame may enlarge it
         frame.load()

@@ -36,7 +36,7 @@ class Restraint:
         self._share = scene.tensor(scene.ink_share[:, 0])  # [G]
         self._coarse_edges = self._edges @ _by_node(scene.tensor(scene.coarse))
         self._lengths = _lengths(self._coarse_edges)  # [G, E, K]
-        self._firmness = scene.tensor(np.array(1.0))
+        self._firmness = scene.tensor(1)
 
     def prepare(self, position: float) -> None:
         self._firmness.fill_(self._stiffness.at_first ** max(1 - 2 * position, 0))

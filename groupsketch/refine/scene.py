@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 from torch import Tensor
 
@@ -56,7 +57,7 @@ class Scene:
         self._to_curve = self._blend(index[leader], weights[leader])
         self._to_controls = self._blend(*_handle_solution(layout.cubic_points, len(rest)))
 
-    def tensor(self, values: Floats) -> Tensor:
+    def tensor(self, values: ArrayLike) -> Tensor:
         return torch.tensor(np.asarray(values), dtype=torch.float32, device=self.device)
 
     def at_nodes(self, values: Floats) -> Floats:
