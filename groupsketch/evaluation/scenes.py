@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from groupsketch.importers.authors_scene import DRAWING
+from groupsketch.importers.mosketch import GROUPS_SUFFIX
+
 # What marks a folder as one scene in a peer's format.
-_SCENE_MARKS = ("*_semantic.txt", "postprocess.svg", "input/postprocess.svg")
+_SCENE_MARKS = (f"*{GROUPS_SUFFIX}", DRAWING, f"input/{DRAWING}")
 _DEPTH = 2
 
 
