@@ -1,4 +1,4 @@
-"""What the GroupSketch authors' canvas writes: postprocess.svg, and motion_data_i.txt for group_i."""
+"""The GroupSketch authors' scenes: postprocess.svg, and motion_data_i.txt for group_i."""
 
 import re
 

@@ -1,4 +1,7 @@
-"""Choosing the reader by what a file holds, since names are often wrong."""
+"""Choosing the reader by what a file holds, since names are often wrong.
+
+The readers are imported where they are used, so that opening a project waits for none of them.
+"""
 
 import codecs
 import gzip
@@ -11,19 +14,18 @@ from groupsketch.core.errors import InputError, LimitError
 from groupsketch.core.limits import MAX_FILE_BYTES, check_limit
 from groupsketch.core.link import project_from_html
 from groupsketch.core.project_file import project_from_json
-from groupsketch.importers import authors_scene, mosketch
 from groupsketch.importers.folders import Folder, folder_in_zip
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.pictures import decode_picture, looks_like_picture
-from groupsketch.importers.quickdraw import looks_like_quickdraw, read_quickdraw
-from groupsketch.importers.svg.reader import read_svg
 
 PICTURE_EXTENSIONS = (
     *(".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif"),
     *(".avif", ".gif", ".bmp", ".tif", ".tiff"),
 )
 DRAWING_EXTENSIONS = (".svg", ".svgz", ".ndjson", ".json", *PICTURE_EXTENSIONS)
-MAX_JSON_CONTAINERS = 2_000_000
+MAX_JSON_CONTAINERS = 1_000_000
+MAX_JSON_VALUES = 4_000_000
+_QUICKDRAW = re.compile(rb'"drawing"\s*:\s*\[')
 _HTML = re.compile(rb"<!doctype html|<html|<script", re.IGNORECASE)
 
 
@@ -35,6 +37,8 @@ def read_content(content: bytes, name: str, sensitivity: float = 0.5) -> Importe
 
 def read_folder(folder: Folder, sensitivity: float = 0.5) -> Imported:
     """A peer's scene, or else the one drawing in the folder."""
+    from groupsketch.importers import authors_scene, mosketch
+
     paths = folder.paths()
     endings = (mosketch.GROUPS_SUFFIX, authors_scene.DRAWING)
     found = [path for path in paths if path.name.lower().endswith(endings)]
@@ -75,13 +79,18 @@ def _read_drawing(content: bytes, name: str, sensitivity: float) -> Imported:
     if _HTML.match(start):
         return Imported(project_from_html(content, name))
     if start.startswith((b"<", codecs.BOM_UTF16_LE + b"<", codecs.BOM_UTF16_BE + b"\0<")):
+        from groupsketch.importers.svg.reader import read_svg
+
         svg = read_svg(content, name, sensitivity)
         return Imported(svg.project, svg.notes)
-    if start.startswith((b"{", b"[")) and looks_like_quickdraw(start):
+    if start.startswith((b"{", b"[")) and _QUICKDRAW.search(start):
+        from groupsketch.importers.quickdraw import read_quickdraw
+
         return read_quickdraw(content, name)
     if start.startswith((b"{", b"[", codecs.BOM_UTF16_LE + b"{")):
         count = content.count(b"[") + content.count(b"{")
         check_limit(count, MAX_JSON_CONTAINERS, f"lists and objects in {name}")
+        check_limit(content.count(b","), MAX_JSON_VALUES, f"values in {name}")
         return Imported(project_from_json(content, name))
     if not start:
         raise InputError(f"{name} is empty.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats
-from groupsketch.core.limits import MAX_GROUPS, MAX_PROMPT_LENGTH, check_limit
+from groupsketch.core.limits import MAX_GROUPS, MAX_NAME_LENGTH, MAX_PROMPT_LENGTH, check_limit
 from groupsketch.importers.folders import CAPTIONS, Folder, match_key
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.peer_groups import keys_over_timeline, with_groups
@@ -23,7 +23,7 @@ def read_mosketch(folder: Folder, groups_file: str) -> Imported:
     scene = groups_file[: -len(GROUPS_SUFFIX)]
     svg = read_svg(folder.read(f"{scene}.svg"), f"{scene}.svg")
     paths = _shapes_by_path(svg)
-    groups = {
+    groups: dict[str, dict] = {
         key: {"name": name, "shapes": _shapes(data, paths, f"{groups_file}: {name!r}")}
         for key, (name, data) in _rows(folder, groups_file).items()
     }
@@ -59,6 +59,7 @@ def _rows(folder: Folder, file: str) -> dict[str, tuple[str, str]]:
         row = _ROW.fullmatch(line)
         name, data = (row[1] or row[3], (row[2] or row[4] or "").strip()) if row else (line, "")
         name = name.strip()
+        check_limit(len(name), MAX_NAME_LENGTH, f"characters in a name in {file}")
         if match_key(name) in rows:
             raise InputError(f"{file} names the group {name!r} twice.")
         rows[match_key(name)] = name, data

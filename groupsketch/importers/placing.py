@@ -21,10 +21,17 @@ ADDED_SHARE = 0.4  # of the stage, for a second drawing
 
 
 def fit_stage(project: Project) -> Project:
-    """Crop the stage to the drawing, with a margin. What lies off a page that has ink is ignored."""
+    """Crop the stage to the drawing and its motion, with a margin, ignoring scraps off the page."""
     if not project.shapes:
         raise InputError("There is no drawing to fit the stage to.")
     low, high = _extent(_on_stage(project) or project.shapes)
+    if project.moves:
+        from groupsketch.motion.bake import bake_coarse
+
+        points = bake_coarse(project).points
+        seen = ((points >= 0) & (points <= (project.stage.width, project.stage.height))).all(axis=2)
+        reached = np.vstack([low, high, points[seen & (points != points[0]).any(axis=2)]])
+        low, high = reached.min(axis=0), reached.max(axis=0)
     size = high - low + 2 * MARGIN * max((high - low).max(), 0.1)
     size = np.maximum(size, size.max() / MAX_ASPECT)
     move = _Move(1, (size - low - high) / 2, size.max())
@@ -62,7 +69,7 @@ def add_drawing(project: Project, other: Project) -> Project:
     ids = {shape.id: next(free) for shape in shapes}
     added = [move.shape(shape).changed(id=ids[shape.id]) for shape in shapes]
     groups = [move.group(group) for group in other.groups]
-    if not any(group.last_frame or group.behaviours for group in groups):
+    if not other.moves:
         groups = [Group(id="drawing", name=other.title or "drawing", shapes=tuple(ids))]
     return project.changed(
         shapes=[*project.shapes, *added],
@@ -90,8 +97,8 @@ def _on_stage(project: Project) -> list[Shape]:
     layout = Layout.of(project.shapes)
     low = np.minimum.reduceat(layout.rest, layout.shape_start[:-1])
     high = np.maximum.reduceat(layout.rest, layout.shape_start[:-1])
-    shown = ((high >= 0) & (low <= (project.stage.width, project.stage.height))).all(axis=1)
-    return [shape for shape, seen in zip(project.shapes, shown, strict=True) if seen]
+    overlap = (high >= 0) & (low <= (project.stage.width, project.stage.height))
+    return [shape for shape, axes in zip(project.shapes, overlap, strict=True) if axes.all()]
 
 
 def _extent(shapes: Sequence[Shape]) -> tuple[Floats, Floats]:

@@ -1,7 +1,6 @@
-"""Quick, Draw! lines: a JSON object for each drawing, whose strokes are [xs, ys] or [xs, ys, ts]."""
+"""Quick, Draw! lines: a JSON object for each drawing, with strokes as [xs, ys] or [xs, ys, ts]."""
 
 import json
-import re
 
 import numpy as np
 
@@ -14,15 +13,10 @@ from groupsketch.importers.marks import Mark, project_of
 from groupsketch.importers.smoothing import smooth_curve
 
 MAX_DRAWING_BYTES = 1_000_000
-MAX_SAMPLES = 20_000
+MAX_SAMPLES = 8_000
 STAGE = Stage(width=512, height=512)
 DRAWING_SIZE = 360
 PEN = Stroke(width=4)
-_DRAWING = re.compile(rb'"drawing"\s*:\s*\[')
-
-
-def looks_like_quickdraw(content: bytes) -> bool:
-    return bool(_DRAWING.search(content, 0, 2000))
 
 
 def read_quickdraw(content: bytes, name: str) -> Imported:

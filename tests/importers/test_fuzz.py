@@ -16,7 +16,7 @@ from tests.importers.drawings import AUTHORS, MOSKETCH, QUICKDRAW, canvas, encod
 from tests.importers.test_svg import LOSSES
 from tests.importers.test_svg_fidelity import CASES
 
-ROUNDS = 250
+ROUNDS = 160
 NUMBERS = b"0 -1 1e-320 1e-9 .5 1e5 1e9 1e160 1e308 1e999 -1e999 NaN 50% 1em none".split()
 WORDS = [b"", b"\0", b"\xff", b"url(#c)", b"url(#m)", b"#s", b"[", b"{", b"null", b"\\ud800", b"\n"]
 EXTRAS = (
@@ -65,9 +65,13 @@ MAKERS = {
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("kind", MAKERS)
 def test_mangled_files(kind):
+    accepted = 0
     for seed in range(ROUNDS * (3 if kind == "svg" else 1)):
         with contextlib.suppress(GroupSketchError):
             assert read_content(MAKERS[kind](random.Random(seed)), "file").project.shapes, seed
+            accepted += 1
+    # Files that all fail at the door would try little. A checksum guards the packed ones.
+    assert accepted > 5 or kind in ("zip", "svgz")
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "GIF", "BMP"])

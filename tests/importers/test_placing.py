@@ -25,6 +25,7 @@ def test_fitting_keeps_motion_and_refinement():
     fitted = fit_stage(project)
     shift = bake(fitted).points - bake(project).points
     assert not fitted.refinement_is_stale
+    assert bake(fitted).points.min() > 0
     assert np.abs(shift[0, 0]).max() > 5 and np.allclose(shift, shift[0, 0], atol=0.01)
 
 

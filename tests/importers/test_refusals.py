@@ -20,6 +20,7 @@ PROJECT = project_to_json(ball_and_box()).encode()
 BAD = {
     "empty": (b" \n", "is empty"),
     "cut SVG": (svg(BOX)[:-9], "cut short"),
+    "cut SVG from a web page": (svg(BOX.replace("<rect", '<rect a:b=""') * 200)[:-9], "cut short"),
     "cut svgz": (gzip.compress(svg(BOX))[:40], "cut short"),
     "cut PNG": (encoded(canvas()[0])[:200], "cut short"),
     "cut project": (PROJECT[:200], "cut short"),
@@ -29,6 +30,7 @@ BAD = {
     "other XML": (b"<feed/>", "not a drawing"),
     "other JSON": (b'{"a": 1}', "not a GroupSketch project"),
     "no shapes": (svg("<g/>"), "no shapes"),
+    "linked picture": (svg('<image href="cat.png"/>'), "only a link"),
     "newer format": (PROJECT.replace(b'"format":1', b'"format":99'), "newer"),
     "infinite coordinate": (svg('<path d="M0 0L1e999 9H0"/>'), "not finite"),
     "infinite width": (svg(f'<g stroke="red" stroke-width="1e999">{BOX}</g>'), "not finite"),
@@ -93,12 +95,14 @@ def png_claiming(side):
 
 def oversized_files():
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
-    doctype = f'<!DOCTYPE svg [<!ENTITY e0 "<g/>">{entities}]>'.encode()
+    doctype = f'<!DOCTYPE svg [<!ENTITY e0 "laugh">{entities}]>'.encode()
     clones = "".join(f'<g id="u{n + 1}">' + f'<use href="#u{n}"/>' * 10 + "</g>" for n in range(9))
     return {
         "entities": doctype + svg("&e9;"),
+        "elements in entities": b'<!DOCTYPE svg [<!ENTITY e "&#60;g/>">]>' + svg("&e;"),
         "clones": svg(f'<g id="u0"/>{clones}'),
         "long clones": svg(f'<path id="u0" d="M{" " * 500_000}0 0"/>{clones}'),
+        "deep clones": svg("".join(f'<use id="u{n}" href="#u{n + 1}"/>' for n in range(2000))),
         "depth": svg("<g>" * 5000 + "</g>" * 5000),
         "elements": svg("<g/>" * 300_000),
         "points": svg(f'<path d="M0 0h{"1 " * 200_000}"/>'),

@@ -91,7 +91,10 @@ GRADIENT = (
     '<linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="blue"/>'
     "</linearGradient>"
 )
-FINE = '<pattern id="p" width="2" height="2" patternUnits="userSpaceOnUse"><path d="M0 0h1v2H0z"/></pattern>'
+FINE = (
+    '<pattern id="p" width="2" height="2" patternUnits="userSpaceOnUse">'
+    '<path d="M0 0h1v2H0z"/></pattern>'
+)
 LOSSES = {
     Loss.GRADIENT: f'{GRADIENT}<g fill="url(#g)">{BOX}</g>',
     Loss.PATTERN: f'{FINE}<g fill="url(#p)">{BOX}</g>',

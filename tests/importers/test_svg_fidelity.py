@@ -14,16 +14,21 @@ from tests.importers.drawings import BOX, read, svg
 INK = 'fill="none" stroke="black" stroke-width="3"'
 BIG = '<rect x="10" y="10" width="80" height="80" fill="teal"/>'
 CASES = {
-    "relative and smooth curves": f'<path {INK} d="m10 50c10-40 20-40 30 0s20 40 30 0q9-30 15 0t9 0"/>',
+    "relative and smooth curves": f"<path {INK} "
+    'd="m10 50c10-40 20-40 30 0s20 40 30 0q9-30 15 0t9 0"/>',
     "lines after a move and after a close": f'<path {INK} d="m10 10 30 0v30zl5 70h40"/>',
-    "arcs with run-in flags": f'<path {INK} d="M30 50a30 20 30 1020 10a9 9 0 01.5 30A1 1 0 0 0 9 9"/>',
-    "basic shapes": '<rect x="5" y="5" width="40" height="30" rx="12"/><circle cx="70%" cy="20" r="12"/>'
+    "arcs with run-in flags": f"<path {INK} "
+    'd="M30 50a30 20 30 1020 10a9 9 0 01.5 30A1 1 0 0 0 9 9"/>',
+    "basic shapes": '<rect x="5" y="5" width="40" height="30" rx="12"/><circle cx="70%" '
+    'cy="20" r="12"/>'
     '<ellipse cx="30" cy="70" rx="20" ry="9"/><polygon points="60,60 90,60 75,90"/>',
     "units": '<rect x="1mm" y="3pt" width="0.5in" height="2em" font-size="20"/>',
     "transforms": f'<g transform="translate(20,5) rotate(20 9 9) skewX(9) scale(2)">{BOX}</g>',
     "caps, joins and dashes": '<g transform="scale(2)" fill="none" stroke="red" stroke-width="5">'
-    '<path d="M9 20l9-12 9 12" stroke-linecap="square"/><path d="M5 35h40" stroke-dasharray="6 3"/></g>',
-    "the cascade": "<style>.a{fill:red} g > .a{fill:green} #b{fill:blue!important} rect{fill:tan}</style>"
+    '<path d="M9 20l9-12 9 12" stroke-linecap="square"/><path d="M5 35h40" '
+    'stroke-dasharray="6 3"/></g>',
+    "the cascade": "<style>.a{fill:red} g > .a{fill:green} #b{fill:blue!important} "
+    "rect{fill:tan}</style>"
     '<g><rect class="x a" width="40" height="40" fill="pink"/></g>'
     '<rect id="b" x="50" width="40" height="40" style="fill:red"/>',
     "currentColor": f'<g color="tomato" fill="currentColor">{BOX}</g>',
@@ -32,7 +37,8 @@ CASES = {
     '<use xlink:href="#s" x="10" y="20" width="50" height="70" fill="teal"/>',
     "nested svg": f'<svg x="20" width="60" height="90" viewBox="5 5 30 30">{BOX}</svg>',
     "switch": f'<switch><foreignObject requiredExtensions="x"/>{BOX}{BIG}</switch>',
-    "even-odd rings": '<path fill-rule="evenodd" d="M5 5h90v90H5zM20 20h60v60H20zM40 40h20v20H40z"/>',
+    "even-odd rings": '<path fill-rule="evenodd" '
+    'd="M5 5h90v90H5zM20 20h60v60H20zM40 40h20v20H40z"/>',
     "nonzero rings": '<path d="M5 5h90v90H5zM20 20h60v60H20zM40 40v20h20V40z"/>',
     "crossing outlines": '<path fill-rule="evenodd" d="M5 5h50v50H5zM30 30h50v50H30z"/>',
     "opacity": f'<g opacity=".5"><g fill-opacity="80%">{BOX}</g></g>',
@@ -40,13 +46,16 @@ CASES = {
     'paint-order="stroke"/>',
     "clip path": '<clipPath id="c"><circle cx="30" cy="30" r="30"/></clipPath>'
     f'<g clip-path="url(#c)" transform="translate(9)">{BIG}<path {INK} d="M-9 30H99"/></g>',
-    "clip in box units": '<clipPath id="c" clipPathUnits="objectBoundingBox"><path d="M.5 0L1 1H0z"/>'
+    "clip in box units": '<clipPath id="c" clipPathUnits="objectBoundingBox">'
+    '<path d="M.5 0L1 1H0z"/>'
     f'</clipPath><g clip-path="url(#c)" transform="rotate(9)">{BIG}</g>',
-    "mask": '<mask id="m"><rect width="99" height="99" fill="#fff"/><circle cx="50" cy="50" r="20"/>'
+    "mask": '<mask id="m"><rect width="99" height="99" fill="#fff"/><circle cx="50" cy="50" '
+    'r="20"/>'
     f'</mask><g mask="url(#m)">{BIG}</g>',
     "inside stroke": '<mask id="m" fill="#fff"><circle cx="50" cy="50" r="30"/></mask>'
     '<circle cx="50" cy="50" r="30" fill="none" stroke="red" stroke-width="20" mask="url(#m)"/>',
-    "markers": '<marker id="a" viewBox="0 0 10 10" refX="5" refY="5" markerWidth="6" markerHeight="6" '
+    "markers": '<marker id="a" viewBox="0 0 10 10" refX="5" refY="5" markerWidth="6" '
+    'markerHeight="6" '
     f'orient="auto"><path d="M0 0L10 5 0 10z"/></marker><path {INK} d="M9 80Q30 9 80 40" '
     'marker-end="url(#a)"/>',
     "coarse pattern": '<pattern id="p" width="25" height="25" patternUnits="userSpaceOnUse">'

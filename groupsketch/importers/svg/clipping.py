@@ -96,7 +96,7 @@ class Clipper:
 
     def _filled(self, mark: Mark, area: Geometry, paint: Fill | Stroke) -> list[Mark]:
         rings = shapely.get_rings(shapely.get_parts(shapely.get_parts(area)))
-        self.effort.spend(500 * len(rings) + 50 * shapely.get_num_coordinates(area))
+        self.effort.spend(3000 * len(rings) + 50 * shapely.get_num_coordinates(area))
         curves = [
             smooth_curve(shapely.get_coordinates(ring), self.tolerance, CORNER_DEGREES)
             for ring in rings

@@ -18,7 +18,7 @@ CLEAR: Rgba = (0, 0, 0, 0)
 MAX_STOPS = 64
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,(.*))?\)")
 _LIGHT_THEME = re.compile(r"light-dark\(((?:[^,(]|\([^)]*\))+),.*")
-_GRID = (np.mgrid[:7, :7].reshape(2, -1).T + 0.5) / 7
+_GRID: Floats = (np.mgrid[:7, :7].reshape(2, -1).T + 0.5) / 7
 
 
 def colour_in(text: str, context: Context) -> Rgba | None:
@@ -68,7 +68,7 @@ def with_templates(server: Node, document: Document) -> Node:
 
 def gradient_colour(gradient: Node, box: Floats, context: Context) -> tuple[Rgba, bool]:
     """Its mean over a box in the element's coordinates, and whether it varies there."""
-    stops = [child for child in gradient.children[:9999] if child.tag == "stop"]
+    stops = [child for child in gradient.children if child.tag == "stop"]
     stops = stops[:: len(stops) // MAX_STOPS + 1]
     if not stops:
         return CLEAR, False

@@ -25,6 +25,7 @@ class Context:
     style: dict[str, str]
     em: float = 16
     trail: tuple[Node, ...] = ()  # the elements that led here, through `use` too
+    clipping: bool = False  # inside a clip path, where only geometry counts
 
     def within(self, node: Node) -> Self:
         """The context of `node` itself, given that this is its parent's."""
@@ -38,7 +39,9 @@ class Context:
             matrix = matrix @ self._transform(node)
         size = node.get("font-size")
         em = _FONT_SIZES.get(size) or length(size, self.em, self.em, self.em)
-        return type(self)(matrix, self.port, self.style | declared, em, (*self.trail, node))
+        return type(self)(
+            matrix, self.port, self.style | declared, em, (*self.trail, node), self.clipping
+        )
 
     def _transform(self, node: Node) -> Floats:
         matrix = parse_transform(node.get("transform"))
@@ -49,16 +52,6 @@ class Context:
 
     def moved(self, matrix: Floats) -> Self:
         return replace(self, matrix=self.matrix @ matrix)
-
-    def at_definition(self, node: Node) -> Self:
-        """A clip, mask, marker or pattern: placed here, but styled by where it is defined."""
-        lineage = []
-        while node.parent:
-            lineage.append(node := node.parent)
-        home = type(self)(self.matrix, self.port, {})
-        for ancestor in reversed(lineage):
-            home = home.within(ancestor)
-        return replace(self, style=home.style, em=home.em)
 
     def x(self, text: str, default: float = 0) -> float:
         return length(text, default, self.port[0], self.em)

@@ -11,13 +11,15 @@ from groupsketch.importers.svg.losses import Loss, Losses
 from groupsketch.importers.svg.node import Node
 from groupsketch.importers.svg.selectors import Matcher, Selector, parse_selector
 
-MAX_CSS_LENGTH = 3_000_000
-MAX_DECLARATIONS = 5_000_000
+MAX_CSS_LENGTH = 500_000  # without embedded fonts
+MAX_CSS_WITH_FONTS = 4_000_000
+MAX_DECLARATIONS = 1_500_000
 _DECLARATION = re.compile(r"""(?:[^;"'(]++|"[^"]*+"|'[^']*+'|\([^()]*+\)|["'(])++""")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
 _FONT = re.compile(r"(?:^|\s)([\d.]{1,12}(?:px|pt|r?em|mm|%))(?:\s?/\s?\S+)?\s+(.+)")
 # Editors put an sRGB value before these, for readers like this one.
 _WIDE_COLOUR = re.compile(r"(?:color|color-mix|(?:ok)?l(?:ab|ch))\(")
+_BASE64 = re.compile(r"base64,[A-Za-z0-9+/=]{1000,}")
 _ADDRESS = re.compile(r"url\([^()]*\)")
 
 
@@ -29,6 +31,8 @@ class Block(NamedTuple):
 def apply_css(root: Node, losses: Losses) -> dict[str, list[str]]:
     """Returns the `url(...)` of each font that the CSS declares, by family in lower case."""
     nodes = list(root.walk())
+    inline = sum(node.get("style").count(";") for node in nodes)
+    check_limit(inline, MAX_DECLARATIONS, "CSS declarations over all elements")
     rules, fonts = _parse_sheet("\n".join(n.text for n in nodes if n.tag == "style"), losses)
     matcher = Matcher(rules)
     cascades = [
@@ -57,7 +61,8 @@ def _parse_sheet(
         return rules, fonts
     import tinycss2
 
-    check_limit(len(text), MAX_CSS_LENGTH, "characters of CSS")
+    check_limit(len(text), MAX_CSS_WITH_FONTS, "characters of CSS and fonts")
+    check_limit(len(_BASE64.sub("", text)), MAX_CSS_LENGTH, "characters of CSS")
     try:
         parsed = [
             (getattr(rule, "lower_at_keyword", ""), *map(tinycss2.serialize, parts))
@@ -75,10 +80,9 @@ def _parse_sheet(
             losses.add(Loss.OUTSIDE_FILE)
         elif keyword.endswith("keyframes"):
             losses.add(Loss.ANIMATION)
-        elif not keyword or (keyword == "media" and prelude.strip() in ("screen", "all")):
-            if keyword:
-                rules += _parse_sheet(content.replace("@", ""), losses)[0]
-                continue
+        elif keyword == "media" and prelude.strip() in ("screen", "all"):
+            rules += _parse_sheet(content.replace("@", ""), losses)[0]
+        elif not keyword:
             for part in prelude.split(","):
                 if selector := parse_selector(part):
                     rules.append((selector, _parse_block(content)))
@@ -89,7 +93,7 @@ def _parse_sheet(
 
 @lru_cache(maxsize=1024)
 def _parse_block(text: str) -> Block:
-    check_limit(len(text), MAX_CSS_LENGTH, "characters of CSS")
+    check_limit(len(text), MAX_CSS_WITH_FONTS, "characters of CSS and fonts")
     block = Block({}, {})
     for declaration in _DECLARATION.findall(_COMMENT.sub("", text)):
         name, _, value = declaration.partition(":")

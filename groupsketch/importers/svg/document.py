@@ -17,7 +17,9 @@ MAX_DEPTH = 120
 MAX_ELEMENTS = 200_000
 MAX_ATTRIBUTES = 1_000_000
 MAX_ENTITIES = 1_000
+MAX_ENTITY_USES = 500_000
 _SVG_NAMESPACES = ("", "{http://www.w3.org/2000/svg")
+_CLOSING_TAG = re.compile(rb"</(\w+:)?svg\s*>", re.IGNORECASE)
 _HTML_ENTITY = re.compile(rb"&([a-zA-Z]{2,8});")
 
 
@@ -85,11 +87,24 @@ def _attribute_name(key: str) -> str:
 def _parse_xml(content: bytes, name: str) -> etree._Element:
     check_limit(content.count(b"<") - content.count(b"</"), MAX_ELEMENTS, f"elements in {name}")
     check_limit(content.count(b"="), MAX_ATTRIBUTES, f"attributes in {name}")
+    check_limit(content.count(b"&"), MAX_ENTITY_USES, f"uses of entities in {name}")
     check_limit(content.count(b"<!ENTITY"), MAX_ENTITIES, f"entities in {name}")
     if b"<!ENTITY" not in content:
         content = _HTML_ENTITY.sub(_as_character_reference, content)
+    content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    root = _root(content, name, expand=False)
+    declared = root.getroottree().docinfo.internalDTD
+    if entities := list(declared.iterentities()) if declared else []:  # type: ignore[attr-defined]
+        # Editors keep addresses and styles in entities. Elements would escape the count above.
+        if any(entity.system_url or "<" in (entity.content or "") for entity in entities):
+            raise LimitError(f"{name} has entities that hold elements or name other files.")
+        root = _root(content, name, expand=True)
+    return root
+
+
+def _root(content: bytes, name: str, expand: bool) -> etree._Element:
     parser = etree.XMLParser(
-        resolve_entities="internal",
+        resolve_entities="internal" if expand else False,  # type: ignore[arg-type]
         no_network=True,
         huge_tree=True,  # embedded photos are longer than libxml2's default limit on a value
         remove_comments=True,
@@ -97,19 +112,20 @@ def _parse_xml(content: bytes, name: str) -> etree._Element:
         recover=True,  # only for prefixes that a web page never declared: see below
     )
     try:
-        root = etree.fromstring(content.removeprefix(codecs.BOM_UTF8).lstrip(), parser)
+        root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError:
         root = None
-    for fault in parser.error_log.filter_from_errors():  # type: ignore[attr-defined]
+    for fault in parser.error_log.filter_from_errors():
         cause = fault.message[:120].strip()
         if fault.type_name in ("ERR_RESOURCE_LIMIT", "ERR_ENTITY_LOOP"):
             raise LimitError(f"{name} nests too deeply, or its entities expand too far.")
         if fault.domain_name != "NAMESPACE" and fault.type_name != "DTD_ID_REDEFINED":
             raise InputError(f"{name} is damaged or cut short at line {fault.line}: {cause}.")
+        # libxml2 stops reporting after 100 errors, which could hide that the file breaks off.
+        if not _CLOSING_TAG.search(content[-1000:].replace(b"\0", b"")):
+            raise InputError(f"{name} is damaged or cut short: it does not end as an SVG does.")
     if root is None:
         raise InputError(f"{name} is not a drawing: it has no SVG element.")
-    count = root.xpath("count(//*)")
-    check_limit(count, MAX_ELEMENTS, f"elements in {name}")  # type: ignore[arg-type]
     return root
 
 

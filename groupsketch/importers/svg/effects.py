@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from groupsketch.importers.svg.walker import Walker
 
 TOLERANCE = 1 / 5000  # of the stage's long side
+_EFFECTS = frozenset({"filter", "mix-blend-mode", "clip-path", "mask", "opacity"})
 
 
 class Effects:
@@ -30,9 +31,9 @@ class Effects:
         self.clipper = Clipper(page, TOLERANCE * stage.long_side)
 
     def applied(self, marks: list[Mark], context: Context) -> list[Mark]:
-        if not marks:
-            return marks
         node = context.trail[-1]
+        if not marks or _EFFECTS.isdisjoint(node.attributes):
+            return marks
         if node.get("filter", "none") != "none":
             self.losses.add(Loss.FILTER)
         if node.get("mix-blend-mode", "normal") != "normal":
@@ -60,17 +61,17 @@ class Effects:
 
     def _clipped(self, marks: list[Mark], clip: Node, context: Context) -> list[Mark]:
         inner = self._inside(clip, "clippathunits", marks, context)
-        inner = replace(inner, style=inner.style | {"--clip": "yes"})
-        outlines = self._stencil(clip, inner)
+        inner = replace(inner, clipping=True)
+        outlines, _ = self._stencil(clip, inner)
         if further := self.walker.follow(clip.get("clip-path"), inner):
             marks = self._clipped(marks, further, replace(context, trail=inner.trail))
         return self._cut(marks, lambda: self.clipper.union(outlines))
 
     def _masked(self, marks: list[Mark], mask: Node, context: Context) -> list[Mark]:
-        pictures, gradients = len(self.walker.pictures), self.losses[Loss.GRADIENT]
-        layers = self.walker.children(mask, self._inside(mask, "maskcontentunits", marks, context))
-        if self.walker.pictures[pictures:]:
-            del self.walker.pictures[pictures:]
+        gradients = self.losses[Loss.GRADIENT]
+        inner = self._inside(mask, "maskcontentunits", marks, context)
+        layers, has_pictures = self._stencil(mask, inner)
+        if has_pictures:
             self.losses.add(Loss.INTRICATE_CLIP)
             return marks
         strength = 1.0
@@ -85,14 +86,16 @@ class Effects:
 
         return faded(self._cut(marks, region), round(strength, 3))
 
-    def _stencil(self, node: Node, context: Context) -> list[Mark]:
-        pictures = len(self.walker.pictures)
+    def _stencil(self, node: Node, context: Context) -> tuple[list[Mark], bool]:
+        """Its marks, and whether it has pictures too, which are no part of the drawing."""
+        before = len(self.walker.pictures)
         marks = self.walker.children(node, context)
-        del self.walker.pictures[pictures:]
-        return marks
+        has_pictures = len(self.walker.pictures) > before
+        del self.walker.pictures[before:]
+        return marks, has_pictures
 
     def _inside(self, node: Node, units: str, marks: list[Mark], context: Context) -> Context:
-        inner = self.walker.enter(node, context.at_definition(node))
+        inner = self.walker.enter(node, self.walker.at_definition(node, context))
         if marks and node.get(units).lower() == "objectboundingbox":
             (a, c, _), (b, d, _), _ = context.matrix
             cubics = all_cubics([curve for mark in marks for curve in mark.curves])[0]

@@ -12,11 +12,11 @@ from groupsketch.importers.svg.losses import Loss, Losses
 from groupsketch.importers.svg.node import Node
 
 # The names that editors make up, in the languages that they are most used in.
-_MADE_UP_WORDS = """layer ebene calque capa camada livello laag warstwa слой 图层 圖層 レイヤー 레이어
-    group gruppe groupe grupo gruppo grp path pfad tracé trazado rect rectangle rechteck circle
-    ellipse oval line polygon polyline star shape vector graphic object objects text tspan use svg
-    svgid xmlid surface canvas page artboard frame mask clip clippath copy combined compound union
-    subtract intersect exclude fill stroke symbol image patch figure axes xtick ytick matplotlib axis
+_MADE_UP_WORDS = """layer ebene calque capa camada livello laag warstwa слой 图层 圖層 レイヤー
+    레이어 group gruppe groupe grupo gruppo grp path pfad tracé trazado rect rectangle rechteck
+    circle ellipse oval line polygon polyline shape vector graphic object objects text tspan use
+    svg svgid xmlid surface canvas page artboard frame mask clip clippath copy combined compound
+    union subtract intersect exclude fill stroke symbol image patch axes axis xtick ytick matplotlib
     node edge cell svgrepo bgcarrier iconcarrier tracercarrier content main root viewport"""
 _MADE_UP = frozenset(_MADE_UP_WORDS.split())
 _HASH = re.compile(r"\d[a-zA-Z]+\d|[a-z]\d+[a-zA-Z]{2}")
@@ -25,7 +25,7 @@ _ILLUSTRATOR_ESCAPE = re.compile(r"_x([0-9A-F]{2})_")
 
 def named_groups(trails: Sequence[tuple[Node, ...]], losses: Losses) -> list[dict[str, Any]]:
     """Each shape goes to the outermost named element around it that does not hold all shapes."""
-    name_of = cache(_name)
+    name_of, is_chosen = cache(_name), cache(_is_chosen)
     held = Counter(node for trail in trails for node in set(trail))
     members: dict[Node, list[str]] = {}
     for index, trail in enumerate(trails):
@@ -36,7 +36,7 @@ def named_groups(trails: Sequence[tuple[Node, ...]], losses: Losses) -> list[dic
             parts += [node] if held[node] < len(trails) and name_of(node) else []
             if node.tag == "use":  # below it lies the original, which all its clones share
                 break
-        named = [node for node in parts if _is_chosen(name_of(node))]
+        named = [node for node in parts if is_chosen(name_of(node))]
         if owners := named or [node for node in parts if node.get(":groupmode") == "layer"]:
             members.setdefault(owners[0], []).append(shape_id(index))
     largest = set(sorted(members, key=lambda node: -len(members[node]))[:MAX_GROUPS])
@@ -50,6 +50,8 @@ def named_groups(trails: Sequence[tuple[Node, ...]], losses: Losses) -> list[dic
 
 
 def _name(node: Node) -> str:
+    if not (node.children or node.attributes.keys() & {":label", "data-name", ":id", "id"}):
+        return ""
     title = next((child.text for child in node.children[:3] if child.tag == "title"), "")
     name = node.get(":label") or node.get("data-name") or node.get(":id") or title
     if not name and not _HASH.search(identifier := node.get("id")[:MAX_NAME_LENGTH]):

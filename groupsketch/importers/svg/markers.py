@@ -35,7 +35,7 @@ def marker_placements(
 
 def _vertices(curves: Sequence[Curve]) -> list[tuple[complex, complex]]:
     """Each with the mean of the directions in which the path arrives and leaves."""
-    found = []
+    found: list[tuple[complex, complex]] = []
     for curve in curves:
         cubics = all_cubics([curve])[0] @ (1, 1j)
         # A handle may lie on its end, so the further points give the direction a nudge.

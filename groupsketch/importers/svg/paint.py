@@ -14,10 +14,11 @@ from groupsketch.importers.svg.units import fraction, length, lengths
 
 MAX_STRETCH = 1.3
 MAX_DASHES = 32
+_MANNER = ("opacity", "linecap", "linejoin", "miterlimit")
 
 
 def fill_of(colour: Rgba, context: Context) -> Fill | None:
-    return _fill(colour, context.style.get("fill-opacity", ""), context.keyword("fill-rule"))
+    return _fill(colour, context.keyword("fill-opacity")[:40], context.keyword("fill-rule")[:40])
 
 
 @lru_cache(maxsize=256)
@@ -43,31 +44,40 @@ def stroke_of(
     if not colour[3]:
         return None
     node, style = context.trail[-1], context.style
-    scales = node.get("vector-effect") != "non-scaling-stroke"
-    scale = context.scale if scales else 1
-    width = stroke_width(context) * scale
-    opacity = round(colour[3] * fraction(style.get("stroke-opacity", "")), 4)
-    if not (width > 0 and opacity):
+    scale = 1.0
+    if node.get("vector-effect") != "non-scaling-stroke":
+        scale = context.scale
+        # The sum of a matrix's squares over its determinant is r + 1 / r, for a stretch of r.
+        (a, c, _), (b, d, _), _ = context.matrix.tolist()
+        if a * a + b * b + c * c + d * d > (MAX_STRETCH + 1 / MAX_STRETCH) * scale * scale:
+            losses.add(Loss.STRETCHED_STROKE)
+    manner = (style.get(f"stroke-{name}", "")[:40] for name in _MANNER)
+    stroke = _solid_stroke(colour, stroke_width(context) * scale, *manner)
+    dashes = lengths(style.get("stroke-dasharray", "")[:999], context.port[0], context.em)
+    if not (stroke and sum(dashes) > 0 and min(dashes) >= 0):
+        return stroke
+    if (stated := length(node.get("pathlength"))) > 0:
+        scale *= cubic_lengths(all_cubics(curves)[0]).sum() / stated
+    return stroke.changed(
+        dashes=[_short(dash * scale) for dash in dashes[:MAX_DASHES]],
+        dash_offset=_short(context.x(style.get("stroke-dashoffset", "")) * scale),
+    )
+
+
+@lru_cache(maxsize=256)
+def _solid_stroke(
+    colour: Rgba, width: float, opacity: str, cap: str, join: str, miter_limit: str
+) -> Stroke | None:
+    if not (width > 0 and (strength := round(colour[3] * fraction(opacity), 4))):
         return None
-    # The sum of a matrix's squares over its determinant is r + 1 / r, for a stretch of r.
-    squares = float((context.matrix[:2, :2] ** 2).sum())
-    if scales and squares > (MAX_STRETCH + 1 / MAX_STRETCH) * scale * scale:
-        losses.add(Loss.STRETCHED_STROKE)
-    cap, join = context.keyword("stroke-linecap"), context.keyword("stroke-linejoin")
     stroke = {
         "colour": hex_colour(colour[:3]),
-        "opacity": opacity,
+        "opacity": strength,
         "width": _short(width),
-        "cap": cap if cap in ("round", "square") else "butt",
-        "join": join if join in ("round", "bevel") else "miter",
-        "miter_limit": min(max(length(style.get("stroke-miterlimit", ""), 4), 1), 1000),
+        "cap": cap.lower() if cap.lower() in ("round", "square") else "butt",
+        "join": join.lower() if join.lower() in ("round", "bevel") else "miter",
+        "miter_limit": min(max(length(miter_limit, 4), 1), 1000),
     }
-    dashes = lengths(style.get("stroke-dasharray", "")[:999], context.port[0], context.em)
-    if sum(dashes) > 0 and min(dashes) >= 0:
-        if (stated := length(node.get("pathlength"))) > 0:
-            scale *= cubic_lengths(all_cubics(curves)[0]).sum() / stated
-        stroke["dashes"] = [_short(dash * scale) for dash in dashes[:MAX_DASHES]]
-        stroke["dash_offset"] = _short(context.x(style.get("stroke-dashoffset", "")) * scale)
     return Stroke.checked(stroke, "The drawing has a stroke that is out of range")
 
 

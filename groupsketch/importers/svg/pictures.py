@@ -8,7 +8,7 @@ from PIL import Image
 from groupsketch.core.errors import InputError
 from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Stage
-from groupsketch.importers.pictures import MAX_PIXELS, decode_picture
+from groupsketch.importers.pictures import MAX_PIXELS, decode_picture, looks_like_picture
 from groupsketch.importers.svg.document import embedded_bytes
 from groupsketch.importers.svg.units import fitted, placement
 from groupsketch.importers.svg.walker import Picture
@@ -25,8 +25,8 @@ def page_of_pictures(pictures: Sequence[Picture], stage: Stage, name: str) -> Im
     decoded: dict[str, tuple[Image.Image, tuple[int, int]]] = {}
     for address, context in pictures:
         if address not in decoded:
-            if not (content := embedded_bytes(address)):
-                raise InputError(f"{name} has no shapes, and a picture in it is damaged.")
+            if not looks_like_picture(content := embedded_bytes(address) or b""):
+                raise InputError(f"{name} has no shapes, and a picture that cannot be traced.")
             decoded[address] = decode_picture(content, f"A picture in {name}")
             pixels += decoded[address][1][0] * decoded[address][1][1]
             check_limit(pixels, MAX_PIXELS, f"pixels in {name}")

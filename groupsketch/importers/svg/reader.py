@@ -15,6 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from groupsketch.core.errors import InputError
 from groupsketch.core.limits import MAX_COORDINATE
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.imported import Imported
@@ -64,6 +65,10 @@ def read_svg(content: bytes, name: str, sensitivity: float = 0.5) -> ImportedSvg
     losses[Loss.OUTSIDE_FILE] += len(walker.pictures) - len(pictures)
     if pictures and not marks:
         return _traced(pictures, stage, name, sensitivity, losses)
+    if walker.pictures and not marks:
+        raise InputError(
+            f"{name} has no shapes, only a link to a picture. Open the picture itself."
+        )
     losses[Loss.PICTURE] += len(pictures)
     notes: tuple[str, ...] = ()
     if paper is None and (paper := paper_for_light_ink(marks, stage)):

@@ -106,7 +106,9 @@ def painted_region(mark: Mark, tolerance: float, effort: Effort) -> Geometry:
 
 def _spend_on_crossings(runs: Sequence[Floats], effort: Effort, reach: float = 0) -> None:
     starts, ends = (np.concatenate([run[part] for run in runs]) for part in np.s_[:-1, 1:])
-    effort.spend(10 * len(starts))
+    effort.spend(2000 + 10 * len(starts))
     corners = np.hstack([np.minimum(starts, ends) - reach, np.maximum(starts, ends) + reach])
     if len(starts) > 100:
-        effort.near_pairs(shapely.box(*corners.T), cost=2 if reach else 10)
+        pairs = effort.near_pairs(shapely.box(*corners.T), cost=10)
+        if pairs.shape[1] > 20_000 + 20 * len(starts):  # a scribble, which falls into many faces
+            raise TooIntricateError

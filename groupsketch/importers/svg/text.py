@@ -24,6 +24,7 @@ _POSITIONS = ("x", "y", "dx", "dy", "rotate")
 _BASELINES = {"middle": 0.27, "central": 0.35, "mathematical": 0.4, "hanging": 0.74}
 _BASELINES |= {"text-before-edge": 0.93, "text-after-edge": -0.24, "ideographic": -0.24}
 _BASELINES |= {"super": -0.4, "sub": 0.2}
+_Path = tuple[np.ndarray, Floats]  # its points as complex numbers, and their distances along it
 
 
 @dataclass(slots=True)
@@ -99,8 +100,8 @@ class Typesetter:
                 self.losses.add(Loss.MISSING_GLYPH)
             found.append(_Character(letter, context, font or fonts[-1]))
 
-    def _path_of(self, context: Context) -> tuple[Floats, Floats] | None:
-        """Points along the path that the text follows, and their distances from its start."""
+    def _path_of(self, context: Context) -> _Path | None:
+        """The path that the text follows, measured from where the text starts."""
         holder = next((node for node in context.trail if node.tag == "textpath"), None)
         if not (holder and (target := self.document.target(holder.get("href")))):
             return None
@@ -146,7 +147,7 @@ def _lay_out(characters: list[_Character]) -> Iterator[_Placed]:
         yield from (each._replace(at=each.at - share * (pen.real - left)) for each in placed)
 
 
-def _curves(placed: _Placed, path: tuple[Floats, Floats] | None) -> list[Curve]:
+def _curves(placed: _Placed, path: _Path | None) -> list[Curve]:
     glyph, character, at = placed
     context, node = character.context, character.context.trail[-1]
     baseline = _BASELINES.get(

@@ -7,21 +7,29 @@ import numpy as np
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats, affine, linear_map
+from groupsketch.core.limits import check_limit
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _QUANTITY = re.compile(rf"({NUMBER.pattern})([a-zA-Z%]*)", re.ASCII)
 _FUNCTION = re.compile(r"\b([a-z]+)\s*\(([^()]*)\)")
-_PIXELS = {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6, "pt": 96 / 72, "pc": 16}
-_DEGREES = {"rad": 180 / math.pi, "turn": 360, "grad": 0.9}
+_UNITS = {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16, "rem": 16}
+_UNITS |= {"rad": 180 / math.pi, "turn": 360, "grad": 0.9}
+MAX_LIST_LENGTH = 200_000  # room for a position for every character of the longest text
 IDENTITY = np.eye(3)
+MAX_TRANSFORM_LENGTH = 2_000
 
 Size = tuple[float, float]
 
 
 def lengths(text: str, whole: float = 1, em: float = 16) -> list[float]:
     """Each length of a list in pixels. Percentages are of `whole`."""
-    units = _PIXELS | _DEGREES | {"%": whole / 100, "em": em, "ex": em / 2, "rem": 16}
-    values = [float(n) * units.get(unit.lower(), 1) for n, unit in _QUANTITY.findall(text[:99_999])]
+    if not text:
+        return []
+    relative = {"%": whole / 100, "em": em, "ex": em / 2}
+    values = [
+        float(number) * (relative[unit] if unit in relative else _UNITS.get(unit, 1))
+        for number, unit in _QUANTITY.findall(text[:MAX_LIST_LENGTH].lower())
+    ]
     if not all(map(math.isfinite, values)):
         raise InputError(f"The drawing has a number that is not finite: {text[:40]}.")
     return values
@@ -42,6 +50,7 @@ def placement(x: float = 0, y: float = 0, scale_x: float = 1, scale_y: float = 1
 
 def parse_transform(text: str) -> Floats:
     """Both the attribute's syntax and that of CSS. One that is not valid counts as none."""
+    check_limit(len(text), MAX_TRANSFORM_LENGTH, "characters in a transform")
     matrix = IDENTITY
     for function, arguments in _FUNCTION.findall(text.lower()):
         match function, lengths(arguments):

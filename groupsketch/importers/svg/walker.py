@@ -8,7 +8,7 @@ import numpy as np
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats, bounds, transform
-from groupsketch.core.limits import MAX_COORDINATE, MAX_POINTS, MAX_SHAPES, check_limit
+from groupsketch.core.limits import MAX_COORDINATE
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.marks import Curve, Mark, all_cubics
 from groupsketch.importers.svg.colours import (
@@ -20,8 +20,9 @@ from groupsketch.importers.svg.colours import (
     with_templates,
 )
 from groupsketch.importers.svg.context import Context
-from groupsketch.importers.svg.document import MAX_DEPTH, Document, address_in
+from groupsketch.importers.svg.document import Document, address_in
 from groupsketch.importers.svg.effects import Effects
+from groupsketch.importers.svg.expansion import Expansion
 from groupsketch.importers.svg.losses import Loss, Losses
 from groupsketch.importers.svg.markers import PLACES, marker_placements, marker_size
 from groupsketch.importers.svg.node import Node
@@ -31,9 +32,6 @@ from groupsketch.importers.svg.patterns import Pattern
 from groupsketch.importers.svg.text import Typesetter
 from groupsketch.importers.svg.units import Size, fitted, placement, view_box
 
-# Each use of an element counts anew, so that clones of clones cannot multiply without end.
-MAX_EXPANDED_ELEMENTS = 100_000
-MAX_EXPANDED_CHARACTERS = 24_000_000
 _DRAWN = SHAPE_TAGS | {"g", "a", "svg", "switch", "use", "text", "image"}
 _UNDRAWABLE = dict.fromkeys(("foreignobject", "flowroot"), Loss.FLOWED_TEXT)
 _UNDRAWABLE |= dict.fromkeys(("animate", "animatetransform", "animatemotion"), Loss.ANIMATION)
@@ -52,18 +50,22 @@ class Walker:
         self.typesetter = Typesetter(document, fonts, losses)
         self.effects = Effects(self, stage)
         self.pictures: list[Picture] = []
-        self._elements = self._characters = self._points = self._marks = 0
+        self._expansion = Expansion()
+        self._homes: dict[Node, Context] = {}
 
     def enter(self, node: Node, outer: Context) -> Context:
-        self._elements += 1 + (len(node.children) + len(outer.style) + len(node.attributes)) // 50
-        self._characters += sum(len(v) for k, v in node.attributes.items() if k != "href")
-        self._characters += len(node.text) + len(node.tail) + sum(map(len, outer.style.values()))
-        check_limit(self._elements, MAX_EXPANDED_ELEMENTS, "elements, with each clone counted")
-        check_limit(
-            self._characters, MAX_EXPANDED_CHARACTERS, "characters, with each clone counted"
-        )
-        check_limit(len(outer.trail), MAX_DEPTH, "levels of nesting, with each clone counted")
+        self._expansion.count_element(node, outer)
         return outer.within(node)
+
+    def at_definition(self, node: Node, context: Context) -> Context:
+        """A clip, mask, marker or pattern is placed where it is used, styled where it stands."""
+        if node.parent is None:
+            return replace(context, style={})
+        if node.parent not in self._homes:
+            above = self.at_definition(node.parent, context)
+            self._homes[node.parent] = self.enter(node.parent, above)
+        home = self._homes[node.parent]
+        return replace(context, style=home.style, em=home.em, clipping=False)
 
     def follow(self, reference: str, context: Context) -> Node | None:
         """The element that a reference names, unless it is missing or would hold itself."""
@@ -140,10 +142,12 @@ class Walker:
         return self.effects.cropped(marks, size, context)
 
     def _markers(self, curves: list[Curve], context: Context) -> list[Mark]:
-        marks = []
-        for place in PLACES if context.trail[-1].tag not in ("rect", "circle", "ellipse") else ():
-            if curves and (marker := self.follow(context.style.get(place, ""), context)):
-                home = context.at_definition(marker)
+        marks: list[Mark] = []
+        if not curves or context.trail[-1].tag in ("rect", "circle", "ellipse"):
+            return marks
+        for place in filter(context.style.__contains__, PLACES):
+            if marker := self.follow(context.style[place], context):
+                home = self.at_definition(marker, context)
                 paints = {
                     f"--context-{k}": context.style.get(k, "none") for k in ("fill", "stroke")
                 }
@@ -156,16 +160,13 @@ class Walker:
     def _painted(self, curves: Sequence[Curve], context: Context) -> list[Mark]:
         if not curves or context.keyword("visibility") in ("hidden", "collapse"):
             return []
-        self._marks += 1
-        self._points += sum(len(curve.chain) for curve in curves)
-        check_limit(self._marks, MAX_SHAPES, "shapes")
-        check_limit(self._points, MAX_POINTS, "points")
+        self._expansion.count_shape(curves)
         placed = [Curve(transform(context.matrix, chain), closed) for chain, closed in curves]
         if not all(np.abs(curve.chain).max() <= MAX_COORDINATE for curve in placed):
             raise InputError(
                 f"The drawing has a coordinate that is not finite, or past {MAX_COORDINATE:,}."
             )
-        if "--clip" in context.style:
+        if context.clipping:
             rule = {"fill-rule": context.keyword("clip-rule")}
             return [Mark(placed, fill=fill_of(BLACK, replace(context, style=rule)))]
         inside, tiles = self._paint(context.style.get("fill", "black"), curves, context)
@@ -191,9 +192,11 @@ class Walker:
                 box: Floats = np.array(bounds(all_cubics(curves)[0]))
                 merged = with_templates(server, self.document)
                 if server.tag == "pattern":
-                    home = self.enter(server, context.at_definition(server))
+                    home = self.enter(server, self.at_definition(server, context))
+                    self._expansion.count_element(merged, context)
                     return Pattern(self, merged, box, home).paint(tile)
-                self._elements += len(merged.children) // 8
+                for node in (merged, *merged.children):
+                    self._expansion.count_element(node, context)
                 colour, varies = gradient_colour(merged, box, context)
                 self.losses[Loss.GRADIENT] += varies
                 return colour, None

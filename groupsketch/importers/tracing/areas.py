@@ -24,6 +24,8 @@ MAX_FILLS = 120
 MAX_COLOURS = 12
 MAX_HOLES = 30
 COLOUR_SPREAD = 0.24
+TOLERANCE = 1.8
+CORNER_DEGREES = 55
 STEP = 2  # areas are traced at every second pixel
 SMALLEST_PATCH = 40  # cells
 
@@ -83,10 +85,10 @@ def _patches(colours: Floats, areas: Mask) -> Ints:
 
 
 def _outlines(region: Mask, corner: tuple[int, int]) -> list[Curve]:
-    soft = ndimage.gaussian_filter(np.pad(region, 3).astype(np.float32), 1.0)
+    soft = ndimage.gaussian_filter(np.pad(region, 3).astype(np.float32), 1.2)
     rings = sorted(find_contours(soft, 0.5), key=len, reverse=True)[: MAX_HOLES + 1]
     return [
-        smooth_curve((ring[:, ::-1] - 3 + corner) * STEP + 0.5, 1.3, 55)
+        smooth_curve((ring[:, ::-1] - 3 + corner) * STEP + 0.5, TOLERANCE, CORNER_DEGREES)
         for ring in rings
         if len(ring) > 14
     ]

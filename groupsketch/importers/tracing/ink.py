@@ -50,7 +50,10 @@ def find_ink(sheet: Sheet, sensitivity: float, floor: float = 0) -> Ink:
         lines = pieces_holding(lines, lines & ~grown(areas, 4), SMALLEST_MARK)
         # The bold outlines of clip art have corners and swellings, which only fills can keep.
         is_clip_art = not sheet.photographed and areas.sum() > 3 * lines.sum()
-        if not (is_clip_art and typical_width(outlines) > BOLD_OUTLINE):
+        width = typical_width(outlines)
+        if not (is_clip_art and width > BOLD_OUTLINE):
+            reach = max(5, round(0.8 * width))
+            outlines &= ~(grown(shrunk(outlines, reach), reach + 2) & areas)  # such as a pupil
             lines |= outlines
             areas &= ~(outlines & ~shrunk(areas, 2))  # or the colour would peep out past them
     if sheet.photographed:

@@ -52,7 +52,9 @@ def sheet_of(picture: Image.Image) -> Sheet:
     lighting, on_sheet = _lighting(colours, usable)
     paper = np.median(lighting[:, ::9, ::9], axis=(1, 2)) if inverted else np.ones(3, np.float32)
     lighting = np.maximum(lighting, 0.02) / np.maximum(paper, 0.02)[:, None, None]
-    return Sheet(colours / lighting, lighting.mean(axis=0), paper, usable & on_sheet, True, inverted)
+    return Sheet(
+        colours / lighting, lighting.mean(axis=0), paper, usable & on_sheet, True, inverted
+    )
 
 
 def _commonest(sample: Floats) -> Floats:
@@ -77,7 +79,7 @@ def _without_transparency(picture: Image.Image) -> tuple[Floats, Mask]:
 
 
 def _is_erased_sheet(colours: Floats, opaque: Mask) -> bool:
-    """An eraser cuts through bare paper. A figure on a clear ground ends in an outline or a colour."""
+    """An eraser cuts through bare paper. A cut-out figure ends in an outline or a colour."""
     border = opaque & ~shrunk(opaque, 2)
     if not border.any() or shrunk(opaque, 15).sum() < 0.5 * opaque.sum():
         return False

@@ -89,13 +89,15 @@ def _without_spurs(branches: list[Branch], radius: Floats) -> list[Branch]:
 
 
 def _merge_crossings(branches: list[Branch], radius: Floats) -> list[Branch]:
-    """Two lines that cross thin down to two forks with a bar between: long, if the angle is small."""
+    """Two lines that cross thin down to two forks and a bar: a long one at a small angle."""
     meeting = _ends_by_node(branches)
 
     def forks_ahead(bar: End) -> bool:
         back, others = _heading(_inward(bar, branches)), meeting[branches[bar[0]].nodes[bar[1]]]
         return all(
-            _turn(-back, _heading(_inward(end, branches))) < MAX_TURN for end in others if end != bar
+            _turn(-back, _heading(_inward(end, branches))) < MAX_TURN
+            for end in others
+            if end != bar
         )
 
     merged: dict[int, int] = {}
