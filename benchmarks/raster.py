@@ -76,13 +76,13 @@ def print_scaling(stage: Stage, shapes: Sequence[Shape], options: Any) -> None:
     sizes = [(300, FRAMES), (3000, FRAMES), (300, 10 * FRAMES)]
     measures_memory = options.backend == "numba" or options.device == "cuda"
     costs = []
+    round_trip(shaken(stage, shapes, 1), options.backend, options.device)()  # compiles
     for count, frames in sizes:
         animation = shaken(stage, repeated(shapes, count), frames, pixels=10)
         work = round_trip(animation, options.backend, options.device)
-        seconds = best_seconds(work, options.repeats)
-        costs.append(
-            [seconds * 1e3, peak_megabytes(work, options.device) if measures_memory else np.nan]
-        )
+        # On the first call, since later ones reuse its memory.
+        megabytes = peak_megabytes(work, options.device) if measures_memory else np.nan
+        costs.append([best_seconds(work, options.repeats) * 1e3, megabytes])
     print_table(
         ["Shapes", "Frames", "ms", "Peak MB", "Time ratio", "Memory ratio"],
         (

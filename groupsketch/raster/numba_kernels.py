@@ -222,7 +222,7 @@ def _fill_coverage(area: float, kind: int) -> tuple[float, float]:
 def _with_room(tape: Array, needed: int) -> Array:
     if needed <= len(tape):
         return tape
-    longer = np.empty(2 * needed, MARK)
+    longer = np.empty(needed + needed // 2, MARK)
     for index in range(len(tape)):
         longer[index] = tape[index]
     return longer
@@ -280,6 +280,7 @@ def paint_frame(
     opacity: Array,  # [L]
     radius: Array,  # [L]
     paper: Array,  # [3]
+    tape: Array,  # written, or replaced by a longer one
 ) -> tuple[Array, Array]:
     """Gives the tape, and where each paint's marks start in it [L + 1]."""
     _, height, width = image.shape
@@ -292,7 +293,6 @@ def paint_frame(
     )
     search = slots, places, tiles
     steps = np.zeros((height if (kind != STROKE).any() else 0, width), np.float32)
-    tape = np.empty(16 * len(segments), MARK)
     mark_start = np.zeros(len(kind) + 1, np.int64)
     count = int64(0)
     for paint in range(len(kind)):

@@ -32,7 +32,7 @@ def _painter(
 
 
 class Rasterizer:
-    """Paints one animation's shapes at one size. It holds no state between calls."""
+    """Paints one animation's shapes at one size. Threads can share it."""
 
     def __init__(
         self,

@@ -110,6 +110,18 @@ def test_the_gradient_can_be_taken_twice_and_from_any_strides():
     torch.testing.assert_close(broadcast, torch.autograd.grad(frames, points, frames * 0 + 1))
 
 
+def test_tapes_are_reused_but_never_while_their_graph_lives():
+    animation = scribbles(4)
+    rasterizer = make_rasterizer(animation, SIZE)
+    points = torch.tensor(animation.points, requires_grad=True)
+    loss = rasterizer(points).square().sum()
+    expected = torch.autograd.grad(loss, points, retain_graph=True)
+    for shift in range(5):
+        rasterizer(points + shift)
+    assert len(rasterizer._paint.spare_tapes) == animation.frames
+    torch.testing.assert_close(torch.autograd.grad(loss, points), expected, atol=0, rtol=0)
+
+
 class Tensors(TorchDispatchMode):
     """Notes the type and size of every tensor that is made."""
 
