@@ -95,7 +95,7 @@ export class Autosave {
   }
 
   async #save() {
-    const { project, work } = this.#editor.history.now;
+    const [project, { work }] = [this.#editor.latest, this.#editor.history.now];
     const origin = this.#origins.get(work);
     if (!project.shapes.length || project === this.#written) return;
     this.#written = project;

@@ -1,5 +1,6 @@
 /** The editor's state: the document, the edit under way, what is picked and the frame on show. */
 
+import { groupOf } from "./model/groups.js";
 import { History, newWork } from "./model/history.js";
 import { entryOf } from "./model/keys.js";
 import { clamp, overLimit, schema } from "./model/schema.js";
@@ -19,9 +20,11 @@ const NOTICE_MS = 5000;
 /** Fires "document" when a step or the bake changes, and "view" when anything on show does. */
 export class Editor extends EventTarget {
   history = new History(schema.blank, newWork());
-  baker = new Baker(() => this.changed());
+  baker = new Baker(() => this.#announce());
   camera = new Camera(() => this.project.stage);
-  /** The document with the edit under way and any live refinement. */
+  /** The document with any refinement that is still running. */
+  latest = schema.blank;
+  /** That, with the edit under way. */
   project = schema.blank;
   /** @type {GS.Gesture | null} */
   gesture = null;
@@ -76,16 +79,15 @@ export class Editor extends EventTarget {
 
   /** The picked marks of the timeline. */
   get marks() {
-    return this.#marks.filter((mark) => entryOf(this.project, mark));
+    const { project } = this;
+    return this.#marks.filter(
+      (mark) => entryOf(project, mark) && !groupOf(project, mark.group)?.locked,
+    );
   }
 
   /** Whether marks were picked last, even if they are gone by now. */
   get isOnMarks() {
     return this.#marks.length > 0;
-  }
-
-  get isDrafting() {
-    return this.#draft !== null;
   }
 
   get isRefining() {
@@ -145,14 +147,19 @@ export class Editor extends EventTarget {
 
   /** Call this after changing the history. */
   changed() {
+    const { project } = this.history.now;
+    this.latest =
+      this.live && this.isRefining ? { ...project, refinement: this.live.refinement } : project;
+    this.#announce();
+  }
+
+  #announce() {
     this.#derive();
     this.dispatchEvent(new Event("document"));
   }
 
   #derive() {
-    const { project: saved } = this.history.now;
-    const base =
-      this.live && this.isRefining ? { ...saved, refinement: this.live.refinement } : saved;
+    const base = this.latest;
     this.project = this.#draft?.(base) ?? base;
     // Sending every shape again at each move of a drag would only slow it down.
     this.baker.want(this.project.shapes === base.shapes ? this.project : base);

@@ -72,10 +72,11 @@ async function loadStyle(name) {
 /** @param {GS.Editor} editor @param {GS.View} recent @param {boolean} unsaved */
 function workspace(editor, recent, unsaved) {
   const canvas = { tabindex: 0, role: "application", "aria-label": "Stage" };
+  const { width, height } = editor.project.stage;
   const isBusy = editor.asking > 0 || !editor.baker.hasBaked(editor.project);
   return h(
     "div.workspace",
-    { "aria-busy": isBusy },
+    { "aria-busy": isBusy, style: `--tallness: ${height / width}` },
     h("div.top", {}, topBar(editor, recent)),
     h("div.tools", { role: "toolbar", "aria-label": "Tools" }, toolbar(editor)),
     h("div.stage", {}, h("canvas", canvas), stageMessages(editor, unsaved)),

@@ -98,18 +98,19 @@ export function addKey(editor) {
 /** @param {GS.Editor} editor */
 export function deleteKeys(editor) {
   // They stay picked, so that a second press of Delete does not take the group as well.
-  if (editor.marks.length) commitUnlocked(editor, "Delete key", deleteMarks(editor.marks));
+  if (editor.marks.length) editor.commit("Delete key", deleteMarks(editor.marks));
 }
 
 /** @param {GS.Editor} editor @param {number} frames */
 export function shiftKeys(editor, frames) {
+  if (!frames) return;
   const { marks, project, selection } = editor;
   let shift = allowedShift(project, marks, frames);
   // Step over other keys, which would be lost if one landed on them.
   const others = deleteMarks(marks)(project);
   while (marks.some((mark) => entryOf(others, shifted(mark, shift)))) shift += Math.sign(frames);
   if (!shift || shift !== allowedShift(project, marks, shift)) return;
-  if (!commitUnlocked(editor, "Move key", moveMarks(marks, shift))) return;
+  editor.commit("Move key", moveMarks(marks, shift));
   editor.select(
     selection.picked,
     marks.map((mark) => shifted(mark, shift)),

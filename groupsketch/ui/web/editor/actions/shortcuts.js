@@ -5,22 +5,30 @@ import { TOOLS } from "../tools/tools.js";
 import * as commands from "./commands.js";
 
 const TYPING =
-  "textarea, select, [contenteditable], input:not([type=range], [type=checkbox], [type=color])";
+  "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=color])";
 /** @type {Record<string, GS.Point>} */
 const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
 
 /** @param {GS.Editor} editor @param {HTMLElement} host */
 export function listenToKeys(editor, host) {
+  // A clicked button keeps the focus, but the space bar then means play rather than another click.
+  /** @type {EventTarget | undefined} */
+  let clicked;
+  host.addEventListener("pointerdown", (event) => {
+    clicked = event.composedPath().find((node) => node instanceof HTMLButtonElement);
+  });
   document.addEventListener("keydown", (event) => {
+    if (event.key === "Tab") clicked = undefined;
     const target = /** @type {HTMLElement} */ (event.composedPath()[0]);
-    if (event.defaultPrevented || event.altKey || target.closest?.(`${TYPING}, dialog`)) return;
+    if (event.defaultPrevented || event.altKey || target.closest(TYPING)) return;
+    if (host.closest("[inert]")) return;
     const key = event.key?.toLowerCase();
     const withControl = event.ctrlKey || event.metaKey;
     const isHere = target === document.body || event.composedPath().includes(host);
     // Undo also works just after a button of the page around the editor.
-    if (!isHere && !(withControl && "zy".includes(key))) return;
-    if (target.matches("input") && !withControl) return;
-    if (key === " " && target.matches("button:focus-visible, summary")) return;
+    if (!isHere && !(withControl && ["z", "y"].includes(key))) return;
+    if (target.matches("input, select") && !withControl) return;
+    if (key === " " && target.matches("button") && target !== clicked) return;
     const action = withControl
       ? chord(editor, key, event.shiftKey)
       : plain(editor, key, event, target);

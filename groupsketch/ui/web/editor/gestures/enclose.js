@@ -38,8 +38,10 @@ export function clickToPick(editor, pointer) {
 /** Pick what a drag on this item means, unless it is picked already. @param {GS.Editor} editor @param {import("../stage/scene.js").Item} item @param {GS.Pointer} pointer */
 export function takeHold(editor, item, pointer) {
   const { selection, still } = editor;
-  // A click on a stroke picks it alone, but a drag that follows means the thing that it is part of.
-  const isStray = selection.loose && selection.shapes.size === 1 && item.group === null;
-  if (selection.shapes.has(item.shape.id) && !isStray) return;
+  if (selection.movable && selection.shapes.has(item.shape.id)) return;
   editor.select({ shapes: pointer.alt ? [item.shape.id] : thingOf(still, item) });
+  const { loose, shapes } = editor.selection;
+  if (loose && shapes.size > Math.max(0.9 * editor.project.shapes.length, 20)) {
+    editor.notify("These strokes touch, so they move as one. To move a part, undo and lasso it.");
+  }
 }

@@ -33,6 +33,8 @@ export async function call(name, request) {
       body,
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
+    // A host that is restarting the server may answer with a page of its own.
+    if (reply.headers.get("Content-Type")?.includes("html")) throw new TypeError("Not our reply");
     if (reply.ok) return await reply.arrayBuffer();
   } catch {
     throw new CallError("The server cannot be reached.", 0);

@@ -1,4 +1,4 @@
-/** The canvas: the desk, the paper, the frame on show and what the tool draws over it. */
+/** The canvas: the paper, the frame on show and what the tool draws over it. */
 
 import { colourOf } from "../model/groups.js";
 import { TOOLS } from "../tools/tools.js";
@@ -8,6 +8,8 @@ import { Still } from "./still.js";
 
 // A larger selection is marked with thin lines, which are quicker to paint.
 const MOST_GLOWING = 150;
+// It shows on the desk of either theme.
+const GREY = "#8a8892";
 const ONION_SECONDS = 1 / 6;
 /** How many steps away each skin is, and its colour: red before, green after. @type {[number, string][]} */
 const ONION_SKINS = [
@@ -18,25 +20,16 @@ const ONION_SKINS = [
 ];
 
 export class Picture {
-  #desk = "";
-  #edge = "";
-
   /** @param {GS.Editor} editor @param {HTMLCanvasElement} canvas */
   constructor(editor, canvas) {
     this.editor = editor;
     this.canvas = canvas;
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     new ResizeObserver(() => this.#measure()).observe(canvas);
-    // Gradio marks the dark theme with a class on the body.
-    new MutationObserver(() => this.#measure()).observe(document.body, {
-      attributeFilter: ["class"],
-    });
   }
 
   #measure() {
     const { canvas } = this;
-    const style = getComputedStyle(canvas);
-    [this.#desk, this.#edge] = [style.backgroundColor, style.color];
     this.editor.camera.size = [canvas.clientWidth, canvas.clientHeight];
     this.paint();
   }
@@ -67,7 +60,7 @@ export class Picture {
     this.#paintShapes(glows ? selection.groups : []);
     context.restore();
     if (!editor.playing) this.#veilBeyond(page);
-    context.strokeStyle = this.#edge;
+    context.strokeStyle = `${GREY}50`;
     context.lineWidth = 1 / camera.scale;
     context.strokeRect(0, 0, width, height);
 
@@ -107,10 +100,12 @@ export class Picture {
     const beyond = new Path2D(page);
     const [width, height] = camera.size.map((side) => side / camera.scale);
     beyond.rect(...camera.toStage([0, 0]), width, height);
-    context.globalAlpha = 0.7;
-    context.fillStyle = this.#desk;
+    context.save();
+    context.globalCompositeOperation = "source-in";
+    context.clip(beyond, "evenodd");
+    context.fillStyle = `${GREY}70`;
     context.fill(beyond, "evenodd");
-    context.globalAlpha = 1;
+    context.restore();
   }
 
   /** @param {number} width */
