@@ -15,7 +15,6 @@ from groupsketch.raster.numba_kernels import MARK, frame_gradient, paint_frame
 from groupsketch.raster.scene import Scene
 from groupsketch.raster.threads import for_each
 
-
 _MARKS_PER_SEGMENT = 16  # a first guess
 
 
