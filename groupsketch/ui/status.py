@@ -6,6 +6,7 @@
 import inspect
 import json
 import logging
+import re
 from collections.abc import AsyncIterator, Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,6 +21,8 @@ from groupsketch.ui.scripts import call_js, widget
 from groupsketch.ui.streaming import latest_of
 
 logger = logging.getLogger(__name__)
+# Messages are shared with the command line, and may name its flags in brackets.
+_FLAG = re.compile(r" \(--[a-z-]+\)")
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,7 @@ def _reports(
             yield last, last.to_data(ticket)
         return
     except GroupSketchError as error:
-        message = str(error)
+        message = _FLAG.sub("", str(error))
     except Exception:
         logger.exception("A job failed")
         message = "Something went wrong on the server. Your drawing is safe."

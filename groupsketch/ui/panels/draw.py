@@ -5,13 +5,12 @@ from functools import partial
 import gradio as gr
 
 from groupsketch.core.project import Project
-from groupsketch.ui.editor.component import editor_js
 from groupsketch.ui.panels.gallery import gallery
 from groupsketch.ui.panels.heading import heading
 from groupsketch.ui.panels.imported import imported_report
 from groupsketch.ui.panels.photo import PhotoDialog
 from groupsketch.ui.scratch import gathered, uploaded
-from groupsketch.ui.scripts import widget
+from groupsketch.ui.scripts import call_js, widget
 from groupsketch.ui.status import Call, Edit, Report, Status
 from groupsketch.workflow.opening import fit_stage, is_picture, open_input
 
@@ -24,7 +23,7 @@ def draw_panel(photo: PhotoDialog) -> None:
         camera = gr.Button("Photo or camera")
         blank = gr.Button("Blank page")
         added = gr.UploadButton("Add a drawing", file_count="multiple", elem_id="add")
-        fit = gr.Button("Fit the stage")
+        fit = gr.Button("Fit to drawing")
     status = Status("draw")
     gallery()
     widget("dropping", "dropping")
@@ -46,10 +45,10 @@ def draw_panel(photo: PhotoDialog) -> None:
             concurrency_limit=2,
         )
     status.run(_fit, [fit.click], starting="Fitting…", concurrency_limit=2)
-    blank.click(None, js=editor_js("editor.openBlank()")).then(None, js=status.js("clear"))
+    blank.click(None, js=call_js("status", "open", "null"))
     photo.connect(camera, status)
 
 
 def _fit(call: Call) -> Report:
     fitted = fit_stage(call.project)
-    return Report("The stage now fits the drawing.", edit=Edit("apply", fitted, "Fit the stage"))
+    return Report("The stage now fits the drawing.", edit=Edit("apply", fitted, "Fit to drawing"))

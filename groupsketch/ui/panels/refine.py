@@ -47,7 +47,7 @@ def refine_panel(step: gr.Tab, prompt: Prompt, refiner: Refiner, deployment: Dep
         clip = gr.File(label="Clip", show_label=False, elem_id="clip")
     show_by_choice(guidance, {by_text: ["text"], by_clip: ["clip"]})
     strength = gr.Slider(
-        0, 4, 1, step=0.1, label="Strength", info="How far it may stray.", buttons=[]
+        0.2, 2, 1, step=0.1, label="Strength", info="How far it may stray.", buttons=[]
     )
     with gr.Row(elem_classes="actions"):
         go = gr.Button(
@@ -69,6 +69,9 @@ def refine_panel(step: gr.Tab, prompt: Prompt, refiner: Refiner, deployment: Dep
             "steps": gr.Textbox(label="Steps", placeholder="Automatic", max_lines=1),
             "seed": gr.Textbox(label="Seed", placeholder="0", max_lines=1),
             "model": gr.Textbox(label="Video model", placeholder="Hub id or folder", visible=owner),
+            "without": gr.CheckboxGroup(
+                [("Motion context (DINOv2)", "context")], label="Leave out"
+            ),
             "low_memory": gr.Checkbox(label="Use less GPU memory", visible=owner),
         }
         remote = gr.Textbox(

@@ -2,7 +2,7 @@
 
 import { editorReady } from "../editor/ready.js";
 import { make, served } from "./elements.js";
-import { statusNamed } from "./status.js";
+import { open, statusNamed } from "./status.js";
 
 /** @typedef {{name: string, title: string, url: string}} Card */
 /**
@@ -36,10 +36,8 @@ export async function mount({ element, props, server }) {
     const picture = make("img", { src: served(url), alt: "" });
     const card = make("button", { className: "card" }, picture, make("span", {}, title));
     card.onclick = async () => {
-      status.clear();
       const project = await example(name);
-      if (project) editor.open(project, { label: "Open an example" });
-      showStage();
+      if (project) open(project, "Open an example");
     };
     editor.subscribe(({ project }) => (card.ariaCurrent = String(project.title === title)));
     return card;
@@ -54,7 +52,7 @@ export async function mount({ element, props, server }) {
   // A link pasted into an open tab does not reload it.
   addEventListener("hashchange", async () => {
     const project = await linked();
-    if (project) editor.open(project, { label: "Open a link" });
+    if (project) open(project, "Open a link");
   });
 }
 
@@ -62,9 +60,4 @@ export async function mount({ element, props, server }) {
 function complain(message) {
   status.show({ message, failed: true });
   editor.notify(message);
-}
-
-/** On a phone the stage is above the panel, out of sight. */
-function showStage() {
-  document.getElementById("editor")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }

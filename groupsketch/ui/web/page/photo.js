@@ -76,7 +76,8 @@ function makeModal() {
 /** @param {{data: Part}} call one of several in the same turn, which share an id */
 function accept({ data }) {
   if (parts[0]?.id !== data.id) {
-    const state = (parts = []);
+    parts = [];
+    const state = parts;
     queueMicrotask(() => send(state));
   }
   parts.push(data);

@@ -7,9 +7,9 @@ const editor = await editorReady;
 /** @param {import("./types.js").Widget} widget */
 export function mount({ trigger }) {
   let prompt = "";
-  editor.subscribe(({ project }) => {
+  editor.subscribe(({ project, stale }) => {
     document.body.toggleAttribute("data-planned", Boolean(project.plan));
-    document.body.toggleAttribute("data-refined", Boolean(project.refinement));
+    document.body.toggleAttribute("data-refined", Boolean(project.refinement) && !stale);
     if (project.prompt !== prompt) trigger("edit");
     prompt = project.prompt;
   });

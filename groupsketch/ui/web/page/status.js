@@ -80,6 +80,10 @@ class Status {
     this.show({ message: "" });
   }
 
+  clearIfIdle() {
+    if (!this.#job) this.clear();
+  }
+
   /** @param {Report} report */
   show({ message, details = [], failed = false, busy = false, fraction = null, offers = [] }) {
     this.#line.textContent = message;
@@ -101,8 +105,8 @@ class Status {
   #finish(report) {
     const kept = this.#job?.refined && (report.failed || !report.ticket);
     this.#end();
-    this.show(kept ? { ...report, details: ["The result so far is kept."] } : report);
-    this.#view.scrollIntoView({ block: "nearest" });
+    this.show(kept ? { ...report, message: `${report.message} The result so far is kept.` } : report);
+    if (report.edit?.kind !== "open") this.#view.scrollIntoView({ block: "nearest" });
   }
 
   /** However a refinement ends, its last preview becomes the result. */
@@ -125,7 +129,7 @@ class Status {
       job.refined = edit;
       editor.previewRefinement(project.refinement, { revision });
     } else if (kind === "open") {
-      editor.open(project, { label });
+      open(project, label);
     } else {
       editor.apply(project, { label, revision, place: kind === "place" });
     }
@@ -141,6 +145,18 @@ class Status {
 function keepRefinement(job) {
   if (job.refined) editor.applyRefinement(JSON.parse(job.refined.project), job);
   delete job.refined;
+}
+
+/**
+ * Another drawing, or a blank page. What was said about the last one goes.
+ * @param {GS.Project | null} project
+ */
+export function open(project, label = "") {
+  statuses.forEach((status) => status.clearIfIdle());
+  if (project) editor.open(project, { label });
+  else editor.openBlank();
+  // On a phone the stage is above the panel, out of sight.
+  document.getElementById("editor")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 /** @param {string} name */

@@ -32,9 +32,3 @@ export interface Report {
   edit?: Edit | null;
   offers?: Offer[];
 }
-
-declare global {
-  interface Window {
-    gradio_config: { root: string };
-  }
-}

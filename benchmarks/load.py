@@ -1,0 +1,200 @@
+"""Many visitors edit and export on a copy that this starts on loopback, while one refinement runs.
+
+python -m benchmarks.load [--visitors 30] [--seconds 45]
+"""
+
+import argparse
+import hashlib
+import io
+import itertools
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx
+import numpy as np
+import psutil
+from PIL import Image
+
+from benchmarks.timing import print_table
+from groupsketch.core.project import Project
+from groupsketch.core.project_file import project_to_data, project_to_json
+from groupsketch.ui.editor.calls import EditorServer
+from groupsketch.workflow.examples import examples
+from groupsketch.workflow.opening import open_input
+from groupsketch.workflow.refining import RefineOptions
+from groupsketch.workflow.remote import refine_remotely
+
+MAX_VISITORS, MAX_SECONDS = 60, 150
+SECONDS_BETWEEN_EDITS, SECONDS_BETWEEN_EXPORTS = 2, 30
+EXPORT = {"size": 480}
+
+
+@dataclass
+class Visitor:
+    """Each has an example on paper of their own colour, so a swapped result shows."""
+
+    number: int
+    http: httpx.Client
+    editor_id: int
+    edit_seconds: list[float] = field(default_factory=list)
+    export_seconds: list[float] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    bakes: list[tuple[dict[str, Any], bytes]] = field(default_factory=list)
+    mixed_exports: int = 0
+
+    def __post_init__(self) -> None:
+        project = open_input(examples()[self.number % len(examples())].project_path).project
+        self.paper = (240, 4 * self.number, 240)
+        stage = project.stage.changed(paper="#" + bytes(self.paper).hex())
+        self.project = project.changed(stage=stage)
+        self._shapes = json.dumps(project_to_data(project)["shapes"])
+        self._random = random.Random(self.number)
+        self._token = ""
+
+    def stay(self, until: float) -> None:
+        next_export = time.monotonic() + self._random.uniform(0, SECONDS_BETWEEN_EXPORTS)
+        while True:
+            time.sleep(self._random.uniform(0, 2 * SECONDS_BETWEEN_EDITS))
+            if (started := time.monotonic()) > until:
+                return
+            exporting = started > next_export
+            next_export += exporting * SECONDS_BETWEEN_EXPORTS
+            try:
+                self.export() if exporting else self.edit()
+            except (httpx.HTTPError, ValueError, OSError) as error:
+                self.errors.append(repr(error))
+
+    def edit(self) -> None:
+        """Moves a key, and asks for the preview as the browser does."""
+        group = next(group for group in self.project.groups if group.keys)
+        moved = group.keys[-1].changed(x=self._random.uniform(-50, 50))
+        self.project = self.project.with_group(group.changed(keys=(*group.keys[:-1], moved)))
+        outline = self.project.model_dump(mode="json", exclude={"shapes", "refinement"})
+        whole = {"shapes": {"text": self._shapes}}
+        bulk = {"shapes": {"token": self._token}} if self._token else whole
+        call = {
+            "data": {"name": "bake", "request": {"project": outline, "bulk": bulk}},
+            "fn_name": "editor_call",
+            "component_id": self.editor_id,
+            "session_hash": "editor",
+        }
+        started = time.monotonic()
+        reply = self.http.post("gradio_api/component_server", json=call).raise_for_status()
+        self.edit_seconds.append(time.monotonic() - started)
+        header, digest = _parts(reply.content)
+        self._token = header["tokens"]["shapes"]
+        self.bakes.append(({"project": outline, "bulk": whole}, digest))
+
+    def export(self) -> None:
+        started = time.monotonic()
+        call = {"data": [project_to_json(self.project), "gif", EXPORT]}
+        event = self.http.post("gradio_api/call/export", json=call).raise_for_status().json()
+        events = self.http.get(f"gradio_api/call/export/{event['event_id']}").text
+        [file] = json.loads(events.partition("event: complete\ndata: ")[2])
+        content = self.http.get(file["url"]).raise_for_status().content
+        self.export_seconds.append(time.monotonic() - started)
+        pixels = np.asarray(Image.open(io.BytesIO(content)).convert("RGB"), dtype=int)
+        self.mixed_exports += (np.abs(pixels - self.paper).max(axis=2) <= 1).mean() < 0.2
+
+    def mixed_results(self) -> int:
+        """Every preview is baked again here, once the load is over, and compared."""
+        alone = EditorServer()
+        return self.mixed_exports + sum(
+            _parts(bytes(alone.answer({"name": "bake", "request": request}).body))[1] != digest
+            for request, digest in self.bakes
+        )
+
+
+def _parts(preview: bytes) -> tuple[dict[str, Any], bytes]:
+    end = 4 + int.from_bytes(preview[:4], "little")
+    return json.loads(preview[4:end]), hashlib.sha256(preview[end:]).digest()
+
+
+@contextmanager
+def running_copy() -> Iterator[tuple[str, psutil.Process]]:
+    program = "from groupsketch.ui.launch import launch; launch('127.0.0.1')"
+    environment = os.environ | {"GROUPSKETCH_PUBLIC": "1"}
+    with subprocess.Popen(
+        [sys.executable, "-c", program], env=environment, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            assert server.stdout
+            yield server.stdout.readline().split()[-1], psutil.Process(server.pid)
+        finally:
+            server.terminate()
+
+
+def endless_refinement() -> tuple[Project, RefineOptions]:
+    example = next(example for example in examples() if example.clip_path)
+    options = RefineOptions(clip=example.clip_path, steps=20_000)
+    return open_input(example.project_path).project, options
+
+
+def spread(seconds: list[float]) -> str:
+    if not seconds:
+        return "none"
+    median, most, worst = 1000 * np.percentile(seconds, [50, 95, 100])
+    return f"{len(seconds)}: median {median:.0f} ms, 95% {most:.0f} ms, worst {worst:.0f} ms"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--visitors", type=int, default=30)
+    parser.add_argument("--seconds", type=float, default=45)
+    asked = parser.parse_args()
+    if not (0 < asked.visitors <= MAX_VISITORS and 5 <= asked.seconds <= MAX_SECONDS):
+        parser.error(f"at most {MAX_VISITORS} visitors, for 5 to {MAX_SECONDS} seconds")
+
+    with running_copy() as (address, server), httpx.Client(base_url=address, timeout=60) as http:
+        components = http.get("config").json()["components"]
+        editor = next(part["id"] for part in components if part["props"].get("elem_id") == "editor")
+        # One visitor to each example first, so that imports and first bakes are not counted.
+        alone = [Visitor(number, http, editor) for number in range(len(examples()))]
+        for visitor in alone:
+            visitor.edit()
+            visitor.export()
+            visitor.edit_seconds.clear()
+            for _ in range(5):
+                visitor.edit()
+        visitors = [Visitor(number, http, editor) for number in range(asked.visitors)]
+        reports = refine_remotely(*endless_refinement(), address)
+        with closing(reports), ThreadPoolExecutor(len(visitors)) as pool:
+            first = last = next(report for report in reports if report.step)
+            until, memory = time.monotonic() + asked.seconds, []
+            stays = [pool.submit(visitor.stay, until) for visitor in visitors]
+            while not all(stay.done() for stay in stays):
+                last = next(reports)
+                memory.append(server.memory_info().rss / 1e6)
+            for stay in stays:
+                stay.result()
+
+    def of(group: list[Visitor], name: str) -> list[Any]:
+        return list(itertools.chain.from_iterable(getattr(visitor, name) for visitor in group))
+
+    errors, mixed = of(visitors, "errors"), sum(visitor.mixed_results() for visitor in visitors)
+    thirds = " / ".join(f"{np.median(part):.0f}" for part in np.array_split(memory, 3))
+    rows = [
+        ("Edits, alone", spread(of(alone, "edit_seconds"))),
+        ("Edits, under load", spread(of(visitors, "edit_seconds"))),
+        ("GIF exports, under load", spread(of(visitors, "export_seconds"))),
+        ("Refinement steps meanwhile", last.step - first.step),
+        ("Server memory by thirds of the run", f"{thirds} MB"),
+        ("Errors", len(errors)),
+        ("Mixed results", mixed),
+    ]
+    print_table([f"{asked.visitors} visitors for {asked.seconds:.0f} s", "Result"], rows)
+    if errors or mixed:
+        sys.exit("\n".join(errors[:5]) or "A visitor got a result that was not theirs.")
+
+
+if __name__ == "__main__":
+    main()

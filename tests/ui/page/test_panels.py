@@ -1,0 +1,271 @@
+"""Each panel, in one browser tab."""
+
+import json
+import threading
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+from groupsketch.core.link import project_from_fragment, project_from_html
+from groupsketch.core.project_file import project_to_json
+from groupsketch.workflow.examples import examples
+from groupsketch.workflow.refining import has_gpu
+from tests.builders import ball_and_box
+from tests.planning.scenes import act, court, first_reply
+from tests.ui.conftest import PATIENCE_MS
+
+MARKUP = "<img src=x onerror=alert(1)>${alert(2)}"
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 900">{}</svg>'
+
+
+def file(name, text):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
+
+
+def completion(text):
+    message = {"role": "assistant", "content": text}
+    return json.dumps({"choices": [{"index": 0, "finish_reason": "stop", "message": message}]})
+
+
+def use_server(visitor, address):
+    visitor.step("Suggest")
+    visitor.choose("Planner", "My own server")
+    visitor.field("Server address").fill(address)
+    if not visitor.field("Model").is_visible():
+        visitor.page.get_by_text("Model settings").click()
+    visitor.field("Model").fill("any")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("cut.svg", SVG[:60], "cut.svg"),
+        ("empty.svg", " ", "is empty"),
+        ("new.json", '{"format": 99}', "newer"),
+        ("bad.json", project_to_json(ball_and_box()).replace('["box"]', f'["{MARKUP}"]'), MARKUP),
+    ],
+    ids=["truncated", "empty", "newer", "markup"],
+)
+def test_bad_input_gets_one_line_of_text_and_changes_nothing(visitor, name, text, words):
+    visitor.open(ball_and_box())
+    before = visitor.revision
+    visitor.upload(file(name, text))
+    visitor.reads("draw", words)
+    assert visitor.report("draw").locator(".failed").count() == 1
+    assert visitor.report("draw").locator("img, li").count() == 0
+    assert visitor.revision == before
+
+
+def test_a_dropped_drawing_lists_what_was_approximated_and_can_be_fitted_and_added_to(visitor):
+    shaded = SVG.format(
+        '<linearGradient id="g"><stop stop-color="red"/><stop offset="1"/></linearGradient>'
+        '<rect x="9" y="9" width="60" height="40" fill="url(#g)"/>'
+    )
+    drop = """(text) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "shaded.svg"));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }"""
+    visitor.step("Share")
+    visitor.page.evaluate(drop, shaded)
+    visitor.reads("draw", "radient")
+    wide = visitor.project.stage
+    visitor.press("Fit to drawing")
+    visitor.reads("draw", "now fits")
+    assert visitor.project.stage != wide
+    visitor.upload(file("dot.svg", SVG.format('<circle r="9"/>')), to="#draw .pairs")
+    visitor.reads("draw", "Added 1 shape")
+    assert (len(visitor.project.shapes), len(visitor.picked)) == (2, 1)
+    visitor.press("Blank page")
+    visitor.until("!editor.project.shapes.length")
+
+
+def test_a_scene_folder_comes_as_several_files(visitor):
+    drawing = SVG.format('<path d="M9 9L99 99" stroke="black"/><path d="M9 99H80" stroke="red"/>')
+    visitor.upload(file("kite.svg", drawing), file("kite_semantic.txt", "kite\t0\nstring\t1\n"))
+    visitor.reads("draw", "2 shapes in 2 groups")
+    assert {group.name for group in visitor.project.groups} == {"kite", "string"}
+
+
+def test_a_photo_is_traced_without_what_is_brushed_over(visitor, tmp_path):
+    photo = Image.new("RGB", (400, 300), "#d8d2c4")
+    ImageDraw.Draw(photo).ellipse((40, 80, 160, 200), outline="#222", width=5)
+    ImageDraw.Draw(photo).line((240, 150, 340, 150), fill="#222", width=5)
+    photo.save(tmp_path / "photo.jpg")
+    visitor.step("Draw")
+    visitor.press("Photo or camera")
+    visitor.page.locator("#chooser input[type=file]").set_input_files(tmp_path / "photo.jpg")
+    visitor.reads("photo", "2 shapes")
+    visitor.page.locator("#picture button[title=Undo]:enabled").wait_for()
+    visitor.field("Brush").click()
+    box = visitor.page.locator("#picture canvas").first.bounding_box()
+    across = [(box["x"] + box["width"] * x, box["y"] + box["height"] / 2) for x in (0.53, 0.9)]
+    visitor.drag_in_window(*across)
+    visitor.reads("photo", "1 shape")
+    visitor.press("Use drawing")
+    visitor.reads("draw", "Opened 1 shape")
+    assert np.ptp(visitor.project.shapes[0].contours[0].chain[:, 1]) > 50
+    visitor.page.wait_for_function("!document.getElementById('workspace').inert")
+
+
+def test_a_suggestion_with_no_model_is_one_undo_step(visitor):
+    visitor.open(court())
+    visitor.step("Suggest")
+    visitor.choose("Planner", "No model")
+    visitor.page.locator("#prompt-0 textarea").fill("A game.")
+    visitor.until("editor.project.prompt === 'A game.'")
+    visitor.press("Suggest groups and motion")
+    visitor.reads("suggest", "not used")
+    assert visitor.project.groups
+    visitor.undo()
+    assert visitor.project == court(prompt="A game.")
+
+
+def test_a_chat_reply_is_corrected_then_used(visitor):
+    project = court(prompt="The ball spins.")
+    visitor.open(project)
+    visitor.step("Suggest")
+    visitor.choose("Planner", "Any chat")
+    visitor.press("Write the request")
+    assert "The ball spins." in visitor.field("Copy the text").input_value()
+    visitor.field("The assistant's reply").fill(first_reply(project, act(MARKUP, "spin")))
+    visitor.press("Use the reply")
+    assert "onerror" in visitor.field("Copy the correction").input_value()
+    assert (visitor.project, visitor.report("suggest").locator("img").count()) == (project, 0)
+    reply = first_reply(project, act("ball", "spin"))
+    visitor.field("The assistant's reply").fill(f"Sure!\n```json\n{reply}\n```")
+    visitor.press("Use the reply")
+    visitor.until("editor.project.plan")
+    assert visitor.project.group("ball").behaviours[0].kind == "spin"
+
+
+def test_a_model_plans_and_follows_up_and_its_key_goes_nowhere_else(visitor, stand_in):
+    project, asked = court(prompt="The ball spins."), []
+    replies = [
+        first_reply(project, act("ball", "spin")),
+        json.dumps({"actions": [act("box", "sway")]}),
+    ]
+
+    def model(_, headers, body):
+        asked.append((headers["Authorization"], body.decode()))
+        return 200, completion(replies[len(asked) - 1])
+
+    visitor.open(project)
+    use_server(visitor, stand_in(model))
+    key = visitor.page.locator("#suggest input[type=password]")
+    key.fill("sk-visitor")
+    visitor.press("Suggest groups and motion")
+    visitor.field("Ask for a change (optional)").fill("The box sways too")
+    visitor.press("Suggest groups and motion")
+    visitor.until("editor.project.groups.filter((group) => group.behaviours.length).length === 2")
+    assert [header for header, _ in asked] == ["Bearer sk-visitor"] * 2
+    assert "The box sways too" in asked[1][1]
+    assert "sk-visitor" not in project_to_json(visitor.project)
+    visitor.choose("Planner", "Anthropic")
+    expect(key).to_have_value("", timeout=PATIENCE_MS)
+
+
+def test_a_cancelled_suggestion_changes_nothing(visitor, stand_in):
+    project, answer = court(prompt="The ball spins."), threading.Event()
+    reply = completion(first_reply(project, act("ball", "spin")))
+    visitor.open(project)
+    use_server(visitor, stand_in(lambda *_: (answer.wait(120), (200, reply))[1]))
+    visitor.press("Suggest groups and motion")
+    visitor.press("Cancel")
+    visitor.reads("suggest", "Cancelled.")
+    answer.set()
+    visitor.step("Share")
+    visitor.press("Get a link")
+    visitor.field("Copy the link").wait_for()
+    assert visitor.project == project
+
+
+def test_with_no_gpu_and_no_clip_the_page_says_what_works(visitor):
+    if has_gpu():
+        pytest.skip("This machine has a GPU.")
+    visitor.open(ball_and_box(prompt="It rolls."))
+    visitor.step("Refine")
+    visitor.page.get_by_text("From the prompt").click()
+    visitor.page.get_by_text("This machine has no GPU").wait_for()
+    visitor.press("Refine")
+    visitor.reads("refine", "needs a GPU")
+    assert "--" not in visitor.report("refine").inner_text()
+    visitor.page.get_by_text("From a clip").click()
+    visitor.press("Refine")
+    visitor.reads("refine", "Add a clip first")
+
+
+def test_an_examples_clip_works_at_once_and_a_stop_keeps_the_result_to_go_on_from(visitor):
+    example = next(example for example in examples() if example.clip_path)
+    visitor.step("Draw")
+    visitor.press(example.title)
+    visitor.until(f"editor.project.title === {example.title!r}")
+    visitor.step("Refine")
+    visitor.page.get_by_text("From a clip").click()
+    visitor.page.get_by_text("Advanced").click()
+    visitor.field("Steps").fill("9000")
+    visitor.press("Refine")
+    visitor.reads("refine", "s left")
+    visitor.until("editor.live")
+    visitor.run("editor.pause()")
+    assert visitor.project.refinement is None
+    visitor.press("Stop and keep the result")
+    visitor.reads("refine", "result so far is kept")
+    stopped = visitor.project.refinement
+    assert stopped
+    visitor.field("Steps").fill("2")
+    visitor.press("Refine more")
+    visitor.reads("refine", "after 2 steps")
+    assert visitor.project.refinement not in (None, stopped)
+    visitor.undo()
+    assert visitor.project.refinement == stopped
+
+
+@pytest.mark.parametrize("label", ["GIF", "Animated SVG"])
+def test_an_export_is_previewed_and_marked_once_it_is_out_of_date(visitor, label):
+    visitor.open(ball_and_box(frames=6, title=label))
+    visitor.step("Share")
+    visitor.choose("Format", label)
+    visitor.press("Export")
+    visitor.reads("share", f".{label[-3:].lower()}")
+    visitor.page.wait_for_function("document.querySelector('img.player')?.naturalWidth === 720")
+    outdated = visitor.page.get_by_text("has changed since").filter(visible=True)
+    assert outdated.count() == 0
+    visitor.press("Hide ball")
+    outdated.wait_for()
+
+
+def test_the_export_settings_reach_the_file(visitor):
+    visitor.open(ball_and_box(frames=12))
+    visitor.step("Share")
+    visitor.choose("Format", "GIF")
+    visitor.page.get_by_text("Size, frame rate").click()
+    visitor.choose("Long side", "256")
+    visitor.choose("Frame rate", "8 fps")
+    visitor.choose("Background", "Black")
+    visitor.field("Loop forever").uncheck()
+    visitor.press("Export")
+    visitor.reads("share", "animation.gif")
+    with Image.open(visitor.download()[0]) as gif:
+        assert (gif.size, gif.n_frames, "loop" in gif.info) == ((256, 256), 4, False)
+        assert gif.convert("RGB").getpixel((2, 2)) == (0, 0, 0)
+
+
+def test_a_link_holds_the_project_and_a_large_project_gets_a_page_instead(
+    visitor, laptop, monkeypatch
+):
+    visitor.open(ball_and_box())
+    visitor.step("Share")
+    visitor.run("history.replaceState(null, '', '?__sign=private')")
+    visitor.press("Get a link")
+    visitor.page.locator("#share .report:not(.is-outdated) textarea").wait_for()
+    link = visitor.field("Copy the link").input_value()
+    assert link.startswith(f"{laptop}#")
+    assert project_from_fragment(link).groups == ball_and_box().groups
+
+    monkeypatch.setattr("groupsketch.core.link.MAX_FRAGMENT_LENGTH", 100)
+    visitor.press("Get a link")
+    visitor.reads("share", "too large for a link")
+    assert project_from_html(visitor.download()[0].read_bytes()).groups == ball_and_box().groups
