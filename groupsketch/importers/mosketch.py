@@ -27,18 +27,26 @@ def read_mosketch(folder: Folder, groups_file: str) -> Imported:
         key: {"name": name, "shapes": _shapes(data, paths, f"{groups_file}: {name!r}")}
         for key, (name, data) in _rows(folder, groups_file).items()
     }
-    motion_file = scene + MOTION_SUFFIX
-    for key, (name, data) in (
-        _rows(folder, motion_file) if folder.has(motion_file) else {}
-    ).items():
+    notes, motion_file = list(svg.notes), scene + MOTION_SUFFIX
+    motions = _rows(folder, motion_file) if folder.has(motion_file) else {}
+    lengths = set()
+    for key, (name, data) in motions.items():
         if key not in groups:
             raise InputError(f"{motion_file} moves an unknown group {name!r}.")
         boxes = _boxes(data, f"{motion_file}: {name!r}")
+        lengths.add(len(boxes))
         centres, ratios = boxes[:, :2] + boxes[:, 2:] / 2, boxes[:, 2:] / boxes[0, 2:]
         poses = np.hstack([centres - centres[0], ratios])
         groups[key] |= {"pivot": centres[0].tolist(), "keys": keys_over_timeline(poses)}
-    project = with_groups(svg.project, list(groups.values()), scene)
-    return Imported(project.changed(prompt=_caption(folder, scene)), svg.notes)
+    if not motions:
+        notes.append(f"{motion_file} is missing or empty, so nothing moves yet.")
+    if len(lengths) > 1:
+        notes.append("The trajectories differ in length, and each is spread over the timeline.")
+    drawn = [group for group in groups.values() if group["shapes"]]
+    if empty := len(groups) - len(drawn):
+        notes.append(f"Lines of {groups_file} that name no paths are left out ({empty}).")
+    project = with_groups(svg.project, drawn, scene)
+    return Imported(project.changed(prompt=_caption(folder, scene)), tuple(notes))
 
 
 def _shapes_by_path(svg: ImportedSvg) -> list[list[str]]:
@@ -56,7 +64,7 @@ def _rows(folder: Folder, file: str) -> dict[str, tuple[str, str]]:
     check_limit(len(lines), MAX_GROUPS, f"groups in {file}")
     rows = {}
     for line in lines:
-        row = _ROW.fullmatch(line)
+        row = _ROW.fullmatch(line.replace('"', ""))  # spreadsheets quote cells with commas
         name, data = (row[1] or row[3], (row[2] or row[4] or "").strip()) if row else (line, "")
         name = name.strip()
         check_limit(len(name), MAX_NAME_LENGTH, f"characters in a name in {file}")

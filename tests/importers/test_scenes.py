@@ -42,12 +42,20 @@ def test_a_folder_reads_like_its_zip_with_the_caption_beside_it(tmp_path):
         lambda text: b"\n" + text.replace(b"\n", b" \n\n"),
         lambda text: text.replace(b",", b" , ").replace(b"\t", b" \t "),
         lambda text: text.replace(b"\t", b"    "),
+        lambda text: text.replace(b"\t[", b'\t"[').replace(b"]\n", b']"\n'),
         lambda text: text.replace(b"big cat\t[", b"BIG Cat\t[").replace(b"frame", b"Frame"),
     ],
 )
 def test_text_variants_read_like_the_clean_files(scene, change):
     varied = {name: change(text) if name.endswith(".txt") else text for name, text in scene.items()}
     assert opened(varied) == opened(scene)
+
+
+def test_stray_lines_and_missing_motion_are_listed():
+    files = MOSKETCH | {"café_semantic.txt": b"My scene\nbig cat\t0", "café_traj.txt": b""}
+    imported = read_content(zipped(files), "scene.zip")
+    assert [group.name for group in imported.project.groups] == ["big cat"]
+    assert "nothing moves" in imported.notes[0] and "no paths" in imported.notes[1]
 
 
 def test_a_zip_from_a_mac_reads_like_a_plain_one():
