@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, bernstein, chain_of, polyline_chain
+from groupsketch.core.geometry import Floats, chain_of, polyline_chain
+
+# From the powers 1, t, t^2, t^3 to the control points' weights.
+_BASIS = np.array([[1, 0, 0, 0], [-3, 3, 0, 0], [3, -6, 3, 0], [-1, 3, -3, 1]], dtype=float)
 
 
 def fit_chain(points: Floats, tolerance: float) -> Floats:
@@ -45,17 +48,26 @@ def _fit_cubic(
     length = distance[-1] - distance[0]
     t = (distance - distance[0]) / length
     ends = points[[0, 0, -1, -1]]
+    directions = np.array([leaving, -arriving])
+    overlap = directions @ directions.T
     for _ in range(3):
-        weights = bernstein(t)
-        system = np.stack([weights[:, 1:2] * leaving, -weights[:, 2:3] * arriving], axis=-1)
-        target = (points - weights @ ends).ravel()
-        handles = np.linalg.lstsq(system.reshape(-1, 2), target, rcond=None)[0]
+        powers = t[:, None] ** np.arange(4)
+        weights = powers @ _BASIS
+        inner = weights[:, 1:3]
+        # The normal equations, solved by hand: this runs thousands of times for one picture.
+        (a, b), (_, d) = (inner.T @ inner * overlap).tolist()
+        u, v = (inner.T @ (points - weights @ ends) * directions).sum(axis=1).tolist()
+        determinant = a * d - b * b
+        first, last = u * d - v * b, v * a - u * b
         # Backward or very long handles would loop between the points.
-        if not ((handles > 0) & (handles < length)).all():
-            handles = np.full(2, length / 3)
-        cubic = ends + np.array([[0, 0], handles[0] * leaving, -handles[1] * arriving, [0, 0]])
+        if determinant > 1e-12 and 0 < min(first, last) <= max(first, last) < length * determinant:
+            handles = [[first / determinant], [last / determinant]]
+        else:
+            handles = [[length / 3], [length / 3]]
+        cubic = ends.copy()
+        cubic[1:3] += directions * handles
         misses = weights @ cubic - points
-        velocity = (bernstein(t + 1e-4) - weights) @ cubic / 1e-4
-        slide = (misses * velocity).sum(axis=1) / np.maximum((velocity**2).sum(axis=1), 1e-12)
-        t = np.clip(t - slide, 0, 1)
-    return cubic, np.linalg.norm(misses, axis=1)
+        velocity = (powers[:, :3] * [1, 2, 3]) @ (_BASIS[1:] @ cubic)
+        slide = (misses * velocity).sum(axis=1) / ((velocity * velocity).sum(axis=1) + 1e-12)
+        t = np.minimum(np.maximum(t - slide, 0), 1)
+    return cubic, np.hypot(*misses.T)
