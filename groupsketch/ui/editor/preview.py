@@ -74,7 +74,7 @@ def _part(
     # [F, 2, N]: NumPy reduces quickly only along a long last axis.
     points = np.ascontiguousarray(animation.points.take(own, axis=1).swapaxes(1, 2))
     rest = np.vstack([animation.layout.rest[own].T, np.ones(len(own))])
-    affines = points @ np.linalg.pinv(rest, rcond=1e-7)
+    affines: Floats = points @ np.linalg.pinv(rest, rcond=1e-7)
     error = np.abs(affines.astype(np.float32) @ rest.astype(np.float32) - points).max()
     part: dict[str, Any] = {}
     if error > _UNSEEN * animation.stage.long_side:

@@ -142,7 +142,6 @@ def test_work_survives_reloads_blank_pages_examples_and_links(newcomer):
     assert editor.start(animal(), shared=loose_scene()) == "shared"
     lift_ball(editor)
     remix = editor.project
-    editor.settle()
     editor.reload()
     assert (editor.start(animal(), shared=loose_scene()), editor.project) == ("saved", remix)
 

@@ -35,6 +35,18 @@ def lively():
     return refined(with_behaviour(project, "dog", Behaviour(kind="run")), lift=6)
 
 
+def crowded():
+    """Enough strokes to be painted in batches, with other pens and fills among them."""
+    grid = [(8 + 10 * (n % 24), 8 + 10 * (n // 24)) for n in range(24 * 24)]
+    pens = [{}] * 20 + [{"opacity": 0.3}, {}, {"colour": "#ff0000"}, {"width": 4}]
+    strokes = [
+        line(f"s{n}", (x, y), (x + 5, y + 3), **pens[n % 24]) for n, (x, y) in enumerate(grid)
+    ]
+    patch = polygon("patch", (50, 50), (200, 50), (120, 200), fill="#88ccff")
+    bare = ellipse("bare", 60, 180, 30, fill="#ffd43b").changed(stroke=None)
+    return project_of(*strokes[:290], patch, *strokes[290:440], bare, *strokes[440:])
+
+
 def unexplained(picture, reference):
     """The most that a pixel is outside what the reference shows within half a pixel of it."""
     steps = (-0.5, 0, 0.5)
@@ -52,7 +64,7 @@ def unexplained(picture, reference):
 SOFT_EDGES = 64
 
 
-@pytest.mark.parametrize("make", [styles, lively])
+@pytest.mark.parametrize("make", [styles, lively, crowded])
 def test_canvas_equals_the_export_within_half_a_pixel(editor, make):
     editor.open(make())
     animation = bake(make())

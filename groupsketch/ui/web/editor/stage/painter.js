@@ -2,6 +2,9 @@
 
 /** @typedef {import("./scene.js").Item} Item */
 
+// In a crowded drawing, opaque strokes of one pen are painted several to a path, which is quicker.
+const [CROWDED, BATCH] = [500, 16];
+
 /** @param {CanvasRenderingContext2D} context @param {Float32Array} points @param {Item} item */
 function trace(context, points, { shape, start }) {
   let at = start;
@@ -28,39 +31,59 @@ function trace(context, points, { shape, start }) {
 /** @param {CanvasRenderingContext2D} context @param {GS.Still} still @param {Item[]} items */
 export function paintShapes(context, still, items = still.scene.items) {
   const { points } = still;
+  const batch = still.scene.items.length > CROWDED ? BATCH : 1;
   // Setting a canvas's state costs about as much as a short stroke, so only changes are set.
-  /** @type {Partial<GS.Stroke>} */
-  let pen = {};
-  let [alpha, width, paint] = [1, 0, ""];
+  /** @type {GS.Stroke | undefined} */
+  let pen;
+  let [width, waiting] = [0, 0];
+  const flush = () => {
+    if (waiting) context.stroke();
+    context.beginPath();
+    waiting = 0;
+  };
   context.save();
+  context.beginPath();
   for (const item of items) {
     const { fill, stroke } = item.shape;
     const { opacity, widthScale } = still.look(item);
-    if (opacity <= 0) continue;
-    context.beginPath();
+    const thickness = (stroke?.width ?? 0) * widthScale;
+    const alpha = Math.min((stroke?.opacity ?? 0) * opacity, 1);
+    if (opacity <= 0 || !(fill || thickness > 0)) continue;
+    const isSamePen = pen && stroke && width === thickness && looksAlike(pen, stroke);
+    if (fill || !isSamePen || alpha < 1 || context.globalAlpha < 1 || waiting >= batch) flush();
     trace(context, points, item);
     if (fill) {
-      if (paint !== fill.colour) context.fillStyle = paint = fill.colour;
-      context.globalAlpha = alpha = Math.min(fill.opacity * opacity, 1);
+      context.fillStyle = fill.colour;
+      context.globalAlpha = Math.min(fill.opacity * opacity, 1);
       context.fill(fill.rule);
     }
-    if (!stroke || !(stroke.width * widthScale > 0)) continue;
-    const inked = Math.min(stroke.opacity * opacity, 1);
-    if (alpha !== inked) context.globalAlpha = alpha = inked;
-    if (width !== stroke.width * widthScale) context.lineWidth = width = stroke.width * widthScale;
-    if (pen.colour !== stroke.colour) context.strokeStyle = stroke.colour;
-    if (pen.cap !== stroke.cap) context.lineCap = stroke.cap;
-    if (pen.join !== stroke.join) context.lineJoin = stroke.join;
-    if (pen.miter_limit !== stroke.miter_limit) context.miterLimit = stroke.miter_limit;
-    if (pen.dashes?.length || stroke.dashes.length) {
-      context.setLineDash(stroke.dashes);
-      context.lineDashOffset = stroke.dash_offset;
+    if (!stroke || !(thickness > 0)) {
+      context.beginPath();
+      continue;
     }
-    pen = stroke;
-    context.stroke();
+    if (!waiting++) context.globalAlpha = alpha;
+    if (isSamePen) continue;
+    [pen, width] = [stroke, thickness];
+    context.strokeStyle = stroke.colour;
+    context.lineWidth = thickness;
+    context.lineCap = stroke.cap;
+    context.lineJoin = stroke.join;
+    context.miterLimit = stroke.miter_limit;
+    context.setLineDash(stroke.dashes);
+    context.lineDashOffset = stroke.dash_offset;
   }
+  flush();
   context.restore();
 }
+
+/** Apart from width and opacity. @param {GS.Stroke} a @param {GS.Stroke} b */
+const looksAlike = (a, b) =>
+  a.colour === b.colour &&
+  a.cap === b.cap &&
+  a.join === b.join &&
+  a.miter_limit === b.miter_limit &&
+  !a.dashes.length &&
+  !b.dashes.length;
 
 /**
  * Only the outlines, in one colour: for onion skins and highlights.

@@ -97,18 +97,20 @@ export class Still {
    * @param {Float32Array} points @param {string} group
    * @param {import("./placement.js").LimbPlacement} limb
    */
-  #pull(points, group, { root, tip, bakedTip }) {
-    const length = distance(root, bakedTip);
-    if (!length || distance(tip, bakedTip) < 1e-3 * length) return;
-    const [[spanX, spanY], [pullX, pullY]] = [minus(bakedTip, root), minus(tip, bakedTip)];
-    for (const { start, end } of this.scene.items.filter((item) => item.group === group)) {
-      for (let at = start; at < end; at += 2) {
-        const [x, y] = [points[at] - root[0], points[at + 1] - root[1]];
+  #pull(points, group, { limb, root, tip, bakedTip }) {
+    const length = distance(limb.root, limb.tip);
+    if (!length || distance(tip, bakedTip) <= 1e-3 * distance(root, tip)) return;
+    const [[spanX, spanY], [pullX, pullY]] = [minus(limb.tip, limb.root), minus(tip, bakedTip)];
+    for (const { shape, start } of this.scene.items.filter((item) => item.group === group)) {
+      // Nearness is judged in the drawing: on the stage, another leg may be passing by.
+      const drawn = shape.contours.flatMap((contour) => contour.points);
+      for (let at = 0; at < drawn.length; at += 2) {
+        const [x, y] = [drawn[at] - limb.root[0], drawn[at + 1] - limb.root[1]];
         const along = Math.min(Math.max((x * spanX + y * spanY) / length ** 2, 0), 1);
         const aside = Math.hypot(x - along * spanX, y - along * spanY) / (0.4 * length);
         const weight = along * Math.exp(-(aside ** 4));
-        points[at] += weight * pullX;
-        points[at + 1] += weight * pullY;
+        points[start + at] += weight * pullX;
+        points[start + at + 1] += weight * pullY;
       }
     }
   }
