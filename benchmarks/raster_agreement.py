@@ -11,6 +11,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -23,7 +24,7 @@ from groupsketch.raster import BACKENDS, make_rasterizer
 MOST_DIFFERENCE, LEAST_COSINE = 0.003, 0.90
 
 
-def agreement(path: Path, backend: str, device: str) -> tuple[float, float]:
+def agreement(path: Path, **settings: Any) -> tuple[float, float]:
     """The mean pixel difference and the gradients' cosine."""
     recorded = np.load(path)
     height, width = recorded["image"].shape
@@ -32,9 +33,9 @@ def agreement(path: Path, backend: str, device: str) -> tuple[float, float]:
         for chain, wide in zip(recorded["points"], recorded["widths"], strict=True)
     ]
     animation = shaken(Stage(width=width, height=height), shapes, frames=1, pixels=0)
-    paint = make_rasterizer(animation, (width, height), device=device, backend=backend, min_width=0)
+    paint = make_rasterizer(animation, (width, height), min_width=0, **settings)
     points = torch.tensor(animation.points, requires_grad=True)
-    image = paint(points.to(device))[0, 0].cpu()
+    image = paint(points.to(settings["device"]))[0, 0].cpu()
     x, y = torch.arange(width) + 0.5, torch.arange(height)[:, None] + 0.5
     (gradient,) = torch.autograd.grad(image, points, torch.sin(x / 9) * torch.cos(y / 7))
     difference = (image - torch.tensor(recorded["image"])).abs().mean()
@@ -47,11 +48,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--backend", choices=BACKENDS, default="auto")
     parser.add_argument("--device", default="cpu")
-    options = parser.parse_args(arguments)
-    paths = sorted(options.folder.glob("*.npz"))
+    parser.add_argument("--samples", type=int, default=1, help="along each side of a pixel")
+    settings = vars(parser.parse_args(arguments))
+    folder = settings.pop("folder")
+    paths = sorted(folder.glob("*.npz"))
     if not paths:
-        parser.error(f"{options.folder} has no .npz files")
-    results = {path.stem: agreement(path, options.backend, options.device) for path in paths}
+        parser.error(f"{folder} has no .npz files")
+    results = {path.stem: agreement(path, **settings) for path in paths}
     print_table(
         ["Scene", "Mean pixel difference", "Gradient cosine"],
         ([name, f"{pixels:.4f}", f"{cosine:.3f}"] for name, (pixels, cosine) in results.items()),

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -17,7 +18,7 @@ from groupsketch.core.project import Project
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
 from groupsketch.guidance.augmentation import augment
 from groupsketch.guidance.base import Look, Paths
-from groupsketch.refine.devices import Graphed, wait_for
+from groupsketch.refine.devices import Graphs, wait_for
 from groupsketch.refine.trainer import Trainer
 
 WARM_UP = 4  # steps in which kernels are compiled and graphs are captured
@@ -135,8 +136,7 @@ def stage_seconds(
 
 def _seconds(work: Callable[[], object], device: torch.device, graphed: bool) -> float:
     if graphed:
-        gc.collect()  # an earlier graph that is freed during a capture would spoil it
-        work = Graphed(work, torch.cuda.graph_pool_handle(), torch.cuda.Stream())
+        work = partial(Graphs().run, "stage", work)
 
     def waited_for() -> None:
         work()

@@ -6,6 +6,7 @@ from importlib import import_module
 
 import torch
 from torch import Tensor
+from torch.nn.functional import avg_pool2d
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.errors import InputError, UnavailableError
@@ -44,22 +45,26 @@ class Rasterizer:
         min_width: float = 1.0,
         published_look: bool = False,
         paper: str | None = None,
+        samples: int = 1,
     ) -> None:
         """The stage is scaled to fit `size` and centred: pixel = point * scale + offset.
 
         `min_width` is in pixels. `published_look` is black strokes, 3 pixels in 256, on white.
+        With `samples` along each side of a pixel, strokes that share a pixel are told apart.
         """
         device = torch.device(device)
         self.backend = choose_backend(backend, device.type)
         self.size = width, height = (size, size) if isinstance(size, int) else size
-        if not 1 <= min(self.size) <= max(self.size) <= MAX_SIDE:
-            raise InputError(f"Cannot paint {width} by {height} pixels: a side is 1 to {MAX_SIDE}.")
+        fine = width * samples, height * samples
+        if samples < 1 or not 1 <= min(fine) <= max(fine) <= MAX_SIDE:
+            raise InputError(f"Cannot paint {fine[0]} by {fine[1]}: a side is 1 to {MAX_SIDE}.")
         stage = animation.stage
         self.scale = scale = min(width / stage.width, height / stage.height)
         self.offset = (width - stage.width * scale) / 2, (height - stage.height * scale) / 2
 
         polylines = Polylines.of(animation.layout, animation.points, scale)
-        scene = Scene.of(animation, polylines, self.size, scale, min_width, published_look, paper)
+        style = min_width * samples, published_look, paper
+        scene = Scene.of(animation, polylines, fine, scale * samples, *style)
         try:
             self._paint = _painter(self.backend, scene, device)
         except UnavailableError as error:
@@ -68,8 +73,8 @@ class Rasterizer:
             warnings.warn(f"Using the slower torch rasterizer. {error}", stacklevel=2)
             self.backend, self._paint = "torch", _painter("torch", scene, device)
         self._points_shape = animation.points.shape
-        self._shapes = len(animation.shapes)
-        self._shift = (torch.tensor(self.offset) + torch.tensor(NUDGE)).float().to(device)
+        self._shapes, self._samples = len(animation.shapes), samples
+        self._shift = (torch.tensor(self.offset) * samples + torch.tensor(NUDGE)).float().to(device)
         self._opacity = torch.as_tensor(scene.opacity, device=device)
         self._paint_shape = torch.as_tensor(scene.shape, device=device)
         self._point_shape = torch.as_tensor(animation.layout.point_shape, device=device)
@@ -89,10 +94,12 @@ class Rasterizer:
         if points.shape != self._points_shape:
             raise ValueError(f"expected points {self._points_shape}, not {tuple(points.shape)}")
         points = points.float()
-        pixels = (points.nan_to_num(0, 0, 0) * self.scale + self._shift).clamp(-FARTHEST, FARTHEST)
+        pixels = points.nan_to_num(0, 0, 0) * (self.scale * self._samples) + self._shift
+        pixels = pixels.clamp(-FARTHEST, FARTHEST)
         # DiffVG is wanted for what it does with the curves themselves.
         vertices = pixels if self.backend == "diffvg" else self._flatten(pixels)
-        return self._paint(vertices, self._usable_opacity(points.detach()))
+        frames = self._paint(vertices, self._usable_opacity(points.detach()))
+        return frames if self._samples == 1 else avg_pool2d(frames, self._samples)
 
     def _usable_opacity(self, points: Tensor) -> Tensor:
         # Zero times a number is zero, and times anything else is NaN.

@@ -136,6 +136,12 @@ def test_the_published_look_is_black_strokes_three_wide_on_white():
     assert ink(animation, 256, published_look=True) == pytest.approx([3 * 128], rel=0.01)
 
 
+def test_more_samples_tell_apart_strokes_that_share_a_pixel():
+    twice = still(*[stroked(outline((-9, 12), (50, 12)), width=1)] * 2)
+    assert ink(twice, 40) == pytest.approx([40 * 1.5], rel=0.01)
+    assert ink(twice, 40, samples=2) == pytest.approx([40], rel=0.01)
+
+
 def test_another_paper():
     corner = picture(still(stroked(BAR)), paper="#ff0033")[0, :, 0, 0]
     assert corner.tolist() == pytest.approx([1, 0, 0.2])
