@@ -1,5 +1,7 @@
 """Where a refinement runs, and what differs from one kind of device to another."""
 
+import warnings
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -38,35 +40,48 @@ def is_out_of_memory(error: BaseException) -> bool:
     )
 
 
-class Graphed:
-    """Work on fixed tensors, replayed as a CUDA graph after its first calls.
+class Graphs:
+    """Work on fixed tensors, replayed as a CUDA graph after its first calls under a name.
 
-    Graphs that share a `pool` share memory, so each result must be used before the next call.
+    The graphs share their memory, so each result must be used before the next call.
     """
 
-    def __init__(self, work: Callable[[], Any], pool: Any, stream: torch.cuda.Stream) -> None:
-        self._work, self._pool, self._stream, self._calls = work, pool, stream, 0
-        self._graph: torch.cuda.CUDAGraph | None = None
-        self._result = None
+    def __init__(self) -> None:
+        self._pool, self._stream = torch.cuda.graph_pool_handle(), torch.cuda.Stream()
+        self._calls: Counter[str] = Counter()
+        self._captured: dict[str, tuple[torch.cuda.CUDAGraph, Any]] = {}
 
-    def __call__(self) -> Any:
-        self._calls += 1
-        if self._calls <= _EAGER_CALLS:
-            return self._warm_up()
-        if self._graph is None:
-            self._graph = torch.cuda.CUDAGraph()
-            # A server's other threads may go on using the GPU meanwhile.
-            with torch.cuda.graph(
-                self._graph, self._pool, self._stream, capture_error_mode="thread_local"
+    def run(self, name: str, work: Callable[[], Any]) -> Any:
+        self._calls[name] += 1
+        if self._calls[name] == _EAGER_CALLS + 1:
+            self._capture(name, work)
+        if name not in self._captured:
+            return self._eagerly(work)
+        graph, result = self._captured[name]
+        graph.replay()
+        return result
+
+    def _capture(self, name: str, work: Callable[[], Any]) -> None:
+        graph, stream = torch.cuda.CUDAGraph(), self._stream
+        try:
+            # The outer context restores the stream even when ending the capture fails. The mode
+            # lets a server's other threads go on using the GPU.
+            with (
+                torch.cuda.stream(torch.cuda.current_stream()),
+                torch.cuda.graph(graph, self._pool, stream, capture_error_mode="thread_local"),
             ):
-                self._result = self._work()
-        self._graph.replay()
-        return self._result
+                result = work()
+        except RuntimeError as error:
+            if is_out_of_memory(error):
+                raise
+            warnings.warn(f"Refining without CUDA graphs, which is slower: {error}", stacklevel=1)
+        else:
+            self._captured[name] = graph, result
 
-    def _warm_up(self) -> Any:
+    def _eagerly(self, work: Callable[[], Any]) -> Any:
         """On the stream of the capture, since libraries keep a workspace for each."""
         self._stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(self._stream):
-            result = self._work()
+            result = work()
         torch.cuda.current_stream().wait_stream(self._stream)
         return result

@@ -11,7 +11,7 @@ class Pacing:
     """Times are seconds on any one clock. A budget squeezes the schedule and never cuts it off."""
 
     def __init__(self, steps: int, position: float, now: float, deadline: float = math.inf) -> None:
-        self.step = round(position * steps)
+        self.step = min(round(position * steps), max(steps - 1, 0))
         self.position = self._first_position = position
         self._steps, self._deadline = steps, deadline
         self._started = self._now = now

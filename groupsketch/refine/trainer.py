@@ -1,6 +1,5 @@
 """One step of refinement. On a GPU nothing in it waits for the device."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -10,7 +9,7 @@ from torch import Tensor
 from groupsketch.core.geometry import Floats
 from groupsketch.guidance.base import Guidance, Paths
 from groupsketch.raster import Rasterizer
-from groupsketch.refine.devices import Graphed
+from groupsketch.refine.devices import Graphs
 from groupsketch.refine.network import DisplacementNetwork
 from groupsketch.refine.recipes import Recipe
 from groupsketch.refine.restraint import Restraint
@@ -44,7 +43,9 @@ class Trainer:
         self._failed = torch.zeros((), device=scene.device)
         self._loss = torch.zeros((), device=scene.device)
         self.optimisers = {paths: self._optimiser(paths) for paths in recipe.evaluations}
-        self._plan_graphs()
+        # A graph holds a whole evaluation if the rasterizer allows, or else the guidance alone.
+        self._graphs = Graphs() if scene.device.type == "cuda" and guidance.capturable else None
+        self._fixed_frames: Tensor | None = None
 
     def start_from(self, offsets: Floats) -> None:
         """Add the network's output to these offsets [K, P, 2], in pixels."""
@@ -61,7 +62,10 @@ class Trainer:
             for group in optimiser.param_groups:
                 group["lr"].fill_(group["full_rate"] * factor)
             self.guidance.prepare(position, self._generator)
-            self._evaluations[paths]()
+            if self._graphs and self.rasterizer.capturable:
+                self._graphs.run(paths, partial(self._evaluate, paths))
+            else:
+                self._evaluate(paths)
             skipped = torch.maximum(skipped, self._failed)
         self.skipped += skipped
         self.steps_taken += 1
@@ -100,6 +104,14 @@ class Trainer:
         self.usual_pull.copy_(updated.where(size.isfinite(), self.usual_pull))
         return pull * (updated[1] / (updated[0] + 1e-30)).sqrt()
 
+    def _picture_gradient(self, frames: Tensor, paths: Paths) -> Tensor:
+        if not self._graphs or self.rasterizer.capturable:
+            return self._guidance_gradient(frames, paths)
+        if self._fixed_frames is None:
+            self._fixed_frames = torch.empty_like(frames)
+        self._fixed_frames.copy_(frames)
+        return self._graphs.run(paths, partial(self._guidance_gradient, self._fixed_frames, paths))
+
     def _guidance_gradient(self, frames: Tensor, paths: Paths) -> Tensor:
         frames = frames.detach().requires_grad_()
         loss = self.guidance.loss(frames, paths)
@@ -135,31 +147,6 @@ class Trainer:
         # As a gradient scaler does it: the fused kernel itself skips the update.
         optimiser.found_inf = self._failed  # type: ignore[attr-defined]
         return optimiser
-
-    def _plan_graphs(self) -> None:
-        """Capture whole evaluations, or the guidance alone if the rasterizer cannot be."""
-        self._evaluations: dict[Paths, Callable[[], None]] = {
-            paths: partial(self._evaluate, paths) for paths in self.optimisers
-        }
-        self._picture_gradient: Callable[[Tensor, Paths], Tensor] = self._guidance_gradient
-        if self.scene.device.type != "cuda" or not self.guidance.capturable:
-            return
-        graphed = partial(Graphed, pool=torch.cuda.graph_pool_handle(), stream=torch.cuda.Stream())
-        if self.rasterizer.capturable:
-            self._evaluations = {paths: graphed(work) for paths, work in self._evaluations.items()}
-            return
-        width, height = self.guidance.look.size
-        fixed = torch.zeros(len(self._coarse), 3, height, width, device=self.scene.device)
-        graphs = {
-            paths: graphed(partial(self._guidance_gradient, fixed, paths))
-            for paths in self.optimisers
-        }
-
-        def replayed(frames: Tensor, paths: Paths) -> Tensor:
-            fixed.copy_(frames)
-            return graphs[paths]()
-
-        self._picture_gradient = replayed
 
 
 def within(offsets: Tensor, reach: float) -> Tensor:
