@@ -17,9 +17,9 @@ def moved_curves(move: Callable[[Floats], Floats], control: Floats, cubics: Ints
     """
     on_curve = control.copy()
     on_curve[cubics[:, 1:3]] = _TO_CURVE[1:3] @ control[cubics]
-    moved = move(on_curve)
-    corners = [moved[:, cubics[:, corner]] for corner in range(4)]
-    for handle in (1, 2):
-        weights = _TO_CONTROL[handle].astype(moved.dtype)
-        moved[:, cubics[:, handle]] = sum(w * c for w, c in zip(weights, corners, strict=True))
-    return moved
+    # Point by point, so that picking points copies whole rows.
+    moved = move(on_curve).swapaxes(0, 1).copy()
+    corners = moved[cubics].reshape(len(cubics), 4, 2 * moved.shape[1])
+    handles = _TO_CONTROL[1:3].astype(moved.dtype) @ corners
+    moved[cubics[:, 1:3]] = handles.reshape(len(cubics), 2, *moved.shape[1:])
+    return moved.swapaxes(0, 1)
