@@ -17,7 +17,8 @@ from groupsketch.motion.presets import with_behaviour
 from groupsketch.motion.recording import keys_from_recording
 from groupsketch.motion.supple import made_supple
 
-MAX_PEN_POINTS = 4_000
+MAX_PEN_POINTS = 2_000
+_MOST_SAMPLES = 240
 # Of a limb's length: a tip this near to another's is that limb again.
 _SAME_TIP = 0.2
 
@@ -43,9 +44,12 @@ class SimplifyRecording(Value):
     tolerance: Annotated[float, Field(gt=0)]
 
     def answer(self) -> JsonValue:
-        frames = range(self.start, self.start + len(self.offsets))
-        check_limit(frames.stop, MAX_FRAMES, "frames")
-        return [list(key) for key in keys_from_recording(frames, self.offsets, self.tolerance)]
+        check_limit(self.start + len(self.offsets), MAX_FRAMES, "frames")
+        # Picking costs the square of the keys picked, so a long recording is played quicker for it.
+        kept = np.unique(np.linspace(0, len(self.offsets) - 1, _MOST_SAMPLES).round().astype(int))
+        ticks = range(self.start, self.start + len(kept))
+        keys = keys_from_recording(ticks, np.array(self.offsets)[kept], self.tolerance)
+        return [[self.start + int(kept[tick - self.start]), x, y] for tick, x, y in keys]
 
 
 class Rig(Value):

@@ -33,7 +33,7 @@ def editor(_shared_page):
     driver, errors = _shared_page
     errors.clear()
     yield driver
-    driver.run("editor.cancelGesture(), editor.pause(), editor.notify('')")
+    driver.run("editor.cancelGesture(), editor.pause(), editor.messages.notify('')")
     driver.page.mouse.up()
     assert not errors
 

@@ -113,7 +113,7 @@ def test_inspector_sets_every_motion_feature(editor):
 
 
 def test_recording_becomes_a_few_keys_in_one_step(editor):
-    project = animal().changed(frames=1200, fps=60)
+    project = animal().changed(frames=1440)
     editor.open(project)
     editor.press("Record")
     editor.drag((210, 60), (210, 70), release=False)

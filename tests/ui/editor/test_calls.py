@@ -92,7 +92,7 @@ def request(name, **fields):
         (request("dance"), "no call 'dance'"),
         (request("bake", project={"format": 1}, bulk={"shapes": {"text": "[{"}}), "not JSON"),
         (request("bake", project={"format": 9}, bulk={}), "newer"),
-        (request("stroke", points=[[0, 0]] * 4001, tolerance=1, longest=9), "4000"),
+        (request("stroke", points=[[0, 0]] * 2001, tolerance=1, longest=9), "2000"),
         (request("stroke", points=[[0, 0], [1e6, 0]], tolerance=1, longest=0.01), "Too many"),
         (request("stroke", points=[[0, float("nan")]], tolerance=1, longest=9), "points"),
         (request("recording", start=1439, offsets=[[0, 0]] * 9, tolerance=1), "Too many frames"),
@@ -121,3 +121,13 @@ def test_a_group_with_no_shapes_can_be_asked_about(asked):
     project = animal().with_group(animal().group("dog").changed(shapes=()))
     call = request("rig", project=project_to_data(project), group="dog", **asked)
     assert json.loads(EditorServer().answer(call).body)["shapes"] == []
+
+
+def test_a_long_recording_keeps_the_frames_of_its_turns():
+    offsets = [[min(step, 1200 - step), 0] for step in range(1201)]
+    reply = EditorServer().answer(request("recording", start=100, offsets=offsets, tolerance=5))
+    keys = json.loads(reply.body)
+    assert (keys[0][0], keys[-1][0]) == (100, 1300)
+    assert all([x, y] == offsets[frame - 100] for frame, x, y in keys)
+    assert max(keys, key=lambda key: key[1])[0] == pytest.approx(700, abs=5)
+    assert len(keys) < 20

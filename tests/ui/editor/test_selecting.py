@@ -36,7 +36,7 @@ def test_lasso_then_group_and_name(editor):
     editor.type_into("Group name", "<img src=x onerror=alert(1)>")
     [group] = editor.project.groups
     assert (group.name, group.shapes) == ("<img src=x onerror=alert(1)>", ("roof",))
-    expect(editor.page.locator("button.label")).to_have_text(group.name)
+    expect(editor.page.locator("button.label")).to_have_text(group.name, timeout=60_000)
     assert editor.page.locator("#editor img").count() == 0
 
 

@@ -13,7 +13,7 @@ const KEPT_UNEDITED = 5;
 
 /**
  * @typedef {import("./model/history.js").Work} Work
- * @typedef {{ id: string, project: GS.Project, savedAt: number, uneditedAt?: number, link?: string }} Saved
+ * @typedef {{ id: string, project: GS.Project, savedAt: number, uneditedAt?: number, link: string }} Saved
  */
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
@@ -58,7 +58,7 @@ export class Autosave {
    */
   resume(origin, isStart) {
     const work = newWork(!!origin.id && !origin.uneditedAt);
-    this.#origins.set(work, { id: origin.id, savedAt: origin.savedAt, link: origin.link });
+    this.#origins.set(work, { id: origin.id, savedAt: origin.savedAt });
     if (isStart) this.#written = origin.project;
     return work;
   }
@@ -105,7 +105,7 @@ export class Autosave {
     try {
       const transaction = (await this.#database).transaction(STORE, "readwrite");
       const store = transaction.objectStore(STORE);
-      store.put({ id: work.id, project, savedAt, uneditedAt, link: origin?.link });
+      store.put({ id: work.id, project, savedAt, uneditedAt, link: location.hash });
       sessionStorage.setItem(STORE, work.id);
       // Commit at once: a reload aborts a transaction that is still open.
       transaction.commit();

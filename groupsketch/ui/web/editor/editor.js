@@ -1,5 +1,6 @@
 /** The editor's state: the document, the edit under way, what is picked and the frame on show. */
 
+import { Messages } from "./messages.js";
 import { groupOf } from "./model/groups.js";
 import { History, newWork } from "./model/history.js";
 import { entryOf } from "./model/keys.js";
@@ -10,12 +11,6 @@ import { call, CallError, readJson } from "./server/client.js";
 import { Camera } from "./stage/camera.js";
 import { Scene } from "./stage/scene.js";
 import { TOOLS } from "./tools/tools.js";
-
-const NOTICE_MS = 5000;
-
-/**
- * @typedef {{ text: string, yes: string, no: string, answer: (yes: boolean) => void }} Question
- */
 
 /** Fires "document" when a step or the bake changes, and "view" when anything on show does. */
 export class Editor extends EventTarget {
@@ -32,14 +27,18 @@ export class Editor extends EventTarget {
   frame = 0;
   playing = false;
   onion = false;
-  /** The space bar pans while it is held, and plays if it did not. @type {"" | "held" | "panned"} */
+  /**
+   * The space bar pans while it is held, and plays if it did not.
+   * @type {"" | "held" | "panned"}
+   */
   space = "";
   /** The width is in thousandths of the stage. An empty colour stands out from the paper. */
   pen = { colour: "", width: 6, filled: false, fill: "#ffd43b" };
-  notice = "";
-  /** @type {Question[]} */
-  questions = [];
-  /** A refinement that is still running. @type {{ revision: string, refinement: GS.Refinement } | null} */
+  messages = new Messages(() => this.refresh());
+  /**
+   * A refinement that is still running.
+   * @type {{ revision: string, refinement: GS.Refinement } | null}
+   */
   live = null;
   /** @type {{ marks: GS.Mark[], project: GS.Project, revision: string } | null} */
   copied = null;
@@ -56,7 +55,6 @@ export class Editor extends EventTarget {
   #marks = [];
   #selection = new Selection(this.project, this.#picked);
   #scene = new Scene(this.project);
-  #noticeTimer = 0;
 
   get scene() {
     const [{ project }, { motion }] = [this, this.baker];
@@ -122,7 +120,7 @@ export class Editor extends EventTarget {
     // A reply can land in the middle of a drag, which goes on.
     if (!this.gesture) this.#draft = null;
     const refusal = overLimit(project);
-    if (refusal) this.notify(refusal);
+    if (refusal) this.messages.notify(refusal);
     else if (project !== before) {
       work.edited = true;
       this.history.push(project, label, work, run);
@@ -131,7 +129,10 @@ export class Editor extends EventTarget {
     return this.history.now;
   }
 
-  /** See `History.amend`. @param {import("./model/history.js").Step | null} from @param {GS.Edit} edit */
+  /**
+   * See `History.amend`.
+   * @param {import("./model/history.js").Step | null} from @param {GS.Edit} edit
+   */
   amend(from, edit) {
     this.history.amend(from, edit);
     this.changed();
@@ -167,14 +168,17 @@ export class Editor extends EventTarget {
     this.refresh();
   }
 
-  /** Ask the engine. A failure is shown, and gives undefined. @param {string} name @param {object} request */
+  /**
+   * Ask the engine. A failure is shown, and gives undefined.
+   * @param {string} name @param {object} request
+   */
   async ask(name, request) {
     this.asking++;
     try {
       return readJson(await call(name, request));
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
-      this.notify(error.message);
+      this.messages.notify(error.message);
     } finally {
       this.asking--;
       this.refresh();
@@ -230,27 +234,6 @@ export class Editor extends EventTarget {
 
   pause() {
     this.seek(this.scene.onTimeline(this.frame));
-  }
-
-  /** @param {string} text */
-  notify(text) {
-    clearTimeout(this.#noticeTimer);
-    this.notice = text;
-    if (text) this.#noticeTimer = setTimeout(() => this.notify(""), NOTICE_MS);
-    this.refresh();
-  }
-
-  /** @param {string} text @param {string} yes @param {string} no @returns {Promise<boolean>} */
-  confirm(text, yes, no) {
-    return new Promise((resolve) => {
-      const answer = (/** @type {boolean} */ agreed) => {
-        this.questions.shift();
-        this.refresh();
-        resolve(agreed);
-      };
-      this.questions.push({ text, yes, no, answer });
-      this.refresh();
-    });
   }
 
   refresh() {

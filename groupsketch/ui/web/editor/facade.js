@@ -32,7 +32,10 @@ export class Facade {
     return { project, revision, frame: scene.onTimeline(frame), stale: isStale };
   }
 
-  /** Called now, and after every change of the document. @param {(snapshot: Snapshot) => void} listener */
+  /**
+   * Called now, and after every change of the document.
+   * @param {(snapshot: Snapshot) => void} listener
+   */
   subscribe(listener) {
     /** @type {Snapshot | undefined} */
     let told;
@@ -53,10 +56,10 @@ export class Facade {
   async start({ example, shared }) {
     const editor = this.#editor;
     const { own, newest } = await this.#autosave.restorable();
-    const link = shared ? location.hash : undefined;
+
     // A reload keeps the link in the address, though the visitor may have edited it since.
-    const saved = shared ? own?.link === link && own : (own ?? newest);
-    const origin = saved || { project: shared ?? example, link };
+    const saved = shared ? own?.link === location.hash && own : (own ?? newest);
+    const origin = saved || { project: shared ?? example };
     const isUntouched = editor.history.undoLabel === undefined;
     if (isUntouched) {
       editor.history = new History(origin.project, this.#autosave.resume(origin, true));
@@ -81,13 +84,14 @@ export class Facade {
 
   /**
    * A changed version of the snapshot with this revision. Over newer edits it needs the user's say.
-   * @param {GS.Project} project @param {{ label?: string, revision?: string, place?: boolean }} options
+   * @param {GS.Project} project
+   * @param {{ label?: string, revision?: string, place?: boolean }} options
    */
   async apply(project, { label = "Change", revision, place = false } = {}) {
     const editor = this.#editor;
     if (revision && (revision !== editor.history.now.revision || editor.gesture)) {
       const text = `You have edited since asking for “${label}”. Applying it replaces those edits.`;
-      if (!(await editor.confirm(text, "Apply", "Keep my edits"))) return false;
+      if (!(await editor.messages.confirm(text, "Apply", "Keep my edits"))) return false;
       if (!editor.history.isOfThisWork(revision)) {
         this.#switchTo(project, label, newWork(true));
         return true;
@@ -106,7 +110,10 @@ export class Facade {
     return true;
   }
 
-  /** Play a refinement that is still running. Null ends it. @param {GS.Refinement | null} refinement @param {{ revision?: string }} options */
+  /**
+   * Play a refinement that is still running. Null ends it.
+   * @param {GS.Refinement | null} refinement @param {{ revision?: string }} options
+   */
   previewRefinement(refinement, { revision = this.snapshot().revision } = {}) {
     const editor = this.#editor;
     const isFirst = !editor.live;
@@ -115,7 +122,10 @@ export class Facade {
     if (isFirst && editor.isRefining) this.#playIfIdle();
   }
 
-  /** Only the refinement is taken, so edits made meanwhile stay. @param {GS.Project} project @param {{ revision?: string }} options */
+  /**
+   * Only the refinement is taken, so edits made meanwhile stay.
+   * @param {GS.Project} project @param {{ revision?: string }} options
+   */
   async applyRefinement(project, { revision = this.snapshot().revision } = {}) {
     const editor = this.#editor;
     editor.live = null;
@@ -125,12 +135,15 @@ export class Facade {
     }
     editor.changed();
     const text = "The refinement of your earlier drawing is ready.";
-    if (await editor.confirm(text, "Open it", "Discard it")) {
+    if (await editor.messages.confirm(text, "Open it", "Discard it")) {
       this.#switchTo(project, "Refine", newWork(true));
     }
   }
 
-  /** These are in the document, but typing them is no undo step. @param {{ prompt?: string, title?: string }} text */
+  /**
+   * These are in the document, but typing them is no undo step.
+   * @param {{ prompt?: string, title?: string }} text
+   */
   setText(text) {
     const { project, work } = this.#editor.history.now;
     const prompt = (text.prompt ?? project.prompt).slice(0, schema.limits.prompt);
@@ -142,10 +155,13 @@ export class Facade {
 
   /** @param {string} text */
   notify(text) {
-    this.#editor.notify(text);
+    this.#editor.messages.notify(text);
   }
 
-  /** @param {GS.Project} project @param {string} label @param {import("./model/history.js").Work} work */
+  /**
+   * @param {GS.Project} project @param {string} label
+   * @param {import("./model/history.js").Work} work
+   */
   #switchTo(project, label, work) {
     this.#editor.cancelGesture();
     this.#editor.history.push(project, label, work);

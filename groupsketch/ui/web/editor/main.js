@@ -16,7 +16,7 @@ import { announce } from "./ready.js";
 import { Picture } from "./stage/picture.js";
 import { Pointers } from "./stage/pointers.js";
 
-const STYLES = ["layout", "controls", "timeline"];
+const STYLES = ["layout", "controls", "inspector", "floating", "transport", "timeline"];
 
 /** @param {HTMLElement} host @param {GS.Schema} format */
 export async function mount(host, format) {
@@ -56,7 +56,10 @@ export async function mount(host, format) {
   announce(facade);
 }
 
-/** `scrollIntoView` would scroll the whole page too. @param {HTMLElement} list @param {HTMLElement | null} row */
+/**
+ * `scrollIntoView` would scroll the whole page too.
+ * @param {HTMLElement} list @param {HTMLElement | null} row
+ */
 function reveal(list, row) {
   if (!row) return;
   const [outer, inner] = [list.getBoundingClientRect(), row.getBoundingClientRect()];

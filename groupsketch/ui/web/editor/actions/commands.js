@@ -9,12 +9,15 @@ const LOCKED = "Unlock the group to change it.";
 
 /** @param {GS.Editor} editor @param {string} label @param {GS.Edit} edit */
 function commitUnlocked(editor, label, edit) {
-  if (editor.selection.locked) editor.notify(LOCKED);
+  if (editor.selection.locked) editor.messages.notify(LOCKED);
   else editor.commit(label, edit);
   return !editor.selection.locked;
 }
 
-/** Whole groups merge into the one with most motion, and loose strokes join them. @param {GS.Editor} editor */
+/**
+ * Whole groups merge into the one with most motion, and loose strokes join them.
+ * @param {GS.Editor} editor
+ */
 export function group(editor) {
   const { shapes, groups: whole, group: single } = editor.selection;
   if (!shapes.size || single) return;
@@ -60,7 +63,10 @@ export function deleteSelection(editor) {
   if (commitUnlocked(editor, "Delete", groups.inTurn(edits))) editor.select({});
 }
 
-/** Past the next group, or else past the background too. @param {GS.Editor} editor @param {"front" | "back"} side */
+/**
+ * Past the next group, or else past the background too.
+ * @param {GS.Editor} editor @param {"front" | "back"} side
+ */
 export function restack(editor, side) {
   const { group } = editor.selection;
   if (!group) return;
@@ -84,7 +90,7 @@ export function addKey(editor) {
   editor.pause();
   if (!editor.selection.movable) return;
   const { frame } = editor;
-  if (!frame) return editor.notify("Frame 0 is the drawing itself. Pick a later frame.");
+  if (!frame) return editor.messages.notify("Frame 0 is the drawing itself. Pick a later frame.");
   const { grouping } = groupSelection(editor);
   const { groups: keyed, picked } = editor.selection;
   const edits = keyed.map((each) => setKey(each.id, frame, editor.still.placement(each).pose));
@@ -125,7 +131,7 @@ export const shifted = (mark, shift) => ({ ...mark, frame: mark.frame + shift })
 export function copyKeys(editor) {
   const { marks, project, history } = editor;
   editor.copied = { marks, project, revision: history.now.revision };
-  editor.notify("Copied. Pick a frame and paste.");
+  editor.messages.notify("Copied. Pick a frame and paste.");
 }
 
 /** At the playhead, in the rows that they came from. @param {GS.Editor} editor */

@@ -9,7 +9,10 @@ import { schema } from "../model/schema.js";
  *   see `Rig` in `workflow/editing.py`
  */
 
-/** Whether an answer about a group still holds. @param {GS.Project} asked @param {GS.Project} now @param {string} id */
+/**
+ * Whether an answer about a group still holds.
+ * @param {GS.Project} asked @param {GS.Project} now @param {string} id
+ */
 function isSameBody(asked, now, id) {
   const [before, after] = [groupOf(asked, id), groupOf(now, id)];
   if (!before || !after || before.limbs !== after.limbs) return false;
@@ -33,7 +36,11 @@ const rigged = (asked, id, rig) => (project) => {
   };
 };
 
-/** Add the limb that ends at a tip, or else all that can be found. @param {GS.Editor} editor @param {string} id @param {GS.Point} [tip] @returns {Promise<void>} */
+/**
+ * Add the limb that ends at a tip, or else all that can be found.
+ * @param {GS.Editor} editor @param {string} id @param {GS.Point} [tip]
+ * @returns {Promise<void>}
+ */
 export async function addLimbs(editor, id, tip) {
   const { project, revision } = editor.history.now;
   /** @type {Rig | undefined} */
@@ -43,17 +50,20 @@ export async function addLimbs(editor, id, tip) {
   if (!rig || !group || !editor.history.isOfThisWork(revision)) return;
   if (!isSameBody(project, now, id)) return addLimbs(editor, id, tip);
   if (rig.limbs.length === group.limbs.length) {
-    return editor.notify(
+    return editor.messages.notify(
       tip ? "That limb is there already." : "No more limbs found. Choose Edit and click a tip.",
     );
   }
   editor.commit(tip ? "Add limb" : "Find limbs", rigged(project, id, rig));
   if (editor.tool === "rig") return;
   if (!editor.gesture) editor.pause();
-  editor.notify("Drag an orange tip to bend its limb.");
+  editor.messages.notify("Drag an orange tip to bend its limb.");
 }
 
-/** It starts at once, and the limbs that it wants join the same undo step. @param {GS.Editor} editor @param {string} kind */
+/**
+ * It starts at once, and the limbs that it wants join the same undo step.
+ * @param {GS.Editor} editor @param {string} kind
+ */
 export async function addBehaviour(editor, kind) {
   const { grouping } = groupSelection(editor);
   const [{ id, keys }] = editor.selection.groups;
@@ -62,7 +72,8 @@ export async function addBehaviour(editor, kind) {
   const add = changeGroup(id, ({ behaviours }) => ({ behaviours: [...behaviours, behaviour] }));
   const step = editor.commit(`Add ${kind}`, inTurn([grouping, add]));
   if (!editor.playing) editor.play();
-  if (kind === "roll" && !keys.length) editor.notify("It will roll once you drag it somewhere.");
+  if (kind === "roll" && !keys.length)
+    editor.messages.notify("It will roll once you drag it somewhere.");
   /** @type {Rig | undefined} */
   const rig = await editor.ask("rig", { project, group: id, behaviour });
   if (rig) editor.amend(step, rigged(project, id, rig));

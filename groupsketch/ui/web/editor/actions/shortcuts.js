@@ -45,7 +45,10 @@ export function listenToKeys(editor, host) {
   addEventListener("blur", () => (editor.space = ""));
 }
 
-/** @param {GS.Editor} editor @param {string} key @param {boolean} shift @returns {(() => void) | undefined} */
+/**
+ * @param {GS.Editor} editor @param {string} key @param {boolean} shift
+ * @returns {(() => void) | undefined}
+ */
 function chord(editor, key, shift) {
   const { project } = editor;
   const isFree = (/** @type {string} */ id) => {
@@ -62,7 +65,11 @@ function chord(editor, key, shift) {
   }[key];
 }
 
-/** @param {GS.Editor} editor @param {string} key @param {KeyboardEvent} event @param {HTMLElement} target @returns {(() => void) | undefined} */
+/**
+ * @param {GS.Editor} editor @param {string} key @param {KeyboardEvent} event
+ * @param {HTMLElement} target
+ * @returns {(() => void) | undefined}
+ */
 function plain(editor, key, { shiftKey }, target) {
   const stride = shiftKey ? 10 : 1;
   const step = (/** @type {number} */ frames) =>

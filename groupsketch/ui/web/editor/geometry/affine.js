@@ -21,7 +21,10 @@ export const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
 /** @param {GS.Point} a @param {GS.Point} b */
 export const cross = (a, b) => a[0] * b[1] - a[1] * b[0];
 
-/** The shorter turn from one direction to another, in degrees. @param {GS.Point} a @param {GS.Point} b */
+/**
+ * The shorter turn from one direction to another, in degrees.
+ * @param {GS.Point} a @param {GS.Point} b
+ */
 export const angleBetween = (a, b) => (Math.atan2(cross(a, b), dot(a, b)) * 180) / Math.PI;
 
 /** @param {GS.Affine} m @param {GS.Point} vector @returns {GS.Point} */
@@ -44,7 +47,11 @@ export const compose = (...maps) =>
     ...apply(m, [n[4], n[5]]),
   ]);
 
-/** A map that flattens has no inverse, and gets the identity. @param {GS.Affine} m @returns {GS.Affine} */
+/**
+ * A map that flattens has no inverse, and gets the identity.
+ * @param {GS.Affine} m
+ * @returns {GS.Affine}
+ */
 export function invert(m) {
   const det = determinant(m);
   if (Math.abs(det) < 1e-12) return IDENTITY;
@@ -64,7 +71,11 @@ export function rotation(degrees) {
   return [cos, sin, -sin, cos, 0, 0];
 }
 
-/** The linear part of a map, done about a centre. @param {GS.Point} centre @param {GS.Affine} m @returns {GS.Affine} */
+/**
+ * The linear part of a map, done about a centre.
+ * @param {GS.Point} centre @param {GS.Affine} m
+ * @returns {GS.Affine}
+ */
 export const about = (centre, m) => [
   m[0],
   m[1],

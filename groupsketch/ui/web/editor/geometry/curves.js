@@ -16,7 +16,10 @@ export function splitCubic([a, b, c, d], t) {
   return [a, ab, abc, between(abc, bcd, t), bcd, cd, d];
 }
 
-/** Straight cubics through corners, none over `longest`. @param {GS.Point[]} corners @param {number} longest */
+/**
+ * Straight cubics through corners, none over `longest`.
+ * @param {GS.Point[]} corners @param {number} longest
+ */
 export function straightChain(corners, longest) {
   const pieces = corners.slice(1).flatMap((end, at) => {
     const count = 3 * Math.max(Math.ceil(distance(corners[at], end) / longest), 1);
@@ -57,7 +60,10 @@ export function nearestOnLine(point, line) {
   return nearest;
 }
 
-/** Whether rings, each taken as closed, cover a point. @param {GS.Point[][]} rings @param {GS.Point} point @param {CanvasFillRule} rule */
+/**
+ * Whether rings, each taken as closed, cover a point.
+ * @param {GS.Point[][]} rings @param {GS.Point} point @param {CanvasFillRule} rule
+ */
 export function covers(rings, [x, y], rule = "nonzero") {
   let winding = 0;
   for (const ring of rings) {
@@ -71,7 +77,10 @@ export function covers(rings, [x, y], rule = "nonzero") {
   return rule === "evenodd" ? winding % 2 !== 0 : winding !== 0;
 }
 
-/** Whether there is ink all around a point, as inside an outline that has gaps. @param {GS.Point[]} ink @param {GS.Point} point */
+/**
+ * Whether there is ink all around a point, as inside an outline that has gaps.
+ * @param {GS.Point[]} ink @param {GS.Point} point
+ */
 export function surrounds(ink, [x, y]) {
   const sector = (/** @type {GS.Point} */ [px, py]) =>
     Math.floor((Math.atan2(py - y, px - x) / Math.PI + 1) * 6) % 12;

@@ -40,7 +40,10 @@ function closedChain(points, longest) {
   return distance(ends[0], ends[1]) ? [...chain, ...straightChain(ends, longest).slice(1)] : chain;
 }
 
-/** In the chain's own order. @param {GS.Point[]} chain @param {Blade} blade @param {number} contour */
+/**
+ * In the chain's own order.
+ * @param {GS.Point[]} chain @param {Blade} blade @param {number} contour
+ */
 function crossingsOf(chain, [start, end], contour) {
   const span = minus(end, start);
   const side = (/** @type {GS.Point} */ point) => cross(span, minus(point, start)) > 0;
@@ -65,7 +68,10 @@ function crossingsOf(chain, [start, end], contour) {
   return found;
 }
 
-/** The parts between crossings. @param {GS.Point[]} chain @param {Crossing[]} crossings @param {boolean} closed */
+/**
+ * The parts between crossings.
+ * @param {GS.Point[]} chain @param {Crossing[]} crossings @param {boolean} closed
+ */
 function arcsOf(chain, crossings, closed) {
   /** @type {Arc[]} */
   const arcs = [];

@@ -7,7 +7,11 @@ import { pick, shapesWithin, thingOf } from "../stage/picking.js";
 /** @param {GS.Point[]} trail */
 export const asBox = (trail) => cornersOf(boxOf([trail[0], trail[trail.length - 1]]));
 
-/** @param {GS.Editor} editor @param {GS.Pointer} from @param {(trail: GS.Point[]) => GS.Point[]} outline @returns {GS.Gesture} */
+/**
+ * @param {GS.Editor} editor @param {GS.Pointer} from
+ * @param {(trail: GS.Point[]) => GS.Point[]} outline
+ * @returns {GS.Gesture}
+ */
 export function enclosing(editor, from, outline) {
   const trail = [from.at];
   return {
@@ -25,7 +29,10 @@ export function enclosing(editor, from, outline) {
   };
 }
 
-/** A grouped shape stands for its group, unless Alt is held. @param {GS.Editor} editor @param {GS.Pointer} pointer */
+/**
+ * A grouped shape stands for its group, unless Alt is held.
+ * @param {GS.Editor} editor @param {GS.Pointer} pointer
+ */
 export function clickToPick(editor, pointer) {
   const item = pick(editor.still, pointer);
   if (!item) return pointer.shift ? undefined : editor.select({});
@@ -35,13 +42,19 @@ export function clickToPick(editor, pointer) {
   else editor.select(group ? { groups: [group.id] } : { shapes: [item.shape.id] });
 }
 
-/** Pick what a drag on this item means, unless it is picked already. @param {GS.Editor} editor @param {import("../stage/scene.js").Item} item @param {GS.Pointer} pointer */
+/**
+ * Pick what a drag on this item means, unless it is picked already.
+ * @param {GS.Editor} editor @param {import("../stage/scene.js").Item} item
+ * @param {GS.Pointer} pointer
+ */
 export function takeHold(editor, item, pointer) {
   const { selection, still } = editor;
   if (selection.movable && selection.shapes.has(item.shape.id)) return;
   editor.select({ shapes: pointer.alt ? [item.shape.id] : thingOf(still, item) });
   const { loose, shapes } = editor.selection;
   if (loose && shapes.size > Math.max(0.9 * editor.project.shapes.length, 20)) {
-    editor.notify("These strokes touch, so they move as one. To move a part, undo and lasso it.");
+    editor.messages.notify(
+      "These strokes touch, so they move as one. To move a part, undo and lasso it.",
+    );
   }
 }

@@ -10,7 +10,7 @@ const [MARGIN, STALK] = [9, 22];
 /** @typedef {{ axes: GS.Affine, centre: GS.Point, corners: GS.Point[] }} Frame */
 
 /** @param {GS.Editor} editor @returns {Frame | undefined} */
-export function frameOf({ selection, scene, still, camera }) {
+function frameOf({ selection, scene, still, camera }) {
   if (!selection.movable) return undefined;
   const { group } = selection;
   const placement = group && still.placement(group);

@@ -6,7 +6,11 @@ import { asBox, clickToPick, enclosing, takeHold } from "./enclose.js";
 import { handleAt, isInFrame } from "./frame.js";
 import { sliding } from "./transform.js";
 
-/** @param {GS.Editor} editor @param {GS.Pointer} pointer @param {GS.Handle[]} handles @param {import("./transform.js").Aim} aim @returns {GS.Gesture} */
+/**
+ * @param {GS.Editor} editor @param {GS.Pointer} pointer @param {GS.Handle[]} handles
+ * @param {import("./transform.js").Aim} aim
+ * @returns {GS.Gesture}
+ */
 export function grabbing(editor, pointer, handles, aim) {
   const handle = handleAt(handles, pointer);
   if (handle) return handle.begin(pointer);

@@ -25,7 +25,10 @@ export function pathHandles(editor, group) {
     const start = group.keys[index - 1]?.frame ?? 0;
     const stretch = route.slice(start, key.frame + 1).map(({ pivot }) => pivot);
     const { pivot, basis } = route[key.frame];
-    /** @param {string} label @param {(shift: GS.Point) => Partial<GS.Key>} change @returns {GS.Handle["begin"]} */
+    /**
+     * @param {string} label @param {(shift: GS.Point) => Partial<GS.Key>} change
+     * @returns {GS.Handle["begin"]}
+     */
     const dragging = (label, change) => (from) => ({
       move({ at }) {
         const shift = applyLinear(invert(basis), minus(at, from.at));
@@ -60,7 +63,10 @@ export function pathHandles(editor, group) {
   });
 }
 
-/** A dot for each frame shows the pace. @param {GS.Editor} editor @param {GS.Group} group @param {GS.Overlay} overlay */
+/**
+ * A dot for each frame shows the pace.
+ * @param {GS.Editor} editor @param {GS.Group} group @param {GS.Overlay} overlay
+ */
 export function drawPath(editor, group, overlay) {
   if (!group.keys.length && !group.parents.length) return;
   const path = routeOf(editor.scene)(group).map(({ pivot }) => pivot);

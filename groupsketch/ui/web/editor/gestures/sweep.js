@@ -4,7 +4,11 @@ import { between, distance } from "../geometry/affine.js";
 import { ACCENT } from "../stage/overlay.js";
 import { isBackdrop, itemsAt } from "../stage/picking.js";
 
-/** @param {GS.Editor} editor @param {GS.Pointer} from @param {string} label @param {(ids: Set<string>) => GS.Edit} edit @returns {GS.Gesture} */
+/**
+ * @param {GS.Editor} editor @param {GS.Pointer} from @param {string} label
+ * @param {(ids: Set<string>) => GS.Edit} edit
+ * @returns {GS.Gesture}
+ */
 export function sweeping(editor, from, label, edit) {
   editor.pause();
   // As it was at the press: what the sweep uncovers is not swept too.

@@ -8,7 +8,10 @@ import { clamp } from "../model/schema.js";
 
 const SLOP = 3;
 
-/** Follow a press anywhere in the window: its element may be drawn anew meanwhile. @param {GS.Editor} editor @param {PointerEvent} press @param {GS.Gesture} gesture */
+/**
+ * Follow a press anywhere in the window: its element may be drawn anew meanwhile.
+ * @param {GS.Editor} editor @param {PointerEvent} press @param {GS.Gesture} gesture
+ */
 function follow(editor, press, gesture) {
   const listening = new AbortController();
   let moved = false;
@@ -32,7 +35,10 @@ function follow(editor, press, gesture) {
   editor.begin(gesture);
 }
 
-/** The frame, with its fraction, at each x of the pressed lane. @param {GS.Editor} editor @param {PointerEvent} press */
+/**
+ * The frame, with its fraction, at each x of the pressed lane.
+ * @param {GS.Editor} editor @param {PointerEvent} press
+ */
 function rulerOf(editor, press) {
   const lane = /** @type {Element} */ (
     /** @type {Element} */ (press.currentTarget).closest(".lane")
@@ -58,7 +64,10 @@ export function pickMark(editor, mark, adding) {
   editor.seek(mark.frame);
 }
 
-/** With Alt, a copy is dragged. @param {GS.Editor} editor @param {PointerEvent} press @param {GS.Mark} mark */
+/**
+ * With Alt, a copy is dragged.
+ * @param {GS.Editor} editor @param {PointerEvent} press @param {GS.Mark} mark
+ */
 export function dragMark(editor, press, mark) {
   press.stopPropagation();
   if (press.button) return;

@@ -12,7 +12,11 @@ const LEAST_SCALE = 0.02;
  * @typedef {(editor: GS.Editor) => Target} Aim
  */
 
-/** @param {GS.Editor} editor @param {Aim} aim @param {string} verb @param {(pointer: GS.Pointer) => Change} change @returns {GS.Gesture} */
+/**
+ * @param {GS.Editor} editor @param {Aim} aim @param {string} verb
+ * @param {(pointer: GS.Pointer) => Change} change
+ * @returns {GS.Gesture}
+ */
 function transforming(editor, aim, verb, change) {
   const { frame, selection } = editor;
   /** @type {Target | undefined} */
@@ -37,7 +41,10 @@ export const sliding = (editor, aim, from) =>
     return { shift: !shift ? [x, y] : Math.abs(x) > Math.abs(y) ? [x, 0] : [0, y] };
   });
 
-/** Going round more than once makes full turns. @param {GS.Editor} editor @param {Aim} aim @param {Frame} frame @param {GS.Pointer} from */
+/**
+ * Going round more than once makes full turns.
+ * @param {GS.Editor} editor @param {Aim} aim @param {Frame} frame @param {GS.Pointer} from
+ */
 export function turning(editor, aim, { centre }, from) {
   let [last, turn] = [from.at, 0];
   return transforming(editor, aim, "Turn", ({ at, shift }) => {
@@ -47,7 +54,10 @@ export function turning(editor, aim, { centre }, from) {
   });
 }
 
-/** Shift lets width and height differ, and flip. @param {GS.Editor} editor @param {Aim} aim @param {Frame} frame @param {GS.Pointer} from */
+/**
+ * Shift lets width and height differ, and flip.
+ * @param {GS.Editor} editor @param {Aim} aim @param {Frame} frame @param {GS.Pointer} from
+ */
 export function sizing(editor, aim, { axes, centre }, from) {
   const arm = (/** @type {GS.Point} */ point) => applyLinear(invert(axes), minus(point, centre));
   /** @param {number} now @param {number} before */

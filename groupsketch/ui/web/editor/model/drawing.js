@@ -20,7 +20,11 @@ export const deleteShapes = (ids) => (project) => ({
   shapes: project.shapes.filter((shape) => !ids.has(shape.id)),
 });
 
-/** Put pieces in each shape's place, in the paint order and in its group. @param {Map<string, GS.Shape[]>} pieces @returns {GS.Edit} */
+/**
+ * Put pieces in each shape's place, in the paint order and in its group.
+ * @param {Map<string, GS.Shape[]>} pieces
+ * @returns {GS.Edit}
+ */
 export const replaceShapes = (pieces) => (project) => ({
   ...project,
   shapes: project.shapes.flatMap((shape) => pieces.get(shape.id) ?? shape),
@@ -75,5 +79,8 @@ export const transformShapes = (ids, matrix, keysStay) => (project) => {
   };
 };
 
-/** New curves come in cubics of this length at most, so that they can bend. @param {GS.Project} project */
+/**
+ * New curves come in cubics of this length at most, so that they can bend.
+ * @param {GS.Project} project
+ */
 export const longestCubic = ({ stage }) => Math.max(stage.width, stage.height) / 16;

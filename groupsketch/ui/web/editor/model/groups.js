@@ -90,7 +90,11 @@ export const assignShapes = (shapes, id) => (project) => {
   return removeGroups(emptied.map((group) => group.id))({ ...project, groups });
 };
 
-/** Their shapes stay, as background, and their riders are let go. @param {string[]} ids @returns {GS.Edit} */
+/**
+ * Their shapes stay, as background, and their riders are let go.
+ * @param {string[]} ids
+ * @returns {GS.Edit}
+ */
 export const removeGroups = (ids) => (project) => {
   const gone = (/** @type {GS.Parent} */ parent) => ids.includes(parent.group ?? "");
   const released = (/** @type {GS.Group} */ group) => {
@@ -103,7 +107,11 @@ export const removeGroups = (ids) => (project) => {
   return { ...project, groups };
 };
 
-/** The target keeps its motion, and takes over the others' riders. @param {string} target @param {string[]} others @returns {GS.Edit} */
+/**
+ * The target keeps its motion, and takes over the others' riders.
+ * @param {string} target @param {string[]} others
+ * @returns {GS.Edit}
+ */
 export const mergeGroups = (target, others) => (project) => {
   const merged = project.groups.filter((group) => others.includes(group.id));
   const groups = project.groups.map((group) => ({
@@ -118,7 +126,10 @@ export const mergeGroups = (target, others) => (project) => {
   return removeGroups(others)(assignShapes(shapes, target)({ ...project, groups }));
 };
 
-/** Not on itself, nor on anything that ever rides on it. @param {GS.Project} project @param {string} rider @param {string} carrier */
+/**
+ * Not on itself, nor on anything that ever rides on it.
+ * @param {GS.Project} project @param {string} rider @param {string} carrier
+ */
 export function canRide(project, rider, carrier) {
   const beneath = new Set([carrier]);
   for (const id of beneath) {
@@ -153,7 +164,11 @@ export const changeLimb = (id, limb, change) =>
     limbs: limbs.map((each) => (each.id === limb ? { ...each, ...change(each) } : each)),
   }));
 
-/** What rode on the limb rides on the body instead. @param {string} id @param {string} limb @returns {GS.Edit} */
+/**
+ * What rode on the limb rides on the body instead.
+ * @param {string} id @param {string} limb
+ * @returns {GS.Edit}
+ */
 export const removeLimb = (id, limb) => (project) => {
   const groups = project.groups.map((group) => ({
     ...group,

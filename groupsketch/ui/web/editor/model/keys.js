@@ -5,7 +5,10 @@ import { clamp, schema, stored, storedPoint } from "./schema.js";
 
 /** @typedef {{ frame: number }} Timed */
 
-/** In frame order. Of two at one frame, the later in the list stays. @template {Timed} T @param {T[]} entries */
+/**
+ * In frame order. Of two at one frame, the later in the list stays.
+ * @template {Timed} T @param {T[]} entries
+ */
 export const ordered = (entries) =>
   [...new Map(entries.map((entry) => [entry.frame, entry])).values()].sort(
     (a, b) => a.frame - b.frame,
@@ -26,7 +29,10 @@ export const storedKey = (key) => ({
   bend: storedPoint(key.bend),
 });
 
-/** Change the key at this frame, or add one. @param {string} id @param {number} frame @param {Partial<GS.Key>} fields */
+/**
+ * Change the key at this frame, or add one.
+ * @param {string} id @param {number} frame @param {Partial<GS.Key>} fields
+ */
 export const setKey = (id, frame, fields) =>
   changeGroup(id, ({ keys }) => {
     const next = keys.find((key) => key.frame >= frame);
@@ -45,7 +51,9 @@ export const setKey = (id, frame, fields) =>
     return { keys: ordered([...keys, added, { ...next, bend: bent(1 - share) }]) };
   });
 
-/** @param {string} id @param {string} limb @param {number} frame @param {Partial<GS.LimbKey>} fields */
+/**
+ * @param {string} id @param {string} limb @param {number} frame @param {Partial<GS.LimbKey>} fields
+ */
 export const setLimbKey = (id, limb, frame, fields) =>
   changeLimb(id, limb, ({ keys }) => {
     const key = { ...(entryAt(keys, frame) ?? schema.limbKey), frame, ...fields };
@@ -80,7 +88,10 @@ const changeLane = ({ group, lane, limb = "" }, change) =>
 export const deleteMarks = (marks) =>
   inTurn(marks.map((mark) => changeLane(mark, (all) => all.filter((e) => e.frame !== mark.frame))));
 
-/** Copy marks of `source`, `shift` frames later. @param {GS.Project} source @param {GS.Mark[]} marks @param {number} shift */
+/**
+ * Copy marks of `source`, `shift` frames later.
+ * @param {GS.Project} source @param {GS.Mark[]} marks @param {number} shift
+ */
 export const copyMarks = (source, marks, shift) =>
   inTurn(
     marks.map((mark) => {
@@ -95,7 +106,10 @@ export const moveMarks = (marks, shift) => (project) => {
   return copyMarks(project, present, shift)(deleteMarks(present)(project));
 };
 
-/** The nearest shift that keeps the marks on the timeline. @param {GS.Project} project @param {GS.Mark[]} marks @param {number} shift */
+/**
+ * The nearest shift that keeps the marks on the timeline.
+ * @param {GS.Project} project @param {GS.Mark[]} marks @param {number} shift
+ */
 export function allowedShift(project, marks, shift) {
   const frames = marks.map((mark) => mark.frame);
   return clamp(shift, 1 - Math.min(...frames), project.frames - 1 - Math.max(...frames));
@@ -121,7 +135,11 @@ export const retime = (frames) => (project) => {
   return { ...project, frames, groups };
 };
 
-/** Play the same frames at another rate. Behaviours count in seconds, so they are hurried too. @param {number} fps @returns {GS.Edit} */
+/**
+ * Play the same frames at another rate. Behaviours count in seconds, so they are hurried too.
+ * @param {number} fps
+ * @returns {GS.Edit}
+ */
 export const setRate = (fps) => (project) => {
   const hurried = (/** @type {GS.Behaviour} */ behaviour) => ({
     ...behaviour,

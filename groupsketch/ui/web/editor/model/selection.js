@@ -28,7 +28,11 @@ export class Selection {
     this.movable = this.shapes.size > 0 && !this.locked && ![...owners].some((g) => g?.hidden);
   }
 
-  /** With these shapes added, or taken out if all are in. @param {string[]} ids @returns {Picked} */
+  /**
+   * With these shapes added, or taken out if all are in.
+   * @param {string[]} ids
+   * @returns {Picked}
+   */
   toggled(ids) {
     const toggling = new Set(ids);
     if (ids.some((id) => !this.shapes.has(id))) return { shapes: [...this.shapes, ...ids] };

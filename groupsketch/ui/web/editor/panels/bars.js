@@ -28,7 +28,10 @@ export function toolbar(editor) {
 /** @param {GS.Editor} editor @param {GS.View} recent */
 export function topBar(editor, recent) {
   const { undoLabel, redoLabel } = editor.history;
-  /** @param {string} name @param {string} label @param {string | undefined} what @param {number} steps @param {string} keys */
+  /**
+   * @param {string} name @param {string} label @param {string | undefined} what
+   * @param {number} steps @param {string} keys
+   */
   const travel = (name, label, what, steps, keys) =>
     iconButton(name, label, () => editor.travel(steps), {
       disabled: what === undefined,
@@ -56,7 +59,7 @@ export function topBar(editor, recent) {
 
 /** @param {GS.Editor} editor @param {boolean} unsaved */
 export function stageMessages(editor, unsaved) {
-  const [question] = editor.questions;
+  const [question] = editor.messages.questions;
   const problem =
     editor.baker.problem ||
     (unsaved && "This browser is not saving your work. Export the project to keep it.");
@@ -66,7 +69,7 @@ export function stageMessages(editor, unsaved) {
       "div.messages",
       { role: "status" },
       problem && h("p.message.problem", {}, problem),
-      editor.notice && h("p.message", {}, editor.notice),
+      editor.messages.notice && h("p.message", {}, editor.messages.notice),
       question &&
         h(
           "div.message.question",

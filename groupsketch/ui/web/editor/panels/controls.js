@@ -10,7 +10,10 @@ const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 /** @param {string} word */
 export const titled = (word) => word[0].toUpperCase() + word.slice(1);
 
-/** @param {string} name @param {string} label @param {(event: MouseEvent) => unknown} onclick @param {Record<string, any>} more */
+/**
+ * @param {string} name @param {string} label @param {(event: MouseEvent) => unknown} onclick
+ * @param {Record<string, any>} more
+ */
 export function iconButton(name, label, onclick, { keys, pressed, ...props } = {}) {
   const title = keys ? `${label} (${keys})` : label;
   const all = { title, "aria-label": label, "aria-pressed": pressed, onclick, ...props };
@@ -38,7 +41,10 @@ const previewed = (editor, label, edit) => ({
   onblur: () => editor.gesture || editor.draft(null),
 });
 
-/** @param {GS.Editor} editor @param {string} label @param {number} value @param {[number, number]} range @param {(value: number) => GS.Edit} edit */
+/**
+ * @param {GS.Editor} editor @param {string} label @param {number} value
+ * @param {[number, number]} range @param {(value: number) => GS.Edit} edit
+ */
 export function slider(editor, label, value, [min, max], edit) {
   const handlers = previewed(editor, label, (text) => edit(Number(text)));
   const range = { min, max, step: 0.05, "aria-label": label };
@@ -46,7 +52,10 @@ export function slider(editor, label, value, [min, max], edit) {
   return field(label, input, h("span.figure", {}, Number(value.toFixed(2))));
 }
 
-/** @param {GS.Editor} editor @param {string} label @param {string} value @param {(value: string) => GS.Edit} edit */
+/**
+ * @param {GS.Editor} editor @param {string} label @param {string} value
+ * @param {(value: string) => GS.Edit} edit
+ */
 export const swatch = (editor, label, value, edit) =>
   h("input", {
     type: "color",
@@ -56,7 +65,12 @@ export const swatch = (editor, label, value, edit) =>
     ...previewed(editor, label, edit),
   });
 
-/** What is typed is brought into range. @param {string} label @param {number} value @param {{ min: number, max: number, step?: number, whole?: boolean }} range @param {(value: number) => unknown} change */
+/**
+ * What is typed is brought into range.
+ * @param {string} label @param {number} value
+ * @param {{ min: number, max: number, step?: number, whole?: boolean }} range
+ * @param {(value: number) => unknown} change
+ */
 export function numberBox(label, value, { min, max, step = 1, whole }, change) {
   const text = String(Number(value.toFixed(2)));
   const onchange = (/** @type {Event} */ event) => {
@@ -75,21 +89,30 @@ export function numberBox(label, value, { min, max, step = 1, whole }, change) {
   });
 }
 
-/** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} change @param {string} [title] */
+/**
+ * @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} change
+ * @param {string} [title]
+ */
 export function toggle(label, checked, change, title) {
   const onchange = (/** @type {Event} */ event) => change(inputOf(event).checked);
   const input = h("input", { type: "checkbox", role: "switch", checked, onchange });
   return h("label.toggle", { title }, h("span", {}, label), input);
 }
 
-/** @param {string} label @param {string} value @param {string[][]} options each a value and its text @param {(value: string) => unknown} change */
+/**
+ * @param {string} label @param {string} value @param {string[][]} options each a value and its text
+ * @param {(value: string) => unknown} change
+ */
 export function menu(label, value, options, change) {
   const onchange = (/** @type {Event} */ event) => change(inputOf(event).value);
   const entries = options.map(([each, text]) => h("option", { value: each }, text));
   return h("select", { "aria-label": label, title: label, value, onchange }, entries);
 }
 
-/** @param {string} label @param {string} value @param {string[][]} options each a value and its text @param {(value: string) => unknown} change */
+/**
+ * @param {string} label @param {string} value @param {string[][]} options each a value and its text
+ * @param {(value: string) => unknown} change
+ */
 export function segments(label, value, options, change) {
   const segment = (/** @type {string[]} */ [each, text]) =>
     h(

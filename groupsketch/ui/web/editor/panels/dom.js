@@ -11,7 +11,11 @@ const SVG = "http://www.w3.org/2000/svg";
 /** @type {WeakMap<Node, Element>} */
 const shown = new WeakMap();
 
-/** @param {string} selector "tag.class.class" @param {Record<string, any>} props @param {View[]} children @returns {Element} */
+/**
+ * @param {string} selector "tag.class.class" @param {Record<string, any>} props
+ * @param {View[]} children
+ * @returns {Element}
+ */
 export function h(selector, props = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const names = [...classes, props.class].filter(Boolean).join(" ");

@@ -90,7 +90,11 @@ export function keySection(editor, group) {
   );
 }
 
-/** A throw with no height would look straight, so it gets one. @param {GS.Project} project @param {GS.Group} group @param {GS.Key} key @param {string} path @returns {Partial<GS.Key>} */
+/**
+ * A throw with no height would look straight, so it gets one.
+ * @param {GS.Project} project @param {GS.Group} group @param {GS.Key} key @param {string} path
+ * @returns {Partial<GS.Key>}
+ */
 function withPath({ stage }, group, key, path) {
   if (path === "line") return { path, bend: [0, 0] };
   if (path !== "arc" || key.bend[1]) return { path };

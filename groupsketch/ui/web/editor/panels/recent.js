@@ -14,7 +14,10 @@ export class RecentMenu {
   #drawings = null;
   #painted = new WeakSet();
 
-  /** @param {GS.Editor} editor @param {import("../autosave.js").Autosave} autosave @param {GS.Facade} facade */
+  /**
+   * @param {GS.Editor} editor @param {import("../autosave.js").Autosave} autosave
+   * @param {GS.Facade} facade
+   */
   constructor(editor, autosave, facade) {
     this.editor = editor;
     this.autosave = autosave;
@@ -58,7 +61,7 @@ export class RecentMenu {
     };
     const remove = async () => {
       this.#show(null);
-      if (await this.editor.confirm(`Remove “${name}” for good?`, "Remove", "Keep")) {
+      if (await this.editor.messages.confirm(`Remove “${name}” for good?`, "Remove", "Keep")) {
         await this.autosave.remove(id);
       }
     };

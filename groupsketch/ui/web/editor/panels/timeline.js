@@ -44,7 +44,10 @@ export function rows(editor) {
   const { marks } = editor;
   return groups.map((group) => {
     const isPicked = editor.selection.groups.includes(group);
-    /** @param {GS.Mark["lane"]} kind @param {{ frame: number }[]} entries @param {string} what @param {string} [limb] */
+    /**
+     * @param {GS.Mark["lane"]} kind @param {{ frame: number }[]} entries @param {string} what
+     * @param {string} [limb]
+     */
     const marksOf = (kind, entries, what, limb) =>
       entries.map(({ frame }) => {
         const mark = { group: group.id, lane: kind, limb, frame };
@@ -142,7 +145,10 @@ function head(editor, group, isPicked) {
   );
 }
 
-/** @param {GS.Editor} editor @param {GS.Group} group @param {GS.Mark} mark @param {string} what @param {object} props */
+/**
+ * @param {GS.Editor} editor @param {GS.Group} group @param {GS.Mark} mark @param {string} what
+ * @param {object} props
+ */
 function markButton(editor, group, mark, what, props) {
   const label = `${what} of ${group.name} at frame ${mark.frame}`;
   return h(`button.mark.${mark.lane}`, {

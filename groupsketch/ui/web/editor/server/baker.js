@@ -25,7 +25,10 @@ const signature = remembered((/** @type {GS.Project} */ project) => {
 });
 
 export class Baker {
-  /** The bake of the wanted project, or else the latest, over which newer edits are drawn. @type {Motion | undefined} */
+  /**
+   * The bake of the wanted project, or else the latest, over which newer edits are drawn.
+   * @type {Motion | undefined}
+   */
   motion;
   /** Why the wanted project has no bake. */
   problem = "";

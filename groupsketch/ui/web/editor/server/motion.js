@@ -26,7 +26,7 @@ export class Part {
 }
 
 /** What the handles need to know of a group over time. */
-export class Track {
+class Track {
   /** @param {GS.Group} group as it was baked @param {Float32Array} rows */
   constructor(group, rows) {
     this.group = group;
@@ -58,10 +58,14 @@ export class Track {
   }
 }
 
-/** @typedef {{ shape: GS.Shape, group: string | null, part?: Part, offset: number, added?: boolean }} Painted */
+/**
+ * @typedef {{ shape: GS.Shape, group: string | null, part?: Part, offset: number, added?: boolean }} Painted
+ */
 
 export class Motion {
-  /** @param {GS.Project} project @param {ArrayBuffer} bytes @param {Map<string, Uint16Array>} held */
+  /**
+   * @param {GS.Project} project @param {ArrayBuffer} bytes @param {Map<string, Uint16Array>} held
+   */
   constructor(project, bytes, held) {
     const start = 4 + new DataView(bytes).getUint32(0, true);
     const header = readJson(new Uint8Array(bytes, 4, start - 4));

@@ -7,7 +7,9 @@ export const ACCENT = "#6152f0";
 export const ALERT = "#e5484d";
 const LIMB = "#f08c00";
 
-/** @type {Record<GS.Handle["look"], { radius: number, fill: string, edge: string, corners?: number }>} */
+/**
+ * @type {Record<GS.Handle["look"], { radius: number, fill: string, edge: string, corners?: number }>}
+ */
 const LOOKS = {
   corner: { radius: 5.5, fill: "#fff", edge: ACCENT, corners: Math.PI / 4 },
   turn: { radius: 5.5, fill: "#fff", edge: ACCENT },

@@ -1,4 +1,6 @@
-/** A frame's shapes on a canvas whose transform is the stage's, painted as the exports paint them. */
+/**
+ * A frame's shapes on a canvas whose transform is the stage's, painted as the exports paint them.
+ */
 
 /** @typedef {import("./scene.js").Item} Item */
 

@@ -6,7 +6,10 @@ import { objectAround } from "../geometry/objects.js";
 
 /** @typedef {import("./scene.js").Item} Item */
 
-/** Frontmost first, leaving out those far from a box. @param {GS.Still} still @param {GS.Box} box @param {number} reach */
+/**
+ * Frontmost first, leaving out those far from a box.
+ * @param {GS.Still} still @param {GS.Box} box @param {number} reach
+ */
 function itemsAround(still, { low, high }, reach) {
   const { points, scene } = still;
   const isNear = (/** @type {Item} */ item) => {
@@ -28,7 +31,10 @@ function itemsAround(still, { low, high }, reach) {
 const halfWidth = (still, item) =>
   ((item.shape.stroke?.width ?? 0) * still.look(item).widthScale) / 2;
 
-/** How far each nearby item's paint is from a point: 0 on it. @param {GS.Still} still @param {GS.Point} point @param {number} reach */
+/**
+ * How far each nearby item's paint is from a point: 0 on it.
+ * @param {GS.Still} still @param {GS.Point} point @param {number} reach
+ */
 function gapsAround(still, point, reach) {
   return itemsAround(still, boxOf([point]), reach).map((item) => {
     const lines = still.lines(item);
@@ -38,7 +44,10 @@ function gapsAround(still, point, reach) {
   });
 }
 
-/** Those within reach that no fill hides, the nearest first. @param {GS.Still} still @param {GS.Point} point @param {number} reach */
+/**
+ * Those within reach that no fill hides, the nearest first.
+ * @param {GS.Still} still @param {GS.Point} point @param {number} reach
+ */
 export function itemsAt(still, point, reach) {
   const near = gapsAround(still, point, reach).filter(({ gap }) => gap <= reach);
   const cover = near.findIndex(({ filled }) => filled);
@@ -48,7 +57,10 @@ export function itemsAt(still, point, reach) {
   return seen.sort((a, b) => rank(a) - rank(b)).map(({ item }) => item);
 }
 
-/** The shape under the pointer, or one of the small thing whose hollow it is in. @param {GS.Still} still @param {GS.Pointer} pointer */
+/**
+ * The shape under the pointer, or one of the small thing whose hollow it is in.
+ * @param {GS.Still} still @param {GS.Pointer} pointer
+ */
 export function pick(still, { at, reach }) {
   const [hit] = itemsAt(still, at, reach);
   if (hit && !isBackdrop(still, hit)) return hit;
@@ -62,20 +74,29 @@ export function pick(still, { at, reach }) {
   return longSideOf(boxOf(ink)) < 0.6 * size && surrounds(ink, at) ? nearest.item : hit;
 }
 
-/** A large ungrouped fill, such as the sky. A drag on it draws a box. @param {GS.Still} still @param {Item} item */
+/**
+ * A large ungrouped fill, such as the sky. A drag on it draws a box.
+ * @param {GS.Still} still @param {Item} item
+ */
 export function isBackdrop(still, item) {
   const { width } = still.scene.project.stage;
   if (item.group !== null || !item.shape.fill) return false;
   return longSideOf(boxOf(still.lines(item).flat())) > 0.85 * width;
 }
 
-/** The ids of an item's group, or of the object that it is part of. @param {GS.Still} still @param {Item} item */
+/**
+ * The ids of an item's group, or of the object that it is part of.
+ * @param {GS.Still} still @param {Item} item
+ */
 export function thingOf({ scene }, item) {
   const group = scene.groups.get(item.group ?? "");
   return group?.shapes ?? objectAround(scene.project, item.shape).map(({ id }) => id);
 }
 
-/** The ids of the shapes that lie mostly inside a loop. @param {GS.Still} still @param {GS.Point[]} loop */
+/**
+ * The ids of the shapes that lie mostly inside a loop.
+ * @param {GS.Still} still @param {GS.Point[]} loop
+ */
 export function shapesWithin(still, loop) {
   const isInside = (/** @type {Item} */ item) => {
     const ink = still.lines(item).flat();

@@ -11,7 +11,10 @@ const MOST_GLOWING = 150;
 // It shows on the desk of either theme.
 const GREY = "#8a8892";
 const ONION_SECONDS = 1 / 6;
-/** How many steps away each skin is, and its colour: red before, green after. @type {[number, string][]} */
+/**
+ * How many steps away each skin is, and its colour: red before, green after.
+ * @type {[number, string][]}
+ */
 const ONION_SKINS = [
   [-2, "#e5484d38"],
   [2, "#12a17a38"],

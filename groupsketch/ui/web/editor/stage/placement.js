@@ -7,9 +7,9 @@ import { entryAt } from "../model/keys.js";
 const { about, apply, applyLinear, compose, handedness, IDENTITY, minus, rotation } = affine;
 
 /** @type {GS.Pose} */
-export const REST = { x: 0, y: 0, rotation: 0, scale_x: 1, scale_y: 1, opacity: 1 };
+const REST = { x: 0, y: 0, rotation: 0, scale_x: 1, scale_y: 1, opacity: 1 };
 /** @type {GS.LimbPose} */
-export const LIMB_REST = { angle: 0, reach: 1 };
+const LIMB_REST = { angle: 0, reach: 1 };
 
 /**
  * @typedef {object} LimbPlacement

@@ -6,7 +6,7 @@ import { TOOLS } from "../tools/tools.js";
 // In screen pixels: how near is a hit, and how far a press must move to be a drag.
 const FINE = { reach: 7, slop: 3 };
 const FINGER = { reach: 16, slop: 8 };
-const DOUBLE_CLICK_MS = 450;
+const DOUBLE_TAP_MS = 450;
 const MIDDLE_BUTTON = 1;
 
 export class Pointers {
@@ -15,7 +15,7 @@ export class Pointers {
   /** @type {{ id: number, from: GS.Point, moved: boolean, type: string } | null} */
   #press = null;
   /** @type {{ at: GS.Point, time: number } | null} */
-  #lastClick = null;
+  #lastTap = null;
 
   /** @param {GS.Editor} editor @param {HTMLCanvasElement} canvas */
   constructor(editor, canvas) {
@@ -25,6 +25,7 @@ export class Pointers {
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointerup", (event) => this.#up(event));
     canvas.addEventListener("pointercancel", (event) => this.#up(event));
+    canvas.addEventListener("dblclick", (event) => this.#doubleClick(event));
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
   }
 
@@ -34,7 +35,7 @@ export class Pointers {
     return [event.clientX - left, event.clientY - top];
   }
 
-  /** @param {PointerEvent} event @returns {GS.Pointer} */
+  /** @param {MouseEvent & { pointerType?: string }} event @returns {GS.Pointer} */
   #pointer(event) {
     const { camera } = this.editor;
     return {
@@ -106,14 +107,20 @@ export class Pointers {
     this.#press = null;
     if (event.type === "pointercancel") return editor.cancelGesture();
     editor.endGesture(press.moved);
-    // Touch screens send no dblclick of their own.
-    const last = this.#lastClick;
+    // Not all touch screens send a dblclick.
+    if (press.type !== "touch") return;
+    const last = this.#lastTap;
     const isSecond =
       last &&
-      event.timeStamp - last.time < DOUBLE_CLICK_MS &&
+      event.timeStamp - last.time < DOUBLE_TAP_MS &&
       distance(last.at, press.from) < FINGER.slop;
-    this.#lastClick = press.moved || isSecond ? null : { at: press.from, time: event.timeStamp };
-    if (isSecond && !press.moved) TOOLS[editor.tool].doubleClick?.(editor, this.#pointer(event));
+    this.#lastTap = press.moved || isSecond ? null : { at: press.from, time: event.timeStamp };
+    if (isSecond && !press.moved) this.#doubleClick(event);
+  }
+
+  /** @param {MouseEvent} event */
+  #doubleClick(event) {
+    TOOLS[this.editor.tool].doubleClick?.(this.editor, this.#pointer(event));
   }
 
   /** @param {WheelEvent} event */

@@ -1,6 +1,7 @@
 /**
  * The project as it is now, drawn from the latest bake. When edits are newer than the bake, the
- * difference is estimated on top of it, so nothing waits for the server and no reply undoes an edit.
+ * difference is estimated on top of it, so nothing waits for the server and no reply undoes an
+ * edit.
  */
 
 import { boundsOf } from "../geometry/curves.js";

@@ -13,7 +13,10 @@ import { place } from "./placement.js";
 export class Still {
   /** @type {Map<string, Placement>} */
   #placements = new Map();
-  /** By the bake's part, or by the group's id for shapes that are not baked yet. @type {Map<unknown, Look>} */
+  /**
+   * By the bake's part, or by the group's id for shapes that are not baked yet.
+   * @type {Map<unknown, Look>}
+   */
   #looks = new Map();
   /** @type {Float32Array | undefined} */
   #points;

@@ -1,4 +1,6 @@
-/** Pan. Any tool does with the space bar, the middle button or two fingers: see `stage/pointers.js`. */
+/**
+ * Pan. Any tool does with the space bar, the middle button or two fingers: see `stage/pointers.js`.
+ */
 
 /** @type {GS.Tool} */
 export const hand = {

@@ -36,7 +36,8 @@ function cut(editor, blade) {
     const parts = cutShape(shape, blade, longestCubic(project)).map((p) => ({ ...p, id: name() }));
     if (parts.length) pieces.set(shape.id, parts);
   }
-  if (!pieces.size) return editor.notify("The knife must cross a shape from side to side.");
+  if (!pieces.size)
+    return editor.messages.notify("The knife must cross a shape from side to side.");
   editor.commit("Cut", replaceShapes(pieces));
   // A cut changes nothing in the picture, so this is what shows that it happened.
   const size = (/** @type {GS.Shape} */ shape) => longSideOf(boundsOf([shape]));

@@ -1,4 +1,6 @@
-/** Draw a stroke. It is kept at once as the pen's own trail, and smoothed when the engine answers. */
+/**
+ * Draw a stroke. It is kept at once as the pen's own trail, and smoothed when the engine answers.
+ */
 
 import { distance } from "../geometry/affine.js";
 import { straightChain } from "../geometry/curves.js";

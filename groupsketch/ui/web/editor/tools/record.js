@@ -1,4 +1,7 @@
-/** Drag while it plays. Every frame gets a key at once, and the engine then picks the few that matter. */
+/**
+ * Drag while it plays. Every frame gets a key at once, and the engine then picks the few that
+ * matter.
+ */
 
 import { applyLinear, invert, minus, plus } from "../geometry/affine.js";
 import { groupSelection } from "../gestures/aims.js";
@@ -92,7 +95,10 @@ class Take {
     return storedKey({ ...schema.key, ...pose, x, y, frame, path: "smooth" });
   }
 
-  /** These keys in place of those that the group had over their frames. @param {string} id @param {GS.Key[]} keys */
+  /**
+   * These keys in place of those that the group had over their frames.
+   * @param {string} id @param {GS.Key[]} keys
+   */
   #recorded(id, [{ x, y, rotation, scale_x, scale_y, opacity }, ...keys]) {
     const { start } = this;
     const end = keys.at(-1)?.frame ?? start;

@@ -11,7 +11,11 @@ import { itemsAt, pick } from "../stage/picking.js";
 function handlesOf(editor) {
   const { group, movable } = editor.selection;
   if (!group || !movable) return [];
-  /** @param {GS.Point} at @param {GS.Handle["look"]} look @param {(to: GS.Point) => GS.Edit} edit @param {GS.Limb} [limb] @returns {GS.Handle} */
+  /**
+   * @param {GS.Point} at @param {GS.Handle["look"]} look @param {(to: GS.Point) => GS.Edit} edit
+   * @param {GS.Limb} [limb]
+   * @returns {GS.Handle}
+   */
   const handle = (at, look, edit, limb) => ({
     at,
     look,
