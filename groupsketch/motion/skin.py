@@ -92,11 +92,15 @@ def _skin_alone(body: Body, ends: Ends) -> Skin:
     places = silhouette.point_at(np.arange(field.size))
     too_far = np.linalg.norm(places - ends[1], axis=1) > 1.3 * length * silhouette.cell
     too_thick = silhouette.thickness > 1.5 * silhouette.thickness[spine].max() + 1
+    too_thick &= from_tip > length
     for _ in range(3):
         caught = field * ((too_far | too_thick) & silhouette.mask.ravel() & (field < 0.7))
         if caught.max() < 0.03:
             break
         field = np.minimum(field, seen_from(np.argmax(caught)))
+    # Evened out along the spine, so that no stretch of it bends more sharply than the rest.
+    levels = np.unique([0, *np.maximum.accumulate(field[spine]), 1])
+    field = np.interp(field, levels, np.linspace(0, 1, len(levels)))
     at_joints = np.abs(field[spine, None] - JOINTS).argmin(axis=0)
     joints = to_complex(silhouette.point_at(spine[at_joints]))
     joints[0] = complex(*ends[0])
