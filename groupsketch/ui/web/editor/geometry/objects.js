@@ -1,11 +1,15 @@
 /** Which shapes of a drawing make one thing. */
 
 import { ownersOf } from "../model/groups.js";
+import { clamp } from "../model/schema.js";
 import { distance, minus } from "./affine.js";
 import { boundsOf, centreOf, cornersOf, linesOf, longSideOf, surrounds } from "./curves.js";
 
-// People's strokes come near each other rather than touch. As a share of the drawing's long side:
-const GAP = 0.014;
+/**
+ * People's strokes come near each other rather than touch, and the fewer, the less near.
+ * @param {number} shapes @returns {number} a share of the drawing's long side
+ */
+const gapAmong = (shapes) => clamp(0.13 / Math.sqrt(shapes), 0.01, 0.035);
 
 /**
  * The shapes that nearly touch this one, and so on, with the details that they enclose. It stays
@@ -26,7 +30,7 @@ export function objectAround(project, seed) {
   const peers = project.shapes.filter(
     (shape) => owners.get(shape.id) === owners.get(seed.id) && !isScenery(shape),
   );
-  const members = touching(seed, peers, GAP * size);
+  const members = touching(seed, peers, gapAmong(project.shapes.length) * size);
   const ink = [...members].flatMap((shape) => linesOf(shape).flat());
   const sparse = ink.filter((_, at) => at % Math.ceil(ink.length / 1000) === 0);
   const { low, high } = boundsOf([...members]);
