@@ -35,7 +35,8 @@ _ORDERS = (1, 2)  # of differences: the second suits straight and smooth runs
 
 
 def pack(project: Project) -> bytes:
-    outline = project.model_dump(mode="json", exclude_defaults=True) | {"format": project.format}
+    outline = project.model_dump(mode="json", exclude_defaults=True)
+    outline["format"] = project.format
     runs = [np.zeros(0, np.int64)]
     for shape in outline["shapes"]:
         for contour in shape["contours"]:

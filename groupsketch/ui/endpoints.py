@@ -14,6 +14,7 @@ from groupsketch.ui import downloads
 from groupsketch.ui.llm_access import LlmAccess
 from groupsketch.ui.refining.refiner import CONCURRENCY, Refiner
 from groupsketch.ui.scratch import uploaded
+from groupsketch.ui.status import forget_inputs
 from groupsketch.ui.streaming import latest_of
 from groupsketch.workflow.exporting import ExportOptions
 from groupsketch.workflow.opening import open_input
@@ -23,16 +24,14 @@ from groupsketch.workflow.remote import progress_to_data
 
 
 def add_endpoints(access: LlmAccess, refiner: Refiner) -> None:
-    """Each shares its place in the queue with the panel that does the same."""
-
-    @gr.api(api_name="open", concurrency_id="draw", concurrency_limit=2)
+    @gr.api(api_name="open", concurrency_limit=2)
     def open_file(file: FileData) -> dict:
         """Read a drawing, a photo, a project file or a zipped scene folder."""
         with _refusals():
             imported = open_input(_upload(file))
             return {"project": project_to_json(imported.project), "notes": list(imported.notes)}
 
-    @gr.api(api_name="plan", concurrency_id="suggest", concurrency_limit=8)
+    @gr.api(api_name="plan", concurrency_limit=8)
     def plan_project(
         request: gr.Request,
         project: str,
@@ -43,6 +42,7 @@ def add_endpoints(access: LlmAccess, refiner: Refiner) -> None:
         review: bool = False,
     ) -> dict:
         """Suggest groups and motion for a project."""
+        forget_inputs(request)
         with _refusals():
             _require_text(
                 project=project, prompt=prompt, provider=provider, key=api_key, model=model
@@ -54,9 +54,10 @@ def add_endpoints(access: LlmAccess, refiner: Refiner) -> None:
             assert last.project
             return {"project": project_to_json(last.project), "summary": list(last.summary)}
 
-    async def refine_project(
+    # Gradio reads the type of one event from the return annotation.
+    async def refine_project(  # type: ignore[misc]
         project: str, options: dict | None = None, clip: FileData | None = None
-    ) -> dict:  # type: ignore[misc]
+    ) -> dict:
         """Refine a project. Each event holds the result so far, and the last has `done`."""
 
         def events() -> Any:
@@ -72,11 +73,9 @@ def add_endpoints(access: LlmAccess, refiner: Refiner) -> None:
             async for event in latest_of(events()):
                 yield event
 
-    gr.api(
-        refine_project, api_name="refine", concurrency_id="refine", concurrency_limit=CONCURRENCY
-    )
+    gr.api(refine_project, api_name="refine", concurrency_limit=CONCURRENCY)
 
-    @gr.api(api_name="export", concurrency_id="share", concurrency_limit=downloads.CONCURRENCY)
+    @gr.api(api_name="export", concurrency_limit=downloads.CONCURRENCY)
     def export_project(project: str, format: str = "mp4", options: dict | None = None) -> FileData:
         """Write a project out. The options are size, fps, loop, background and frame."""
         with _refusals():

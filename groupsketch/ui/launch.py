@@ -1,6 +1,7 @@
 """Serving the page, with everything off that Gradio would otherwise record or reach out to."""
 
 import signal
+import threading
 
 import gradio as gr
 from starlette.middleware import Middleware
@@ -8,12 +9,16 @@ from starlette.middleware import Middleware
 from groupsketch.core.errors import UnavailableError
 from groupsketch.core.limits import MAX_FILE_BYTES
 from groupsketch.ui.deployment import Deployment
+from groupsketch.ui.downloads import exported_file
 from groupsketch.ui.editor.component import WEB
 from groupsketch.ui.gate import Gate
 from groupsketch.ui.page import build_page
 from groupsketch.ui.theme import theme
+from groupsketch.workflow.examples import examples
+from groupsketch.workflow.exporting import ExportOptions
+from groupsketch.workflow.opening import open_input
 
-# Gradio keeps each session's last inputs, a whole project among them. The page needs none of them.
+# Gradio keeps each session's last outputs, a whole project among them. The page needs none of them.
 _SESSIONS_KEPT = 48
 
 
@@ -50,8 +55,18 @@ def serve(deployment: Deployment, port: int | None = None, block: bool = True) -
         print(f"GroupSketch is running at {page.local_url}", flush=True)
         # As with Ctrl+C, so that visitors' files are removed on the way out.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        threading.Thread(target=_warm_up, daemon=True).start()
         page.block_thread()
     return page
+
+
+def _warm_up() -> None:
+    """A first bake and a first export import large libraries. No visitor need wait for that."""
+    from groupsketch.motion.bake import bake
+
+    example = open_input(examples()[0].project_path).project
+    bake(example)
+    exported_file(example, ExportOptions(format="mp4", size=16, fps=1))
 
 
 def _stylesheets() -> str:

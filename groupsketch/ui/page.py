@@ -1,5 +1,8 @@
 """The workspace: a header, the steps in their order, and the editor."""
 
+import os
+import sys
+
 import gradio as gr
 
 from groupsketch.ui.deployment import Deployment
@@ -24,6 +27,9 @@ MAX_QUEUED = 200
 def build_page(deployment: Deployment | None = None) -> gr.Blocks:
     deployment = deployment or Deployment.from_environment()
     scratch_root()
+    # Whatever its other settings, the queue would log each event and sum them up with pandas.
+    os.environ["GRADIO_ANALYTICS_MAX_EVENTS"] = "1"
+    os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
     access, refiner = LlmAccess(deployment), Refiner(deployment)
     with gr.Blocks(title="GroupSketch", analytics_enabled=False, fill_width=True) as page:
         with gr.Row(elem_id="header"):

@@ -3,16 +3,18 @@
 `web/page/status.js` is the other half. It shows every report as text, never as markup.
 """
 
-import inspect
 import json
 import logging
 import re
+import threading
 from collections.abc import AsyncIterator, Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 import gradio as gr
+from gradio.context import LocalContext
 
 from groupsketch.core.errors import GroupSketchError
 from groupsketch.core.project import Project
@@ -92,16 +94,29 @@ class Status:
         starting: str,
         stop: gr.Button | None = None,
         stopped: str = "",
-        **queueing: Any,
+        at_once: int = 2,
+        **options: Any,
     ) -> None:
         """On a trigger, call `job(Call, *inputs)`, which returns one report or yields several."""
+        # A cancel frees a place in Gradio's queue, though the job may not have reached a yield.
+        places = threading.Semaphore(at_once)
+
+        def in_turn(call: Call, values: Sequence[Any]) -> Generator[Report, None, None]:
+            while not places.acquire(timeout=1):
+                yield Report("Waiting for a turn", busy=True)
+            try:
+                outcome = job(call, *values)
+                yield from [outcome] if isinstance(outcome, Report) else outcome
+            finally:
+                places.release()
 
         async def handle(
             request: gr.Request, token: gr.OAuthToken | None, envelope: str, *values: Any
         ) -> AsyncIterator[dict[Any, Any]]:
+            forget_inputs(request)
             ticket, frame, project_json = envelope.split("\n", 2)
             call = Call(project_json, int(frame), request, token)
-            async for report, data in latest_of(_reports(job, call, values, ticket)):
+            async for report, data in latest_of(_sendable(in_turn(call, values), ticket)):
                 yield {self._view: data} | report.updates
 
         event = gr.on(
@@ -112,21 +127,28 @@ class Status:
             js=self.js("begin", json.dumps(starting), f"args.slice(1, {1 + len(inputs)})"),
             show_progress="hidden",
             api_visibility="private",
-            **{"trigger_mode": "multiple", "concurrency_id": self.name} | queueing,
+            concurrency_limit=at_once,
+            **{"trigger_mode": "multiple"} | options,
         )
         event.failure(None, js=self.js("lose"))
         if stop is not None:
             stop.click(None, js=self.js("stop", json.dumps(stopped)), cancels=[event])
 
 
-def _reports(
-    job: Job, call: Call, values: Sequence[Any], ticket: str
+def forget_inputs(request: gr.Request) -> None:
+    """Gradio keeps a copy of a session's last inputs, keys included, for its deep links."""
+    if page := LocalContext.blocks.get(None):
+        page.state_holder[request.session_hash or ""].config_values.clear()
+
+
+def _sendable(
+    reports: Generator[Report, None, None], ticket: str
 ) -> Generator[tuple[Report, dict[str, Any]], None, None]:
     last = Report()
     try:
-        outcome = job(call, *values)
-        for last in outcome if inspect.isgenerator(outcome) else [outcome]:
-            yield last, last.to_data(ticket)
+        with closing(reports):
+            for last in reports:
+                yield last, last.to_data(ticket)
         return
     except GroupSketchError as error:
         message = _FLAG.sub("", str(error))

@@ -32,7 +32,8 @@ def progress_to_data(progress: Progress) -> dict[str, Any]:
 
 
 def progress_from_data(data: dict[str, Any]) -> Progress:
-    report = {name: data[name] for name in _REPORTED} | {"notes": tuple(data["notes"])}
+    report = {name: data[name] for name in _REPORTED}
+    report["notes"] = tuple(report["notes"])
     return Progress(project_from_json(data["project"], "The other copy's result"), **report)
 
 

@@ -42,9 +42,8 @@ def draw_panel(photo: PhotoDialog) -> None:
             [button],
             [photo.source],
             starting="Opening…",
-            concurrency_limit=2,
         )
-    status.run(_fit, [fit.click], starting="Fitting…", concurrency_limit=2)
+    status.run(_fit, [fit.click], starting="Fitting…")
     blank.click(None, js=call_js("status", "open", "null"))
     photo.connect(camera, status)
 

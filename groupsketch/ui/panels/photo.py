@@ -10,13 +10,12 @@ from typing import Any
 import gradio as gr
 
 from groupsketch.core.errors import InputError
-from groupsketch.ui.downloads import exported_file
 from groupsketch.ui.panels.heading import heading
 from groupsketch.ui.panels.imported import counted, imported_report
 from groupsketch.ui.scratch import new_folder, uploaded
 from groupsketch.ui.scripts import call_js, file_url, widget
 from groupsketch.ui.status import Call, Report, Status
-from groupsketch.workflow.exporting import ExportOptions
+from groupsketch.workflow.exporting import ExportOptions, export
 from groupsketch.workflow.opening import Imported, read_picture, trace_picture
 
 # The picture goes up again after every edit, and tracing needs no more.
@@ -68,22 +67,24 @@ class PhotoDialog:
             [self._chooser],
             [self.source],
             starting="Reading…",
-            concurrency_limit=2,
             preprocess=False,  # Gradio would decode it with no limit on pixels
         )
         leaving = [self._cancel.click, self._add.click, self._use.click]
         gr.on(leaving, None, None, self._dialog, js="() => ({__type__: 'update', visible: false})")
         inputs = [self.source, self._sensitivity]
-        tracing: dict[str, Any] = {"starting": "Tracing…", "concurrency_limit": 2}
         changes = [self.source.edit, self._sensitivity.change]
-        self._preview.run(_preview, changes, inputs, trigger_mode="always_last", **tracing)
+        self._preview.run(
+            _preview, changes, inputs, trigger_mode="always_last", starting="Tracing…"
+        )
 
         def finish(call: Call, source: Any, sensitivity: float, onto_scene: bool) -> Report:
             scene = call.project if onto_scene else None
             return imported_report(_traced(source, sensitivity), scene)
 
         for button, onto_scene in ((self._use, False), (self._add, True)):
-            status.run(partial(finish, onto_scene=onto_scene), [button.click], inputs, **tracing)
+            status.run(
+                partial(finish, onto_scene=onto_scene), [button.click], inputs, starting="Tracing…"
+            )
 
 
 def _picture_editor() -> gr.ImageEditor:
@@ -100,7 +101,7 @@ def _picture_editor() -> gr.ImageEditor:
         elem_id="picture",
     )
     # Anyone could fill the server's memory through it.
-    editor.accept_blobs = None  # type: ignore[method-assign, assignment]
+    editor.accept_blobs = None
     return editor
 
 
@@ -114,6 +115,6 @@ def _preview(call: Call, source: Any, sensitivity: float) -> Report:
     if not source:
         return Report()
     drawing = _traced(source, sensitivity).project
-    still = exported_file(drawing, ExportOptions(format="png", size=_PREVIEW_SIDE))
+    still = export(drawing, new_folder() / "trace.png", ExportOptions(size=_PREVIEW_SIDE))
     offer = {"kind": "picture", "url": file_url(still), "name": "The traced drawing"}
     return Report(counted(len(drawing.shapes), "shape"), offers=[offer])

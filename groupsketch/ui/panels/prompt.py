@@ -3,7 +3,6 @@
 import gradio as gr
 
 from groupsketch.core.limits import MAX_PROMPT_LENGTH
-from groupsketch.ui.editor.component import editor_js
 from groupsketch.ui.scripts import call_js, widget
 
 
@@ -21,7 +20,6 @@ class Prompt:
             interactive=True,
             elem_id=f"prompt-{len(self._boxes)}",
         )
-        box.input(None, box, js=editor_js("editor.setText({prompt: args[0]})"))
         self._boxes.append(box)
         return box
 

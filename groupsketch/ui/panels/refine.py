@@ -20,7 +20,7 @@ from groupsketch.workflow.refining import Progress, RefineOptions
 
 _NO_GPU = (
     "This machine has no GPU, which the video model needs. A clip works here, and so do limbs and "
-    "behaviours under Adjust."
+    "behaviours on the canvas."
 )
 
 
@@ -50,9 +50,7 @@ def refine_panel(step: gr.Tab, prompt: Prompt, refiner: Refiner, deployment: Dep
         0.2, 2, 1, step=0.1, label="Strength", info="How far it may stray.", buttons=[]
     )
     with gr.Row(elem_classes="actions"):
-        go = gr.Button(
-            "Refine", variant="primary", elem_classes="when-idle", elem_id="start-refining"
-        )
+        go = gr.Button("Refine", variant="primary", elem_classes="when-idle")
         more = gr.Button("Refine more", elem_classes=["when-idle", "when-refined"])
         stop = gr.Button("Stop and keep the result", elem_classes="when-busy")
     status = Status("refine")
@@ -109,7 +107,7 @@ def refine_panel(step: gr.Tab, prompt: Prompt, refiner: Refiner, deployment: Dep
             starting="Waiting to start",
             stop=stop,
             stopped="Stopped.",
-            concurrency_limit=CONCURRENCY,
+            at_once=CONCURRENCY,
         )
     # Only now is it worth starting the worker, which imports torch to find out.
     step.select(

@@ -1,11 +1,14 @@
 """Step 5: a file in any format, or a link that holds the whole project."""
 
+from collections.abc import Generator
+from typing import Any
+
 import gradio as gr
 
 from groupsketch.core.errors import LimitError
 from groupsketch.core.link import project_to_fragment
 from groupsketch.ui.deployment import Deployment
-from groupsketch.ui.downloads import CONCURRENCY, exported_file
+from groupsketch.ui.downloads import CONCURRENCY, exported_file, exporting
 from groupsketch.ui.panels.heading import heading
 from groupsketch.ui.scripts import download_offer, show_by_choice
 from groupsketch.ui.status import Call, Report, Status
@@ -54,7 +57,7 @@ def share_panel(deployment: Deployment) -> None:
         }
         return Report("The link holds the whole project. Nothing is stored here.", offers=[offer])
 
-    running = {"stop": cancel, "stopped": "Cancelled.", "concurrency_limit": CONCURRENCY}
+    running: dict[str, Any] = {"stop": cancel, "stopped": "Cancelled.", "at_once": CONCURRENCY}
     fields = [kind, size, fps, loop, background]
     status.run(_export, [export.click], fields, starting="Exporting…", **running)
     status.run(make_link, [link.click], starting="Packing the link…", **running)
@@ -64,7 +67,9 @@ def _menu(label: str, choices: dict[str, object], value: str | int) -> gr.Dropdo
     return gr.Dropdown(list(choices.items()), value=value, label=label, filterable=False)  # type: ignore[arg-type]
 
 
-def _export(call: Call, kind: str, size: int, fps: int, loop: bool, background: str) -> Report:
+def _export(
+    call: Call, kind: str, size: int, fps: int, loop: bool, background: str
+) -> Generator[Report, None, None]:
     still = FORMATS[kind].still
     options = ExportOptions(
         format=kind,
@@ -75,4 +80,9 @@ def _export(call: Call, kind: str, size: int, fps: int, loop: bool, background: 
         frame=call.frame if still else None,
     )
     message = f"Frame {call.frame}, as on the stage." if still else ""
-    return Report(message, offers=[download_offer(exported_file(call.project, options))])
+    for file in exporting(call.project, options):
+        yield (
+            Report(message, offers=[download_offer(file)])
+            if file
+            else Report("Exporting…", busy=True)
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from typing import Any
 
 import gradio as gr
 
@@ -65,7 +66,7 @@ def suggest_panel(
         label="API key",
         type="password",
         placeholder=_key_placeholder(access, deployment),
-        info="Sent only to this provider, and never saved.",
+        info="Used only for this provider, and never saved.",
         html_attributes=gr.InputHTMLAttributes(autocomplete="off"),
     )
     with gr.Accordion("Model settings", open=False) as settings:
@@ -97,6 +98,9 @@ def suggest_panel(
     )
     # What was typed for one provider must not go to the next.
     provider.change(None, None, [key, model, address], js="() => ['', '', '']")
+    # A server of one's own has no default model.
+    opened = "(name) => ({__type__: 'update', open: name === 'compatible'})"
+    provider.change(None, provider, settings, js=opened)
     if deployment.sign_in:
         page.load(
             _choice_on_arrival, None, provider, api_visibility="private", show_progress="hidden"
@@ -125,7 +129,7 @@ def suggest_panel(
         edit = Edit("apply", progress.project, "Suggestion")
         return Report(progress.message, progress.summary, edit=edit, updates={change: ""})
 
-    running = {"stop": cancel, "stopped": "Cancelled.", "concurrency_limit": CONCURRENCY}
+    running: dict[str, Any] = {"stop": cancel, "stopped": "Cancelled.", "at_once": CONCURRENCY}
     fields = [change, provider, model, key, address, review]
     status.run(suggest, [go.click], fields, [change], starting="Looking…", **running)
     status.run(_request, [ask.click], [change], starting="Writing the request…", **running)
@@ -153,7 +157,7 @@ def _request(call: Call, change: str) -> Report:
 def _key_placeholder(access: LlmAccess, deployment: Deployment) -> str:
     if access.ready_provider != "none":
         return f"Not needed for {CHOICES[access.ready_provider]}"
-    return "Not needed for Hugging Face once signed in" if deployment.sign_in else "Paste your key"
+    return "For Hugging Face, just sign in" if deployment.sign_in else "Paste your key"
 
 
 def _choice_on_arrival(token: gr.OAuthToken | None) -> object:

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from groupsketch.core.project import Project
 from groupsketch.ui.deployment import Deployment
-from groupsketch.ui.refining.worker import Worker
+from groupsketch.ui.worker import Worker
 from groupsketch.workflow.refining import Progress, RefineOptions, has_gpu, preload, refine
 from groupsketch.workflow.remote import refine_remotely
 
@@ -14,12 +14,14 @@ from groupsketch.workflow.remote import refine_remotely
 PUBLIC_SECONDS = 180
 # Gradio's queue lets this many in. All but one wait for the worker, unless they run elsewhere.
 CONCURRENCY = 8
+# A run that is not at its next yield by then is downloading or stuck.
+_STOP_SECONDS = 15
 
 
 class Refiner:
     def __init__(self, deployment: Deployment) -> None:
         self._deployment = deployment
-        self._worker = Worker()
+        self._worker = Worker("refinement", _STOP_SECONDS)
         self._has_gpu: bool | None = None
         if deployment.zero_gpu:
             # `spaces` must come before anything starts CUDA, and the models before the launch.

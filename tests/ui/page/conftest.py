@@ -16,18 +16,18 @@ from tests.ui.page.visitor import Visitor
 
 @pytest.fixture(scope="session")
 def copies():
-    """Start a copy with these settings, once, and give its address."""
+    """Start a copy with these settings, once, and give its page."""
     running = {}
 
-    def address(**settings):
+    def started(**settings):
         deployment = Deployment(**settings)
         if deployment not in running:
             with pytest.MonkeyPatch.context() as patch:
                 _forget_keys(patch)
                 running[deployment] = serve(deployment, block=False)
-        return running[deployment].local_url
+        return running[deployment]
 
-    yield address
+    yield started
     for page in running.values():
         page.close(verbose=False)
 
@@ -45,12 +45,12 @@ def _forget_keys(patch):
 
 @pytest.fixture(scope="session")
 def laptop(copies):
-    return copies()
+    return copies().local_url
 
 
 @pytest.fixture(scope="session")
 def public(copies):
-    return copies(public=True)
+    return copies(public=True).local_url
 
 
 @pytest.fixture(scope="module")

@@ -6,15 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from groupsketch.core.errors import InputError, UnavailableError
-from groupsketch.ui.refining import worker as worker_module
-from groupsketch.ui.refining.worker import Worker
 from groupsketch.ui.streaming import latest_of
+from groupsketch.ui.worker import Worker
 from tests.ui.page import jobs
 
 
 @pytest.fixture(scope="module")
 def worker():
-    worker = Worker()
+    worker = Worker("job", stop_seconds=60)
     yield worker
     worker.close()
 
@@ -48,12 +47,14 @@ def test_closing_a_stream_stops_its_job_and_nothing_of_it_reaches_the_next(worke
     assert process_id(worker) == before
 
 
-def test_a_job_that_will_not_stop_loses_its_process(worker, monkeypatch):
-    monkeypatch.setattr(worker_module, "STOP_SECONDS", 0.1)
+def test_a_job_that_will_not_stop_loses_its_process():
+    worker = Worker("job", stop_seconds=0)
     before, stream = process_id(worker), worker.stream(jobs.stuck)
     assert next(news(stream)) == "started"
     stream.close()
     assert process_id(worker) != before
+    assert worker.jobs == 0
+    worker.close()
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,6 @@ def use_server(visitor, address):
     visitor.step("Suggest")
     visitor.choose("Planner", "My own server")
     visitor.field("Server address").fill(address)
-    if not visitor.field("Model").is_visible():
-        visitor.page.get_by_text("Model settings").click()
     visitor.field("Model").fill("any")
 
 
@@ -141,7 +139,7 @@ def test_a_chat_reply_is_corrected_then_used(visitor):
     assert visitor.project.group("ball").behaviours[0].kind == "spin"
 
 
-def test_a_model_plans_and_follows_up_and_its_key_goes_nowhere_else(visitor, stand_in):
+def test_a_model_plans_and_follows_up_and_its_key_goes_nowhere_else(visitor, stand_in, copies):
     project, asked = court(prompt="The ball spins."), []
     replies = [
         first_reply(project, act("ball", "spin")),
@@ -162,7 +160,8 @@ def test_a_model_plans_and_follows_up_and_its_key_goes_nowhere_else(visitor, sta
     visitor.until("editor.project.groups.filter((group) => group.behaviours.length).length === 2")
     assert [header for header, _ in asked] == ["Bearer sk-visitor"] * 2
     assert "The box sways too" in asked[1][1]
-    assert "sk-visitor" not in project_to_json(visitor.project)
+    sessions = copies().state_holder.session_data.values()
+    assert "sk-visitor" not in str([visitor.project, *(kept.config_values for kept in sessions)])
     visitor.choose("Planner", "Anthropic")
     expect(key).to_have_value("", timeout=PATIENCE_MS)
 

@@ -48,7 +48,7 @@ export async function mount({ element, props, server }) {
   );
 
   const [first, shared] = await Promise.all([example(props.cards[0].name), linked()]);
-  await editor.start({ example: first, shared });
+  await editor.start({ example: first || editor.snapshot().project, shared });
   // A link pasted into an open tab does not reload it.
   addEventListener("hashchange", async () => {
     const project = await linked();

@@ -17,7 +17,10 @@ export function mount({ element }) {
   const saved = withStorage((storage) => storage.getItem(SCHEME));
   if (saved) classList.toggle("dark", saved === "dark");
   const tagline = make("p", {}, "Bring a drawing to life");
-  element.replaceChildren(logo, make("h1", {}, "GroupSketch"), tagline, scheme);
+  // For narrow screens, where the steps are below the editor.
+  const steps = make("button", { className: "to-steps" }, "Open or share");
+  steps.onclick = () => document.getElementById("steps")?.scrollIntoView({ behavior: "smooth" });
+  element.replaceChildren(logo, make("h1", {}, "GroupSketch"), tagline, steps, scheme);
 }
 
 /**

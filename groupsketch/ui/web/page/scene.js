@@ -6,6 +6,11 @@ const editor = await editorReady;
 
 /** @param {import("./types.js").Widget} widget */
 export function mount({ trigger }) {
+  // Gradio's own input event comes later, and misses a paste.
+  addEventListener("input", ({ target }) => {
+    const isPrompt = target instanceof HTMLTextAreaElement && target.closest("[id^=prompt-]");
+    if (isPrompt) editor.setText({ prompt: target.value });
+  });
   let prompt = "";
   editor.subscribe(({ project, stale }) => {
     document.body.toggleAttribute("data-planned", Boolean(project.plan));

@@ -8,8 +8,6 @@ import { offerElements } from "./offers.js";
 /** @typedef {import("./types.js").Edit} Edit */
 /** @typedef {{ticket: string, revision: string, refined?: Edit}} Job */
 
-// Gradio tells no listener of a lost connection, and reloads the page once the server is back.
-const SILENCE_MS = 6000;
 const editor = await editorReady;
 /** @type {Map<string, Status>} */
 const statuses = new Map();
@@ -24,7 +22,6 @@ class Status {
   #job = null;
   /** @type {string | null} The revision that the offers on show were made from. */
   #offeredAt = null;
-  #silence = 0;
 
   constructor() {
     const outdated = make("p", { className: "outdated" }, "The drawing has changed since.");
@@ -57,8 +54,6 @@ class Status {
     const job = this.#job;
     // Reports still arrive after a stop, and Gradio sends a stream's last one twice.
     if (!job || report?.ticket !== job.ticket) return;
-    clearTimeout(this.#silence);
-    this.#silence = setTimeout(() => keepRefinement(job), SILENCE_MS);
     if (report.edit) this.#deliver(report.edit, job);
     if (report.busy) return this.show(report);
     this.#offeredAt = report.offers?.length ? job.revision : null;
@@ -105,7 +100,9 @@ class Status {
   #finish(report) {
     const kept = this.#job?.refined && (report.failed || !report.ticket);
     this.#end();
-    this.show(kept ? { ...report, message: `${report.message} The result so far is kept.` } : report);
+    this.show(
+      kept ? { ...report, message: `${report.message} The result so far is kept.` } : report,
+    );
     if (report.edit?.kind !== "open") this.#view.scrollIntoView({ block: "nearest" });
   }
 
@@ -113,7 +110,7 @@ class Status {
   #end() {
     const job = this.#job;
     this.#job = null;
-    if (job) keepRefinement(job);
+    if (job?.refined) editor.applyRefinement(JSON.parse(job.refined.project), job);
   }
 
   /**
@@ -139,12 +136,6 @@ class Status {
     const changed = this.#offeredAt !== null && this.#offeredAt !== editor.snapshot().revision;
     this.#view.classList.toggle("is-outdated", changed);
   }
-}
-
-/** @param {Job} job */
-function keepRefinement(job) {
-  if (job.refined) editor.applyRefinement(JSON.parse(job.refined.project), job);
-  delete job.refined;
 }
 
 /**

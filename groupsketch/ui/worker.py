@@ -1,4 +1,4 @@
-"""A process of its own for refinement, so that the page stays quick and never imports torch.
+"""A process of its own for a long job, so that edits stay quick and the page never imports torch.
 
 Both ends are here. They exchange pickles over the child's standard streams: multiprocessing would
 import the parent's main module, and Gradio with it, into the child.
@@ -19,22 +19,35 @@ from typing import IO, Any
 from groupsketch.core.errors import GroupSketchError, UnavailableError
 
 _REPEAT_SECONDS = 1
-# A job that is not at its next yield by then is downloading or stuck.
-STOP_SECONDS = 15
 _NICENESS = 10
-_DIED = "The refinement stopped unexpectedly, perhaps for lack of memory."
 
 
 class Worker:
     """Runs one job at a time. The process starts on demand and stays, with its models loaded."""
 
-    def __init__(self) -> None:
+    def __init__(self, work: str, stop_seconds: float) -> None:
+        """A stopped job that has not reached a yield after `stop_seconds` loses its process."""
+        self._work = work
+        self._stop_seconds = stop_seconds
+        self._jobs: set[object] = set()
         self._turn = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._inbox: SimpleQueue[tuple[str, Any]] = SimpleQueue()
 
+    @property
+    def jobs(self) -> int:
+        """Running or waiting."""
+        return len(self._jobs)
+
     def stream(self, job: Callable[..., Any], *arguments: Any) -> Generator[Any, None, None]:
         """What `job` yields or returns, and None each quiet second. Closing this stops the job."""
+        self._jobs.add(ticket := object())
+        try:
+            yield from self._run(job, arguments)
+        finally:
+            self._jobs.remove(ticket)
+
+    def _run(self, job: Callable[..., Any], arguments: object) -> Generator[Any, None, None]:
         while not self._turn.acquire(timeout=_REPEAT_SECONDS):
             yield None
         ended = False
@@ -51,7 +64,9 @@ class Worker:
                     yield content
                 elif kind == "closed":
                     self.close()
-                    raise UnavailableError(_DIED)
+                    raise UnavailableError(
+                        f"The {self._work} stopped unexpectedly, perhaps for lack of memory."
+                    )
                 elif content is not None:
                     raise content
         finally:
@@ -89,7 +104,7 @@ class Worker:
 
     def _stop_job(self) -> None:
         self._send("stop")
-        deadline, kind = time.monotonic() + STOP_SECONDS, "item"
+        deadline, kind = time.monotonic() + self._stop_seconds, "item"
         with suppress(Empty):
             while kind == "item":
                 kind, _ = self._inbox.get(timeout=max(0, deadline - time.monotonic()))
@@ -147,7 +162,9 @@ def _serve() -> None:
             failure = error
         except Exception as error:
             traceback.print_exc()
-            failure = UnavailableError(f"The refinement failed: {type(error).__name__}.")
+            failure = UnavailableError(
+                f"Something went wrong on the server: {type(error).__name__}."
+            )
         _write(replies, "end", failure)
 
 
