@@ -1,7 +1,4 @@
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from groupsketch.workflow.exporting import FORMATS, ExportOptions, export
 from tests.exporters.scenes import SIZE, sampler
@@ -15,14 +12,3 @@ def exported(tmp_path):
         return export(project or sampler(), path, chosen)
 
     return write
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            args=["--disable-background-networking", "--disable-component-update"],
-        )
-        yield browser
-        browser.close()

@@ -27,8 +27,8 @@ SEEK = "(svg, time) => { svg.pauseAnimations(); svg.setCurrentTime(time); }"
 
 
 @pytest.fixture
-def page(chromium):
-    with chromium.new_context(viewport={"width": 640, "height": 480}, offline=True) as context:
+def page(browser):
+    with browser.new_context(viewport={"width": 640, "height": 480}, offline=True) as context:
         yield context.new_page()
 
 

@@ -114,6 +114,7 @@ class Driver:
 
     def press(self, name):
         self.button(name).click()
+        self.painted()  # or the next click could aim at a row that is about to move
 
     def field(self, label):
         return self.page.get_by_label(label, exact=True)

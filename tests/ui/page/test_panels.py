@@ -264,7 +264,7 @@ def test_a_link_holds_the_project_and_a_large_project_gets_a_page_instead(
     assert link.startswith(f"{laptop}#")
     assert project_from_fragment(link).groups == ball_and_box().groups
 
-    monkeypatch.setattr("groupsketch.core.link.MAX_FRAGMENT_LENGTH", 100)
+    monkeypatch.setattr("groupsketch.core.link._MOST_BYTES", 100)
     visitor.press("Get a link")
     visitor.reads("share", "too large for a link")
     assert project_from_html(visitor.download()[0].read_bytes()).groups == ball_and_box().groups

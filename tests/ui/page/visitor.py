@@ -25,7 +25,7 @@ class Visitor(Driver):
         return self.page.locator(f"#{panel}-status")
 
     def reads(self, panel, words):
-        expect(self.report(panel)).to_contain_text(words, timeout=3 * PATIENCE_MS)
+        expect(self.report(panel)).to_contain_text(words, timeout=2 * PATIENCE_MS)
 
     def upload(self, *files, to="#opener"):
         self.step("Draw")
