@@ -27,6 +27,15 @@ def test_double_click_takes_an_object_across_gaps_but_not_its_ground(editor):
     assert editor.picked == HOUSE
 
 
+def test_dragging_a_detail_takes_what_encloses_it_unless_it_was_double_clicked(editor):
+    editor.open(loose_scene())
+    editor.drag((175, 175), (135, 175))
+    assert set(editor.project.groups[0].shapes) == HOUSE
+    editor.open(loose_scene())
+    editor.click((175, 175), count=2)
+    assert editor.picked == {"window"}
+
+
 def test_lasso_then_group_and_name(editor):
     editor.open(loose_scene())
     editor.press("Lasso")

@@ -15,8 +15,9 @@ const gapAmong = (shapes) => clamp(0.13 / Math.sqrt(shapes), 0.01, 0.035);
  * The shapes that nearly touch this one, and so on, with the details that they enclose. It stays
  * within the shape's group, and does not spread along scenery such as the ground.
  * @param {GS.Project} project @param {GS.Shape} seed
+ * @param {boolean} outwards whether a detail, such as an eye, stands for what encloses it
  */
-export function objectAround(project, seed) {
+export function objectAround(project, seed, outwards) {
   const owners = ownersOf(project.groups);
   const size = longSideOf(boundsOf(project.shapes)) || 1;
   const stage = Math.max(project.stage.width, project.stage.height);
@@ -30,19 +31,28 @@ export function objectAround(project, seed) {
   const peers = project.shapes.filter(
     (shape) => owners.get(shape.id) === owners.get(seed.id) && !isScenery(shape),
   );
-  const members = touching(seed, peers, gapAmong(project.shapes.length) * size);
-  const ink = [...members].flatMap((shape) => linesOf(shape).flat());
+  const clusters = touching(peers, gapAmong(project.shapes.length) * size);
+  const holders = outwards ? clusters.filter((cluster) => enclosureOf(cluster)(seed)) : [];
+  const [members] = [...holders, ...clusters.filter((cluster) => cluster.includes(seed))].sort(
+    (a, b) => longSideOf(boundsOf(b)) - longSideOf(boundsOf(a)),
+  );
+  const [own, isEnclosed] = [new Set([seed, ...members]), enclosureOf(members)];
+  return peers.filter((shape) => own.has(shape) || isEnclosed(shape));
+}
+
+/** A test of whether a shape lies within these. @param {GS.Shape[]} shapes */
+function enclosureOf(shapes) {
+  const { low, high } = boundsOf(shapes);
+  const ink = shapes.flatMap((shape) => linesOf(shape).flat());
   const sparse = ink.filter((_, at) => at % Math.ceil(ink.length / 1000) === 0);
-  const { low, high } = boundsOf([...members]);
-  const isEnclosed = (/** @type {GS.Shape} */ shape) =>
+  return (/** @type {GS.Shape} */ shape) =>
     cornersOf(boundsOf([shape])).every(
       ([x, y]) => x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1],
     ) && surrounds(sparse, centreOf(boundsOf([shape])));
-  return peers.filter((shape) => members.has(shape) || isEnclosed(shape));
 }
 
-/** @param {GS.Shape} seed @param {GS.Shape[]} shapes @param {number} gap */
-function touching(seed, shapes, gap) {
+/** The clusters of shapes that come within a gap. @param {GS.Shape[]} shapes @param {number} gap */
+function touching(shapes, gap) {
   // Cells of half a gap: ink within two cells of other ink is about a gap away at most.
   const cell = gap / 2;
   const ROW = 4096;
@@ -71,14 +81,20 @@ function touching(seed, shapes, gap) {
   const around = [-2, -1, 0, 1, 2].flatMap((down, _, steps) =>
     steps.filter((across) => Math.abs(down * across) < 4).map((across) => down * ROW + across),
   );
-  const members = new Set([seed]);
-  for (const shape of members) {
-    for (const key of cellsOf(shape)) {
-      for (const step of around) {
-        unreached.get(key + step)?.forEach((other) => members.add(other));
-        unreached.delete(key + step);
+  const waiting = new Set(shapes);
+  const clusters = [];
+  for (const first of waiting) {
+    const members = new Set([first]);
+    for (const shape of members) {
+      waiting.delete(shape);
+      for (const key of cellsOf(shape)) {
+        for (const step of around) {
+          unreached.get(key + step)?.forEach((other) => members.add(other));
+          unreached.delete(key + step);
+        }
       }
     }
+    clusters.push([...members]);
   }
-  return members;
+  return clusters;
 }

@@ -45,6 +45,6 @@ export function pickObject(editor, pointer) {
   const item = pick(editor.still, pointer);
   if (!item) return;
   const kept = pointer.shift ? editor.selection.shapes : [];
-  const object = objectAround(editor.project, item.shape).map(({ id }) => id);
+  const object = objectAround(editor.project, item.shape, false).map(({ id }) => id);
   editor.select({ shapes: [...kept, ...object] });
 }

@@ -90,7 +90,7 @@ export function isBackdrop(still, item) {
  */
 export function thingOf({ scene }, item) {
   const group = scene.groups.get(item.group ?? "");
-  return group?.shapes ?? objectAround(scene.project, item.shape).map(({ id }) => id);
+  return group?.shapes ?? objectAround(scene.project, item.shape, true).map(({ id }) => id);
 }
 
 /**

@@ -27,6 +27,8 @@ export class Pointers {
     canvas.addEventListener("pointercancel", (event) => this.#up(event));
     canvas.addEventListener("dblclick", (event) => this.#doubleClick(event));
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    // Otherwise Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+    canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   }
 
   /** @param {MouseEvent} event @returns {GS.Point} */
