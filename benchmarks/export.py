@@ -61,7 +61,7 @@ def in_motion(project: Project) -> Project:
 
 
 def run(*command: object) -> None:
-    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
 
 
 def peer_paints(frames: list[Path], jobs: int) -> None:

@@ -131,6 +131,7 @@ def running_copy() -> Iterator[tuple[str, psutil.Process]]:
             yield server.stdout.readline().split()[-1], psutil.Process(server.pid)
         finally:
             server.terminate()
+            server.communicate()
 
 
 def endless_refinement() -> tuple[Project, RefineOptions]:

@@ -28,7 +28,8 @@ class Painter:
         pydiffvg.set_device(self._device)
         alphas = opacity.cpu().numpy()
         # It builds its scene on the host, whichever device paints.
-        return torch.stack([self._frame(p, f, alphas[f]) for f, p in enumerate(points.cpu())])
+        points = points.cpu().contiguous()
+        return torch.stack([self._frame(p, f, alphas[f]) for f, p in enumerate(points)])
 
     def _frame(self, points: Tensor, frame: int, opacity: np.ndarray) -> Tensor:
         scene = self._scene

@@ -205,7 +205,8 @@ def test_diffvg_pulls_the_same_way():
     animation = still(*scribbles(0, shapes=10).shapes[::2])
     gradients = []
     for backend in ("diffvg", "numba"):
-        points = torch.tensor(animation.points, requires_grad=True)
+        # DiffVG itself takes only contiguous points, and a bake's need not be.
+        points = torch.tensor(np.asfortranarray(animation.points), requires_grad=True)
         frames = make_rasterizer(animation, (120, 72), backend=backend)(points)
         (frames * torch.sin(torch.arange(120) / 9)).sum().backward()
         gradients.append(points.grad.flatten())
