@@ -4,14 +4,13 @@ python -m benchmarks.editor [--shapes 100 300 3000] [--no-refinement]
 """
 
 import argparse
-import shutil
 import statistics
 from contextlib import closing
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from benchmarks.load import endless_refinement, running_copy
+from benchmarks.serving import endless_refinement, laptop_browser, running_copy, visit
 from benchmarks.timing import print_table
 from groupsketch.core.groups import Behaviour, Group, Key
 from groupsketch.core.project import Project
@@ -168,12 +167,8 @@ def main() -> None:
     parser.add_argument("--no-refinement", action="store_true")
     asked = parser.parse_args()
     projects = [herd(count) for count in asked.shapes]
-    with running_copy() as (address, _), sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(address, wait_until="domcontentloaded")
-        page.wait_for_function("window.groupsketchEditor?.snapshot().project.shapes.length")
+    with running_copy() as (address, _), laptop_browser() as page:
+        visit(page, address)
         page.evaluate(_HELPERS)
         columns = [measure(page, project) for project in projects]
         if not asked.no_refinement:
@@ -184,7 +179,6 @@ def main() -> None:
                     column["Edit to full preview, while refining"] = f"{preview_time(page):.0f} ms"
                 if next(reports).done:
                     raise RuntimeError("The refinement ended before the edits did.")
-        browser.close()
     print_table(
         ["", *(f"{count:,} shapes" for count in asked.shapes)],
         [[name, *(column[name] for column in columns)] for name in columns[0]],

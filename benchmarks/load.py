@@ -8,29 +8,24 @@ import hashlib
 import io
 import itertools
 import json
-import os
 import random
-import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
 import numpy as np
-import psutil
 from PIL import Image
 
+from benchmarks.serving import endless_refinement, running_copy
 from benchmarks.timing import print_table
-from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_to_data, project_to_json
 from groupsketch.ui.editor.calls import EditorServer
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.opening import open_input
-from groupsketch.workflow.refining import RefineOptions
 from groupsketch.workflow.remote import refine_remotely
 
 MAX_VISITORS, MAX_SECONDS = 60, 150
@@ -117,27 +112,6 @@ class Visitor:
 def _parts(preview: bytes) -> tuple[dict[str, Any], bytes]:
     end = 4 + int.from_bytes(preview[:4], "little")
     return json.loads(preview[4:end]), hashlib.sha256(preview[end:]).digest()
-
-
-@contextmanager
-def running_copy() -> Iterator[tuple[str, psutil.Process]]:
-    program = "from groupsketch.ui.launch import launch; launch('127.0.0.1')"
-    environment = os.environ | {"GROUPSKETCH_PUBLIC": "1"}
-    with subprocess.Popen(
-        [sys.executable, "-c", program], env=environment, stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            assert server.stdout
-            yield server.stdout.readline().split()[-1], psutil.Process(server.pid)
-        finally:
-            server.terminate()
-            server.communicate()
-
-
-def endless_refinement() -> tuple[Project, RefineOptions]:
-    example = next(example for example in examples() if example.clip_path)
-    options = RefineOptions(clip=example.clip_path, steps=20_000)
-    return open_input(example.project_path).project, options
 
 
 def spread(seconds: list[float]) -> str:
