@@ -11,6 +11,7 @@ from torch.nn.functional import avg_pool2d
 from groupsketch.core.animation import Animation
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.raster.backends import choose_backend
+from groupsketch.raster.blend import Blend
 from groupsketch.raster.scene import Polylines, Scene
 
 MAX_SIDE = 8192
@@ -78,8 +79,9 @@ class Rasterizer:
         self._opacity = torch.as_tensor(scene.opacity, device=device)
         self._paint_shape = torch.as_tensor(scene.shape, device=device)
         self._point_shape = torch.as_tensor(animation.layout.point_shape, device=device)
-        self._vertex_points = torch.as_tensor(polylines.points.T.ravel(), device=device)
-        self._vertex_weights = torch.as_tensor(polylines.weights.T[..., None]).float().to(device)
+        self._to_vertices = Blend(
+            polylines.points, polylines.weights, len(self._point_shape), device
+        )
 
     @property
     def capturable(self) -> bool:
@@ -108,11 +110,8 @@ class Rasterizer:
         return (self._opacity + poison.index_select(0, self._paint_shape).T).nan_to_num(0)
 
     def _flatten(self, pixels: Tensor) -> Tensor:
-        """No matrix product here: autocast or TF32 would move the vertices by tenths of a pixel."""
-        frames, vertices = len(pixels), self._vertex_weights.shape[1]
-        rows = pixels.transpose(0, 1).flatten(1).index_select(0, self._vertex_points)
-        flat = (rows.view(4, vertices, 2 * frames) * self._vertex_weights).sum(dim=0)
-        return flat.view(vertices, frames, 2).transpose(0, 1).contiguous()
+        rows = self._to_vertices(pixels.transpose(0, 1).flatten(1))
+        return rows.view(len(rows), len(pixels), 2).transpose(0, 1).contiguous()
 
 
 make_rasterizer = Rasterizer

@@ -16,6 +16,7 @@ from torch import Tensor
 from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import Floats, Ints, bernstein
 from groupsketch.guidance.base import PICTURE_SIDE
+from groupsketch.raster.blend import Blend
 from groupsketch.refine.nodes import choose_nodes, interpolation
 
 _NODE_BUDGET = 192
@@ -54,8 +55,9 @@ class Scene:
         self.coarse = self.at_nodes(sampled.points * self.pixels_per_unit)  # [G, K, N, 2]
         self.ink_share = _ink_share(index, weights, len(members), count)  # [G, N]
         leader = _leaders(sampled, point_group, _JOINED / self.pixels_per_unit)
-        self._to_curve = self._blend(index[leader], weights[leader])
-        self._to_controls = self._blend(*_handle_solution(layout.cubic_points, len(rest)))
+        self._to_curve = Blend(index[leader], weights[leader], len(members) * count, self.device)
+        handles = _handle_solution(layout.cubic_points, len(rest))
+        self._to_controls = Blend(*handles, len(rest), self.device)
 
     def tensor(self, values: ArrayLike) -> Tensor:
         return torch.tensor(np.asarray(values), dtype=torch.float32, device=self.device)
@@ -68,12 +70,7 @@ class Scene:
         """[K, P, 2] from values [G, K, N, 2] at the nodes."""
         frames = values.shape[1]
         rows = values.transpose(1, 2).reshape(-1, frames * 2)
-        for index, weights in (self._to_curve, self._to_controls):
-            rows = (weights @ rows.index_select(0, index).view(len(weights), -1, frames * 2))[:, 0]
-        return rows.view(-1, frames, 2).transpose(0, 1)
-
-    def _blend(self, index: Ints, weights: Floats) -> tuple[Tensor, Tensor]:
-        return torch.tensor(index.ravel(), device=self.device), self.tensor(weights[:, None])
+        return self._to_controls(self._to_curve(rows)).view(-1, frames, 2).transpose(0, 1)
 
 
 def _ink_share(index: Ints, weights: Floats, groups: int, count: int) -> Floats:

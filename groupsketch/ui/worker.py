@@ -16,10 +16,13 @@ from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
+import psutil
+
 from groupsketch.core.errors import GroupSketchError, UnavailableError
 
 _REPEAT_SECONDS = 1
 _NICENESS = 10
+_MOST_THREADS = 8
 
 
 class Worker:
@@ -86,6 +89,7 @@ class Worker:
         self.close()
         # Off ZeroGPU's books: there it does the CPU's work, and must see the true lack of a GPU.
         environment = {k: v for k, v in os.environ.items() if k != "SPACES_ZERO_GPU"}
+        environment = _sharing_the_cores() | environment
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -110,6 +114,17 @@ class Worker:
                 kind, _ = self._inbox.get(timeout=max(0, deadline - time.monotonic()))
         if kind != "end":
             self.close()
+
+
+def _sharing_the_cores() -> dict[str, str]:
+    """Torch's threads wait for each other, so one that loses its core to an edit stalls them all.
+
+    With a core to spare, and no spinning, a refinement beside a busy page is many times quicker.
+    """
+    # A Space sees all of its host's cores, and is told how many are its own.
+    cores = int(os.environ.get("CPU_CORES") or psutil.cpu_count(logical=False) or 1)
+    threads = max(1, min(cores - 1, _MOST_THREADS))
+    return {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}
 
 
 def _write(stream: IO[bytes], kind: str, content: Any) -> None:

@@ -8,12 +8,13 @@ from torch._subclasses.fake_tensor import FakeTensorMode
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 
-from groupsketch.raster import make_rasterizer, scene, triton_backend
+from groupsketch.raster import blend, make_rasterizer, scene, triton_backend
 from groupsketch.raster.triton_kernels import frames_gradient, paint_frames
 from tests.raster.scenes import CASES, SIZE, assert_matches_reference, assert_passes_on_nan
 
 
 def interpret():
+    blend.SPARSE_ON = None  # as on a GPU
     scene.MOST_SEGMENTS = 2  # the interpreter takes milliseconds for each segment in each tile
     for name, animation in CASES.items():
         print(name, flush=True)

@@ -195,8 +195,9 @@ def test_ablations_of_the_first_stage(without):
     assert (np.abs(kite - kite[0]).max() < 0.5) == (without == "trajectory")
 
 
-def test_nothing_in_a_step_reads_a_value_back_or_uploads_one(tmp_path_factory):
+def test_nothing_in_a_step_reads_a_value_back_or_uploads_one(tmp_path_factory, monkeypatch):
     """On a GPU each of these would wait for the device, or break a graph's capture."""
+    monkeypatch.setattr("groupsketch.raster.blend.SPARSE_ON", None)  # as on a GPU
     forbidden = ("local_scalar", "nonzero", "lift_fresh", "masked_select", "unique", "aten.equal")
     seen = set()
 
