@@ -19,6 +19,8 @@ Ends = tuple[tuple[float, float], tuple[float, float]]
 # Along the limb, from 0 at the root to 1 at the tip: each joint, and the stretch that it bends.
 JOINTS = np.array([0, 0.45, 0.72])
 BENDING = np.array([(0, 0.28), (0.28, 0.62), (0.55, 0.92)])
+_NEAR = 0.6  # of a limb's length: even a wide wing lies this close to its bone
+_MOST_AFAR = 0.13  # of the group's ink, for what a limb holds
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +103,20 @@ def _skin_alone(body: Body, ends: Ends) -> Skin:
     # Evened out along the spine, so that no stretch of it bends more sharply than the rest.
     levels = np.unique([0, *np.maximum.accumulate(field[spine]), 1])
     field = np.interp(field, levels, np.linspace(0, 1, len(levels)))
+    along, aside = _beside_bone(to_complex(places), *(complex(*end) for end in ends))
+    # One that is drawn across its body, or rests on something, can catch all that the group stands
+    # on. It then moves only what is near, or it would swing the whole drawing.
+    afar = ((field > BENDING[0, 1]) & (aside > _NEAR))[ink := silhouette.ink.ravel()]
+    if afar.mean() > _MOST_AFAR and places[ink][afar, 1].max() > body.high[1] - 0.1 * body.height:
+        field = along * (1 - smoothstep(aside / _NEAR))
     at_joints = np.abs(field[spine, None] - JOINTS).argmin(axis=0)
     joints = to_complex(silhouette.point_at(spine[at_joints]))
     joints[0] = complex(*ends[0])
     return Skin(silhouette, field, joints, complex(*ends[1]))
+
+
+def _beside_bone(places: Complexes, root: complex, tip: complex) -> tuple[Floats, Floats]:
+    """How far along the straight line from root to tip, and how far from it, in its lengths."""
+    relative = (places - root) / (tip - root or 1e-9)
+    along = relative.real.clip(0, 1)
+    return along, abs(relative - along)

@@ -66,6 +66,25 @@ def test_a_hanging_arm_leaves_the_body_beside_it_alone():
     assert moved[9, 2, 1] < 75
 
 
+def test_a_hand_that_rests_on_a_table_does_not_swing_it():
+    shapes = [
+        line("trunk", (150, 40), (150, 220)),
+        line("arm", (150, 70), (110, 120)),
+        line("table", (40, 220), (40, 120), (110, 120), (110, 220)),
+    ]
+    arm = Limb(id="arm", root=(150, 70), tip=(110, 120), keys=(LimbKey(frame=9, angle=40),))
+    moved = track_of(shapes, limbs=(arm,)).move([(40, 220), (110, 220), (110, 120)])
+    assert np.allclose(moved[9, :2], moved[0, :2], atol=0.5)
+    assert moved[9, 2, 1] < 90
+
+
+def test_a_large_head_turns_whole_when_its_tip_is_in_its_middle():
+    shapes = [ellipse("head", 128, 70, 50), line("trunk", (128, 120), (128, 230))]
+    head = Limb(id="head", root=(128, 135), tip=(128, 70), keys=(LimbKey(frame=9, angle=30),))
+    moved = track_of(shapes, limbs=(head,)).move([(128, 20)])
+    assert moved[9, 0, 0] > 170
+
+
 def test_the_tear_measure_sees_a_tear():
     project = one_group(BEAST, keys=(Key(frame=9, y=10),))
     loose_leg = project.with_group(project.group("g").changed(shapes=("leg0",)))
