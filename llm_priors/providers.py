@@ -13,6 +13,9 @@ from llm_priors.openai_chat import OpenAIChat
 
 ProviderName = Literal["none", "openai", "anthropic", "huggingface", "compatible"]
 PROVIDER_NAMES: tuple[ProviderName, ...] = get_args(ProviderName)
+HOSTED_SECONDS = 180
+# On a laptop's CPU, a model takes minutes just to read the request.
+OWN_SERVER_SECONDS = 1800
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class ProviderSettings:
     api_key: str = field(default="", repr=False)
     base_url: str = ""  # needed for "compatible"; the environment's keys never go there
     use_environment: bool = False  # with no `api_key`, take the provider's from the environment
-    timeout: float = 180  # seconds
+    timeout: float | None = None  # seconds; the default is longer with a `base_url`
 
 
 def default_provider() -> ProviderName:
@@ -95,7 +98,8 @@ def _endpoint(settings: ProviderSettings, service: Service) -> Endpoint:
         raise SettingsError("The API key holds spaces or unusual characters. Copy it again.")
     if not (model := settings.model.strip() or service.default_model):
         raise SettingsError("Name the model that the server should run. It must read pictures.")
-    return Endpoint(service.title, url, model, key, from_environment, settings.timeout)
+    timeout = settings.timeout or (OWN_SERVER_SECONDS if own_url else HOSTED_SECONDS)
+    return Endpoint(service.title, url, model, key, from_environment, timeout)
 
 
 def _variable(name: str) -> str:

@@ -11,7 +11,6 @@ class Format:
     name: str
     label: str
     extension: str
-    transparency: bool
     still: bool = False  # one frame
 
 
@@ -19,20 +18,20 @@ class Format:
 FORMATS = {
     entry.name: entry
     for entry in (
-        Format("mp4", "MP4 video", ".mp4", transparency=False),
-        Format("gif", "GIF", ".gif", transparency=True),
-        Format("webm", "WebM video", ".webm", transparency=True),
-        Format("webp", "Animated WebP", ".webp", transparency=True),
-        Format("svg", "Animated SVG", ".svg", transparency=True),
-        Format("html", "Web page that plays offline", ".html", transparency=True),
-        Format("project", "Project file", ".json", transparency=False),
-        Format("lottie", "Lottie", ".json", transparency=True),
-        Format("dotlottie", "dotLottie", ".lottie", transparency=True),
-        Format("png", "One frame as PNG", ".png", transparency=True, still=True),
-        Format("svg-frame", "One frame as SVG", ".svg", transparency=True, still=True),
-        Format("sprites", "Sprite sheet", ".png", transparency=True),
-        Format("png-frames", "ZIP of PNG frames", ".zip", transparency=True),
-        Format("svg-frames", "ZIP of SVG frames", ".zip", transparency=True),
+        Format("mp4", "MP4 video", ".mp4"),
+        Format("gif", "GIF", ".gif"),
+        Format("webm", "WebM video", ".webm"),
+        Format("webp", "Animated WebP", ".webp"),
+        Format("svg", "Animated SVG", ".svg"),
+        Format("html", "Web page that plays offline", ".html"),
+        Format("project", "Project file", ".json"),
+        Format("lottie", "Lottie", ".json"),
+        Format("dotlottie", "dotLottie", ".lottie"),
+        Format("png", "One frame as PNG", ".png", still=True),
+        Format("svg-frame", "One frame as SVG", ".svg", still=True),
+        Format("sprites", "Sprite sheet", ".png"),
+        Format("png-frames", "ZIP of PNG frames", ".zip"),
+        Format("svg-frames", "ZIP of SVG frames", ".zip"),
     )
 }
 

@@ -143,6 +143,12 @@ def test_silence_a_web_page_and_a_dropped_connection(server, name):
         ask(server, name)
 
 
+def test_a_server_of_ones_own_is_waited_for_longer():
+    hosted = provider_from(ProviderSettings("openai", api_key=KEY))
+    own = provider_from(ProviderSettings("compatible", "a-model", base_url="http://127.0.0.1/v1"))
+    assert (hosted.endpoint.timeout, own.endpoint.timeout) == (180, 1800)
+
+
 @pytest.mark.parametrize("name", ["openai", "anthropic", "huggingface", "compatible"])
 @pytest.mark.parametrize("key", ["", KEY])
 def test_nothing_from_the_environment_goes_to_another_server(server, monkeypatch, name, key):

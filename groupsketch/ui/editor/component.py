@@ -25,12 +25,6 @@ def web_url(name: str) -> str:
     return f"(window.gradio_config.root.replace(/[/]$/, '') + {json.dumps(path)})"
 
 
-def editor_js(body: str) -> str:
-    """A function for an event's `js`, in which `editor` is the facade and `args` the inputs."""
-    ready = f"(await import({web_url('editor/ready.js')})).editorReady"
-    return f"async (...args) => {{ const editor = await {ready}; {body} }}"
-
-
 def Editor(**options: Any) -> gr.HTML:
     """Not a subclass, because Gradio would write a stub file into the package at each import."""
     gr.set_static_paths([WEB])
