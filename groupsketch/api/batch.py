@@ -1,14 +1,15 @@
 """The whole job, from inputs to animations."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from groupsketch.api import steps
 from groupsketch.api.steps import RefinementCutShortError, log
-from groupsketch.core.errors import GroupSketchError, InputError
-from groupsketch.core.files import check_writable, read_bytes, written_whole
+from groupsketch.core.errors import GroupSketchError
+from groupsketch.core.files import read_bytes, written_whole
 from groupsketch.core.project import Project
 from groupsketch.exporters.formats import format_named
 from groupsketch.exporters.options import ExportOptions
@@ -46,7 +47,9 @@ def animate(
     source: Path | str, output: Path | str, prompt: str = "", pipeline: Pipeline | None = None
 ) -> Path:
     """Open, plan, refine where that is possible, and export."""
-    return _finish(_opened(Path(source), prompt), Path(output), pipeline or Pipeline())
+    source, output, pipeline = Path(source), Path(output), pipeline or Pipeline()
+    _check_output(output, pipeline, source)
+    return _finish(_opened(source, prompt, pipeline), output, pipeline)
 
 
 def animate_all(
@@ -66,11 +69,11 @@ def animate_all(
         output = Path(folder, name + extension)
         receipt = Path(folder, DONE_FOLDER, output.name)
         try:
-            if output.resolve() in map(Path.resolve, paths):
-                raise InputError(f"{output} is an input. Choose another folder for the results.")
-            project = _opened(source, prompt)
+            _check_output(output, pipeline, source, *paths)
+            project = _opened(source, prompt, pipeline)
             digest = _digest(project, pipeline)
-            done = output.exists() and receipt.exists() and receipt.read_bytes() == digest
+            files = [output, receipt, *[_project_beside(output)] * pipeline.keep_project]
+            done = all(map(Path.exists, files)) and receipt.read_bytes() == digest
             if force or not done:
                 _finish(project, output, pipeline)
                 with written_whole(receipt) as scratch:
@@ -82,21 +85,29 @@ def animate_all(
             return
 
 
-def _opened(source: Path, prompt: str) -> Project:
+def _check_output(output: Path, pipeline: Pipeline, source: Path, *others: Path) -> None:
+    from groupsketch.workflow.exporting import check_output
+
+    check_output(output, pipeline.export_options, source, pipeline.refine_options.clip, *others)
+
+
+def _project_beside(output: Path) -> Path:
+    return output.with_suffix(".project.json")
+
+
+def _opened(source: Path, prompt: str, pipeline: Pipeline) -> Project:
     project = steps.load(source)
+    if prompt and project.moves and pipeline.provider is None:
+        log.warning(f"{source.name} already moves. To plan it from the prompt, name a --provider.")
     return project.changed(prompt=prompt) if prompt else project
 
 
 def _finish(project: Project, output: Path, pipeline: Pipeline) -> Path:
-    from groupsketch.workflow.exporting import check_export
-
-    check_export(output, pipeline.export_options)
-    check_writable(output)
     if pipeline.provider is not None or not project.moves:
         project = steps.plan(
             project, "", pipeline.provider, review=pipeline.review, on_progress=pipeline.on_status
         )
-    saved = output.with_suffix(".project.json")
+    saved = _project_beside(output)
     if _wants_refinement(project, pipeline):
         try:
             project = steps.refine(
@@ -142,12 +153,20 @@ def _digest(project: Project, pipeline: Pipeline) -> bytes:
 
 def _distinct_names(sources: list[Path]) -> list[str]:
     """Inputs of one name, such as a/cat.svg and b/cat.png, must not overwrite each other."""
-    names: list[str] = []
-    for source in sources:
-        stem = name = source.resolve().name if source.is_dir() else source.stem
-        count = 1
-        while name.casefold() in map(str.casefold, names):
-            count += 1
-            name = f"{stem}-{count}"
-        names.append(name)
-    return names
+    paths = [source.resolve() if source.is_dir() else source.absolute() for source in sources]
+    stems = [path.name if path.is_dir() else path.stem for path in paths]
+    # From the plainest. A number comes last, since it would change with the order of the inputs.
+    ways = [
+        stems,
+        [f"{path.parent.name}-{stem}" for path, stem in zip(paths, stems, strict=True)],
+        [f"{path.parent.name}-{path.name}" for path in paths],
+    ]
+    counts = [Counter(map(str.casefold, way)) for way in ways]
+    names: dict[str, str] = {}
+    for number, choices in enumerate(zip(*ways, strict=True), 1):
+        free = (n for n, uses in zip(choices, counts, strict=True) if uses[n.casefold()] == 1)
+        name = next(free, f"{choices[0]}-{number}")
+        while name.casefold() in names:
+            name += f"-{number}"
+        names[name.casefold()] = name
+    return list(names.values())

@@ -102,6 +102,8 @@ def refine(
         if last.step == 0:
             raise
         raise RefinementCutShortError(str(error), last.project) from None
+    if last.step == 0 and should_stop():
+        raise UnavailableError("Stopped before the first step, so there is no result.")
     log.info(last.summary)
     return last.project
 

@@ -61,13 +61,16 @@ def animate(
         if is_file and len(jobs) == 1:
             say(f"Wrote {api.animate(sources[0], output, jobs[0][1], pipeline)}")
             return
-        failed = 0
+        failed, left = 0, len(jobs)
         for outcome in api.animate_all(jobs, output, pipeline, force):
+            left -= 1
             if outcome.error is not None:
                 failed += 1
                 say(f"Failed {outcome.source}: {outcome.error}")
             else:
                 say(f"{'Already done:' if outcome.skipped else 'Wrote'} {outcome.output}")
+    if left:
+        raise InputError(f"Stopped with {left} of {len(jobs)} inputs not begun. A rerun goes on.")
     if failed:
         raise InputError(f"{failed} of {len(jobs)} inputs failed.")
 

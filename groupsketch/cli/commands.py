@@ -35,11 +35,15 @@ def import_(
     ] = 0.5,
 ) -> None:
     """Turn a drawing into a project file, and list what was approximated."""
-    from groupsketch.workflow.opening import add_drawing, fit_stage
+    from groupsketch.workflow.opening import add_drawing, fit_stage, notes_on_adding, open_input
 
+    _check_output(output, source, *add or ())
     project = api.load(source, sensitivity)
-    for other in add or ():
-        project = add_drawing(project, api.load(other, sensitivity))
+    for path in add or ():
+        other = open_input(path, sensitivity)
+        for note in notes_on_adding(project, other):
+            say(note)
+        project = add_drawing(project, other.project)
     _save(fit_stage(project) if fit else project, output)
 
 
@@ -52,7 +56,7 @@ def plan(
     prompt: Prompt = "",
     request: Annotated[
         Path | None,
-        typer.Option(help="Only write the request for a chat assistant: this file, and a .png."),
+        typer.Option(help="Only write the request for a chat assistant: FILE and FILE.png."),
     ] = None,
     reply: Annotated[
         Path | None, typer.Option(help="Use this saved reply to that request, not a provider.")
@@ -64,9 +68,10 @@ def plan(
     project = api.load(source)
     if request is not None:
         asked = planning.write_request(project, prompt)
-        picture = request.with_name(
-            f"{request.stem}.png" if request.suffix != ".png" else f"{request.name}.png"
-        )
+        # Not the same stem, which the user's own photo of this drawing may well have.
+        picture = request.with_name(f"{request.name}.png")
+        for file in (request, picture):
+            check_writable(file, source)
         with written_whole(request) as text_file, written_whole(picture) as picture_file:
             text_file.write_text(asked.text, encoding="utf-8")
             picture_file.write_bytes(asked.picture)
@@ -74,7 +79,7 @@ def plan(
         return
     if output is None:
         raise InputError("Name the project file to write with -o, or ask for a --request.")
-    _check_output(output)
+    _check_output(output, source, reply)
     if reply is None:
         with status_line() as show:
             project = api.plan(
@@ -104,18 +109,22 @@ def refine(
 ) -> None:
     """Refine the motion against a clip, or against the video model on a GPU."""
     options = flags.options()
-    _check_output(output)
+    _check_output(output, source, options.clip)
     if state is not None:
-        check_writable(state)
+        if flags.remote:
+            raise InputError("Another copy keeps no --state. --continue works without one.")
+        check_writable(state, source, options.clip, output)
         if options.resume and state.is_file():
             options = options.changed(state=state.read_bytes())
+        elif options.resume:
+            say(f"There is no {state} yet, so a new network goes on from the project's refinement.")
     project = api.load(source)
 
     with status_line() as show, gentle_interrupt() as should_stop:
 
         def follow(progress: Progress) -> None:
             show(progress.summary)
-            if state is not None and progress.state is not None:
+            if state is not None and progress.state is not None and progress.step:
                 with written_whole(state) as scratch:
                     scratch.write_bytes(progress.state)
 
@@ -138,6 +147,7 @@ def refine(
 def export(source: Source, output: Output, flags: ExportFlags) -> None:
     """Write a video, a GIF, an animated SVG, Lottie, frames or a web page."""
     options = flags.options()
+    _check_output(output, source, options=options)
     say(f"Wrote {api.export(api.load(source), output, options)}")
 
 
@@ -169,11 +179,12 @@ def serve(
     launch(host, port)
 
 
-def _check_output(output: Path) -> None:
-    from groupsketch.workflow.exporting import check_export
+def _check_output(
+    output: Path, source: Path, *inputs: Path | None, options: api.ExportOptions | None = None
+) -> None:
+    from groupsketch.workflow.exporting import check_output
 
-    check_export(output, api.ExportOptions())
-    check_writable(output)
+    check_output(output, options or api.ExportOptions(), source, *inputs)
 
 
 def _save(project: api.Project, output: Path) -> None:

@@ -38,7 +38,7 @@ def evaluate(
     if flags.remote:
         raise InputError("Evaluation refines on this machine, and takes no --remote.")
     if output is not None:
-        check_writable(output)
+        check_writable(output, *sources, flags.options().clip)
     given = {"keep": keep, "clip_model": clip_model, "xclip_model": xclip_model}
     options = evaluating.EvaluateOptions.checked(
         {name: None if value == "none" else value for name, value in given.items() if value}

@@ -29,8 +29,14 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path.name} is not UTF-8 text.") from None
 
 
-def check_writable(path: Path) -> None:
-    """Ask before a long job, whose result would otherwise be lost."""
+def is_same_file(first: Path, second: Path) -> bool:
+    return os.path.exists(first) and os.path.exists(second) and first.samefile(second)  # noqa: PTH110
+
+
+def check_writable(path: Path, *inputs: Path | None) -> None:
+    """Ask before a long job, whose result would otherwise be lost. It may replace no input."""
+    if any(other and is_same_file(path, other) for other in inputs):
+        raise InputError(f"{path} is an input, and would be lost. Choose another output.")
     folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
     if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"Cannot write {path}: it is a folder, or lies in no writable one.")

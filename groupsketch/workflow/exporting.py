@@ -1,19 +1,20 @@
 """Writing a project out in any format."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from groupsketch.core.errors import InputError
-from groupsketch.core.files import written_whole
+from groupsketch.core.files import check_writable, is_same_file, read_bytes, written_whole
 from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_to_json
+from groupsketch.core.project_file import project_from_json, project_to_json
 from groupsketch.exporters.formats import FORMATS, Format, format_for
 from groupsketch.exporters.options import DEFAULT_SIZE, DEFAULT_SPRITE_SIZE, ExportOptions
 from groupsketch.exporters.reel import Reel
 from groupsketch.exporters.writing import write
 from groupsketch.motion.bake import bake
 
-__all__ = ["FORMATS", "ExportOptions", "check_export", "export"]
+__all__ = ["FORMATS", "ExportOptions", "check_export", "check_output", "export"]
 
 
 def export(project: Project, path: Path | str, options: ExportOptions | None = None) -> Path:
@@ -36,6 +37,15 @@ def check_export(path: Path, options: ExportOptions) -> Format:
     if chosen.name == "mp4" and options.translucent:
         raise InputError("MP4 has no transparency. Choose a solid background, or WebM or WebP.")
     return chosen
+
+
+def check_output(path: Path, options: ExportOptions, source: Path, *inputs: Path | None) -> None:
+    """All that can be known beforehand. Only a project file may be saved over itself."""
+    if check_export(path, options).name == "project" and is_same_file(path, source):
+        with suppress(InputError):
+            project_from_json(read_bytes(source))
+            return check_writable(path, *inputs)
+    return check_writable(path, source, *inputs)
 
 
 def _reel(project: Project, chosen: Format, options: ExportOptions) -> Reel:

@@ -50,7 +50,7 @@ def test_a_link_holds_the_project(run):
 def test_a_request_is_written_and_a_bad_reply_changes_nothing(run):
     asking = ("plan", BASKETBALL.drawing_path, "--prompt", "He scores.")
     assert run(*asking, "--request", "ask.txt").code == 0
-    assert "He scores." in Path("ask.txt").read_text() and Image.open("ask.png").width > 256
+    assert "He scores." in Path("ask.txt").read_text() and Image.open("ask.txt.png").width > 256
     Path("reply.txt").write_text("Sorry, I cannot see a picture.")
     assert run(*asking, "--reply", "reply.txt", "-o", "p.json").code == 1
     assert not Path("p.json").exists()
@@ -125,12 +125,57 @@ def test_a_batch_goes_past_a_bad_file_and_a_rerun_skips_what_is_done(run):
 
     first = run(*batch)
     assert first.code == 1 and "1 of 3 inputs failed" in first.err
-    assert Image.open("out/toy.gif").n_frames == Image.open("out/toy-2.gif").n_frames == 4
-    assert api.load("out/toy.project.json").prompt == "It rolls."
+    assert Image.open("out/a-toy.gif").n_frames == Image.open("out/b-toy.gif").n_frames == 4
+    assert api.load("out/a-toy.project.json").prompt == "It rolls."
     assert run(*batch).err.count("Already done") == 2
     api.export(ball_and_box(frames=6), "b/toy.json")
     assert run(*batch).err.count("Already done") == 1
-    assert Image.open("out/toy-2.gif").n_frames == 6
+    assert Image.open("out/b-toy.gif").n_frames == 6
+    Path("out/a-toy.project.json").unlink()
+    assert run(*batch).err.count("Already done") == 1 and Path("out/a-toy.project.json").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("export", "p.json", "--format", "lottie", "-o", "p.json"),
+        ("export", "d.svg", "-o", "./d.svg"),
+        ("animate", "d.svg", "-o", "d.svg"),
+        ("animate", "d.svg", "--format", "svg", "-o", "."),
+        ("animate", "p.json", "--clip", "c.gif", "-o", "c.gif"),
+        ("import", "d.svg", "--add", "p.json", "-o", "p.json"),
+        ("plan", "d.svg", "--prompt", "It swims.", "--request", "d.svg"),
+        ("refine", "p.json", "--clip", "c.gif", "--state", "p.json", "-o", "out.json"),
+        ("evaluate", "p.json", "-o", "p.json"),
+    ],
+)
+def test_no_output_replaces_an_input(run, arguments):
+    files = {"p.json": "project_path", "d.svg": "drawing_path", "c.gif": "clip_path"}
+    before = {Path(name): getattr(JELLYFISH, kind).read_bytes() for name, kind in files.items()}
+    for path, content in before.items():
+        path.write_bytes(content)
+    result = run(*arguments)
+    assert result.code == 1 and "is an input" in result.err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_project_can_be_saved_over_itself(run):
+    run("import", JELLYFISH.drawing_path, "-o", "p.json")
+    assert run("plan", "p.json", "-o", "p.json").code == 0
+    assert api.load("p.json").moves
+
+
+def test_ctrl_c_before_the_first_step_writes_nothing_and_a_batch_says_what_is_left(
+    run, monkeypatch
+):
+    monkeypatch.setattr(
+        "groupsketch.workflow.refining.check", lambda *_: signal.raise_signal(signal.SIGINT)
+    )
+    options = ("--clip", JELLYFISH.clip_path, "--without", "context")
+    assert run("refine", JELLYFISH.project_path, *options, "--state", "s", "-o", "p.json").code == 1
+    batch = run("animate", JELLYFISH.project_path, BASKETBALL.project_path, *options, "-o", "out")
+    assert batch.code == 1 and "1 of 2 inputs not begun" in batch.err
+    assert not list(Path().iterdir())
 
 
 def test_a_bare_drawing_is_animated_with_no_key_and_no_torch(tmp_path):
