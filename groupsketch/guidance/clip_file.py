@@ -106,14 +106,20 @@ def _video_frames(content: bytes, choose: Chooser, name: str) -> Iterator[Image.
             raise InputError(f"{name} has no pictures in it.")
         stream = container.streams.video[0]
         _check_size(max(stream.frames, 1), stream.width, stream.height, name)
-        starts = []
-        for packet in container.demux(stream):
+        starts, end = [], 0.0
+        for packet in container.demux():
             if packet.is_corrupt:  # cut short, so its frames would be spread over too much time
                 raise EOFError
-            if packet.size and not packet.is_discard:
+            end = max(end, ((packet.pts or 0) + (packet.duration or 0)) * packet.time_base)
+            if packet.stream is stream and packet.size and not packet.is_discard:
                 starts.append(packet.pts or 0)
                 _check_size(len(starts), stream.width, stream.height, name)
-    gaps = np.diff(sorted(starts)).tolist()
+        gaps = np.diff(sorted(starts)).tolist()
+        # Matroska that is cut short just ends, before the time that its header states.
+        slack = max(gaps, default=0) * stream.time_base
+        stated = (container.duration or 0) / av.time_base
+        if "matroska" in container.format.name and end + slack < 0.9 * stated:
+            raise EOFError
     wanted = _chosen([*gaps, min(gaps, default=0)], choose, name).tolist()
     with opened() as container:
         container.streams.video[0].codec_context.options["max_pixels"] = str(2 * MAX_FRAME_PIXELS)

@@ -55,6 +55,8 @@ class ClipMatching:
         clip = align(pictures, drawn, paper)
         if np.ptp(clip.ink, axis=(1, 2)).max() < _FAINTEST_INK:
             raise InputError(f"{path.name} is blank: it has no drawing to follow.")
+        if np.ptp(clip.ink[0]) < _FAINTEST_INK:
+            raise InputError(f"{path.name} starts blank. Trim it to start from the drawing.")
         # What never moves, away from the drawing, is a ruled line, a shadow or a logo.
         bare = maximum_filter(drawn, size=9) < _FAINTEST_INK
         ink = clip.ink - bare * clip.ink.min(axis=0)

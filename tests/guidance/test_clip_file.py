@@ -43,6 +43,14 @@ def test_each_kind_is_read_whatever_its_name(tmp_path, kind):
     assert greys_of(path, lambda count: np.array([0, count - 1])) == pytest.approx([0, 240], abs=4)
 
 
+@pytest.mark.parametrize("kind", ["webm", "mkv"])
+def test_matroska_that_ends_before_its_stated_time_is_refused(tmp_path, kind):
+    path = write_clip(tmp_path / f"clip.{kind}", range(0, 240, 2))
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    with pytest.raises(InputError, match="damaged"):
+        greys_of(path)
+
+
 @pytest.mark.parametrize("kind", ["gif", "webp"])
 def test_held_frames_keep_their_time(tmp_path, kind):
     greys = [0, 0, 0, 60, 120, 180, 180]

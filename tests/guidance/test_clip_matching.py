@@ -75,9 +75,10 @@ def test_a_clip_of_any_length_spans_the_timeline(tmp_path, length, judged):
     assert (len(times), times[0], times[-1]) == (judged, 0, 11)
 
 
-def test_a_blank_clip_is_refused(tmp_path):
-    blank = replace(bent(figure_and_kite()), opacity=np.zeros((12, 7)))
-    with pytest.raises(InputError, match="blank"):
+@pytest.mark.parametrize(("last", "cause"), [(0, "is blank"), (1, "starts blank")])
+def test_a_blank_clip_and_a_fade_in_are_refused(tmp_path, last, cause):
+    blank = replace(bent(figure_and_kite()), opacity=np.linspace([0] * 7, [last] * 7, 12))
+    with pytest.raises(InputError, match=cause):
         matching(film(blank, tmp_path, Filming("mp4", 4)))
 
 
