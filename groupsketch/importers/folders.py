@@ -60,7 +60,8 @@ def folder_on_disk(path: Path) -> Folder:
     try:
         found = [*islice(path.glob("*"), MAX_FILES + 1), *islice(path.glob("*/*"), MAX_FILES + 1)]
         check_limit(len(found), MAX_FILES, f"files in {path.name}")
-        found = [file for file in (*found, path.parent / CAPTIONS) if file.is_file()]
+        beside = path.parent.glob("".join(f"[{letter}{letter.upper()}]" for letter in CAPTIONS))
+        found = [file for file in (*found, *beside) if file.is_file()]
     except OSError as error:
         raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
     return _folder(

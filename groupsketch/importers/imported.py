@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from groupsketch.core.project import Project
 
+DARKENED_PAPER = "The page is clear and the ink is light, so the paper is darkened."
+
 
 @dataclass(frozen=True)
 class Imported:

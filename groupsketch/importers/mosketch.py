@@ -103,4 +103,6 @@ def _caption(folder: Folder, scene: str) -> str:
             name, *text = line.split("\t" if "\t" in line else None, 1)
             if text and match_key(name.strip()) == match_key(scene):
                 return text[0].strip()[:MAX_PROMPT_LENGTH]
-    return ""
+    # In the scene's own folder, a lone sentence needs no name.
+    lines = folder.lines(CAPTIONS) if folder.has(CAPTIONS) else []
+    return lines[0][:MAX_PROMPT_LENGTH] if len(lines) == 1 and "\t" not in lines[0] else ""

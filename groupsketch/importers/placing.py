@@ -13,11 +13,12 @@ from groupsketch.core.layout import Layout
 from groupsketch.core.limits import MAX_NAME_LENGTH
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Contour, Shape
-from groupsketch.importers.marks import SIGNIFICANT_DIGITS, shape_id
+from groupsketch.importers.marks import SIGNIFICANT_DIGITS, rgb_of, shape_id
 
 MARGIN = 0.12  # of the drawing's long side: room to move in
 MAX_ASPECT = 2
 ADDED_SHARE = 0.4  # of the stage, for a second drawing
+_LIKE_PAPER = 0.3  # of a channel's range
 
 
 def fit_stage(project: Project) -> Project:
@@ -68,6 +69,8 @@ def add_drawing(project: Project, other: Project) -> Project:
     free = (name for name in map(shape_id, count()) if name not in taken)
     ids = {shape.id: next(free) for shape in shapes}
     added = [move.shape(shape).changed(id=ids[shape.id]) for shape in shapes]
+    if has_opposite_paper(project, other):
+        added = [_on_other_paper(shape, other.stage.paper, project.stage.paper) for shape in added]
     groups = [move.group(group) for group in other.groups]
     if not other.moves:
         groups = [Group(id="drawing", name=other.title or "drawing", shapes=tuple(ids))]
@@ -75,6 +78,26 @@ def add_drawing(project: Project, other: Project) -> Project:
         shapes=[*project.shapes, *added],
         groups=[*project.groups, *_renamed(groups, ids, project)],
         frames=max(project.frames, *(group.last_frame + 1 for group in groups)),
+    )
+
+
+def has_opposite_paper(project: Project, other: Project) -> bool:
+    """One is light and the other dark, so that the other's ink would vanish."""
+    return abs((rgb_of(project.stage.paper) - rgb_of(other.stage.paper)).mean()) > 0.5
+
+
+def _on_other_paper(shape: Shape, old: str, new: str) -> Shape:
+    """Paints that are like either paper trade places. Colours stay."""
+
+    def swapped(colour: str) -> str:
+        for paper, opposite in ((old, new), (new, old)):
+            if np.abs(rgb_of(colour) - rgb_of(paper)).max() < _LIKE_PAPER:
+                return opposite
+        return colour
+
+    paints = {"stroke": shape.stroke, "fill": shape.fill}
+    return shape.changed(
+        **{part: p.changed(colour=swapped(p.colour)) for part, p in paints.items() if p}
     )
 
 

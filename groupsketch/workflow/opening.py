@@ -10,10 +10,10 @@ from groupsketch.core.files import read_bytes
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.folders import folder_on_disk
-from groupsketch.importers.imported import Imported
+from groupsketch.importers.imported import DARKENED_PAPER, Imported
 from groupsketch.importers.kinds import DRAWING_EXTENSIONS, read_content, read_folder
 from groupsketch.importers.pictures import decode_picture, looks_like_picture
-from groupsketch.importers.placing import add_drawing, fit_stage
+from groupsketch.importers.placing import add_drawing, fit_stage, has_opposite_paper
 
 __all__ = [
     "EXTENSIONS",
@@ -22,6 +22,7 @@ __all__ = [
     "blank_project",
     "fit_stage",
     "is_picture",
+    "notes_on_adding",
     "open_input",
     "read_picture",
     "trace_picture",
@@ -40,6 +41,14 @@ def open_input(path: Path | str, sensitivity: float = 0.5) -> Imported:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return read_folder(folder_on_disk(path), sensitivity)
     return read_content(read_bytes(path), path.name, sensitivity)
+
+
+def notes_on_adding(project: Project, other: Imported) -> tuple[str, ...]:
+    """What to say of `add_drawing`, which keeps the scene's own paper."""
+    notes = tuple(note for note in other.notes if note != DARKENED_PAPER)
+    if has_opposite_paper(project, other.project):
+        return ("Its light and dark inks trade places, to show on this paper.", *notes)
+    return notes
 
 
 def is_picture(path: Path | str) -> bool:

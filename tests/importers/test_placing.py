@@ -4,9 +4,9 @@ import pytest
 from groupsketch.core.groups import Limb, Parent
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.motion.displacement import with_refinement
-from groupsketch.workflow.opening import add_drawing, blank_project, fit_stage
+from groupsketch.workflow.opening import add_drawing, blank_project, fit_stage, notes_on_adding
 from tests.builders import ball_and_box, line, project_of
-from tests.importers.drawings import box_of
+from tests.importers.drawings import box_of, read
 
 
 def test_fitting_crops_to_the_drawing_and_ignores_scraps_off_the_page():
@@ -48,3 +48,12 @@ def test_a_moving_drawing_keeps_its_motion_at_its_new_size():
     before, after = bake(other).points, bake(add_drawing(blank_project(), other)).points
     scale = np.ptp(after[0, :, 0]) / np.ptp(before[0, :, 0])
     assert np.allclose(after - after[0, 0], scale * (before - before[0, 0]), atol=0.05)
+
+
+def test_light_ink_from_dark_paper_shows_on_white():
+    logo = read('<path d="M9 9H90" stroke="white"/><path d="M9 50H90" stroke="red"/>')
+    scene = ball_and_box()
+    inks = [shape.stroke.colour for shape in add_drawing(scene, logo.project).shapes[3:]]
+    assert inks == [logo.project.stage.paper, "#ff0000"] and inks[0] < "#404040"
+    [note] = notes_on_adding(scene, logo)
+    assert "trade places" in note

@@ -32,6 +32,16 @@ def test_a_folder_reads_like_its_zip_with_the_caption_beside_it(tmp_path):
     assert open_input(tmp_path / "scene").project == opened(MOSKETCH)
 
 
+def test_a_caption_in_capitals_beside_the_folder_or_alone_inside_it(tmp_path):
+    (tmp_path / "scene").mkdir()
+    for name, content in MOSKETCH.items():
+        (tmp_path / ("CAPTION.TXT" if name == "caption.txt" else f"scene/{name}")).write_bytes(
+            content
+        )
+    assert open_input(tmp_path / "scene").project.prompt == "A cat leaps."
+    assert opened(MOSKETCH | {"caption.txt": b"A cat naps.\r\n"}).prompt == "A cat naps."
+
+
 @pytest.mark.parametrize("scene", [MOSKETCH, AUTHORS], ids=["mosketch", "authors"])
 @pytest.mark.parametrize(
     "change",

@@ -45,6 +45,21 @@ def test_strokes_split_by_subpath_and_fills_by_island(path, contours):
     assert [len(shape.contours) for shape in read(f"<path {path}/>").project.shapes] == contours
 
 
+@pytest.mark.parametrize(
+    ("style", "box"),
+    [
+        ("rect{transform:translate3d(5px,7px,0)}", (15, 17, 35, 37)),
+        ("rect{transform:translateY(50%)}", (10, 60, 30, 80)),
+        ("rect{scale:2;translate:5px -5px}", (25, 15, 65, 55)),
+        ("svg{transform:scale(-1,1)}", (70, 10, 90, 30)),
+        ("@layer a{rect{width:5px}}@supports(fill:red){rect{height:7px}}", (10, 10, 15, 17)),
+    ],
+)
+def test_a_web_pages_css_places_shapes_as_a_browser_does(style, box):
+    imported = read(f"<style>{style}</style>{BOX}")
+    assert (box_of(*imported.project.shapes), imported.notes) == (pytest.approx(box), ())
+
+
 def test_a_tiny_icon_keeps_its_detail_and_can_bend():
     body = '<path d="M1.2345 1H23" stroke="red"/>'
     shapes = read(body, page='viewBox="0 0 24 24"').project.shapes
@@ -113,6 +128,7 @@ LOSSES = {
     Loss.FLOWED_TEXT: "<foreignObject/>",
     Loss.ANIMATION: '<circle r="5"><animate attributeName="r"/></circle>',
     Loss.SELECTOR: "<style>rect:first-child{fill:red}</style>",
+    Loss.NEWER_CSS: '<circle r="5" style="clip-path:circle(40%)"/>',
     Loss.COLOUR: '<circle r="5" fill="blurple"/>',
     Loss.BROKEN_PATH: '<path d="M0 0H9V9L5"/>',
     Loss.OFF_PAGE: '<circle cx="-50" r="5"/>',

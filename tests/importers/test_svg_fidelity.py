@@ -22,6 +22,7 @@ CASES = {
     "basic shapes": '<rect x="5" y="5" width="40" height="30" rx="12"/><circle cx="70%" '
     'cy="20" r="12"/>'
     '<ellipse cx="30" cy="70" rx="20" ry="9"/><polygon points="60,60 90,60 75,90"/>',
+    "dots": '<path d="M25 50zM75 50h0" stroke="red" stroke-width="30" stroke-linecap="round"/>',
     "units": '<rect x="1mm" y="3pt" width="0.5in" height="2em" font-size="20"/>',
     "transforms": f'<g transform="translate(20,5) rotate(20 9 9) skewX(9) scale(2)">{BOX}</g>',
     "caps, joins and dashes": '<g transform="scale(2)" fill="none" stroke="red" stroke-width="5">'

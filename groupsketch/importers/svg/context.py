@@ -6,7 +6,7 @@ from typing import Self
 
 from groupsketch.core.geometry import Floats
 from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.units import Size, length, parse_transform, placement
+from groupsketch.importers.svg.units import OWN_TRANSFORMS, Size, length, parse_transform, placement
 
 INHERITED = frozenset(
     """color fill fill-opacity fill-rule clip-rule stroke stroke-opacity stroke-width stroke-linecap
@@ -15,6 +15,7 @@ INHERITED = frozenset(
     dominant-baseline letter-spacing word-spacing white-space space""".split()  # noqa: SIM905
 )
 
+_TRANSFORMS = (*OWN_TRANSFORMS.values(), "transform")
 _FONT_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
 
 
@@ -35,7 +36,7 @@ class Context:
             if (name in INHERITED or name.startswith("--")) and value not in ("inherit", "")
         }
         matrix = self.matrix
-        if "transform" in node.attributes:
+        if not node.attributes.keys().isdisjoint(_TRANSFORMS):
             matrix = matrix @ self._transform(node)
         size = node.get("font-size")
         em = _FONT_SIZES.get(size) or length(size, self.em, self.em, self.em)
@@ -44,8 +45,10 @@ class Context:
         )
 
     def _transform(self, node: Node) -> Floats:
-        matrix = parse_transform(node.get("transform"))
-        if origin := node.get("transform-origin").replace("center", "50%").split():
+        matrix = parse_transform(" ".join(map(node.get, _TRANSFORMS)), self.port)
+        # The outermost element is a box on a web page, and those turn about their centre.
+        stated = node.get("transform-origin", "center" if node.parent is None else "")
+        if origin := stated.replace("center", "50%").split():
             x, y = self.x(origin[0]), self.y(origin[1] if len(origin) > 1 else "50%")
             return placement(x, y) @ matrix @ placement(-x, -y)
         return matrix

@@ -10,6 +10,7 @@ from groupsketch.core.limits import check_limit
 from groupsketch.importers.svg.losses import Loss, Losses
 from groupsketch.importers.svg.node import Node
 from groupsketch.importers.svg.selectors import Matcher, Selector, parse_selector
+from groupsketch.importers.svg.units import OWN_TRANSFORMS
 
 MAX_CSS_LENGTH = 500_000  # without embedded fonts
 MAX_CSS_WITH_FONTS = 4_000_000
@@ -19,6 +20,11 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
 _FONT = re.compile(r"(?:^|\s)([\d.]{1,12}(?:px|pt|r?em|mm|%))(?:\s?/\s?\S+)?\s+(.+)")
 # Editors put an sRGB value before these, for readers like this one.
 _WIDE_COLOUR = re.compile(r"(?:color|color-mix|(?:ok)?l(?:ab|ch))\(")
+_TOO_NEW = re.compile(
+    r"\b(?:(?:calc|matrix3d|rotate3d|rotate[xy]|perspective)\(|transform-box\s*:\s*fill"
+    r"|clip-path\s*:\s*(?:circle|ellipse|inset|polygon|path)\()",
+    re.IGNORECASE,
+)
 _BASE64 = re.compile(r"base64,[A-Za-z0-9+/=]{1000,}")
 _ADDRESS = re.compile(r"url\([^()]*\)")
 
@@ -26,6 +32,7 @@ _ADDRESS = re.compile(r"url\([^()]*\)")
 class Block(NamedTuple):
     ordinary: dict[str, str]
     important: dict[str, str]
+    is_too_new: bool
 
 
 def apply_css(root: Node, losses: Losses) -> dict[str, list[str]]:
@@ -40,7 +47,7 @@ def apply_css(root: Node, losses: Losses) -> dict[str, list[str]]:
         for node in nodes
         if rules or "style" in node.attributes
     ]
-    count = sum(len(part) for _, blocks in cascades for block in blocks for part in block)
+    count = sum(len(b.ordinary) + len(b.important) for _, blocks in cascades for b in blocks)
     check_limit(count, MAX_DECLARATIONS, "CSS declarations over all elements")
     for node, blocks in cascades:
         for block in blocks:
@@ -48,6 +55,7 @@ def apply_css(root: Node, losses: Losses) -> dict[str, list[str]]:
         for block in blocks:
             node.attributes |= block.important
         node.attributes.pop("style", None)
+        losses[Loss.NEWER_CSS] += any(b.is_too_new for b in blocks)
     _parse_block.cache_clear()
     return fonts
 
@@ -80,7 +88,7 @@ def _parse_sheet(
             losses.add(Loss.OUTSIDE_FILE)
         elif keyword.endswith("keyframes"):
             losses.add(Loss.ANIMATION)
-        elif keyword == "media" and prelude.strip() in ("screen", "all"):
+        elif _always_holds(keyword, prelude.strip().lower()):
             rules += _parse_sheet(content.replace("@", ""), losses)[0]
         elif not keyword:
             for part in prelude.split(","):
@@ -91,10 +99,16 @@ def _parse_sheet(
     return rules, fonts
 
 
+def _always_holds(keyword: str, condition: str) -> bool:
+    if keyword == "media":
+        return condition in ("screen", "all")
+    return keyword == "layer" or (keyword == "supports" and not condition.startswith("not"))
+
+
 @lru_cache(maxsize=1024)
 def _parse_block(text: str) -> Block:
     check_limit(len(text), MAX_CSS_WITH_FONTS, "characters of CSS and fonts")
-    block = Block({}, {})
+    block = Block({}, {}, bool(_TOO_NEW.search(text)))
     for declaration in _DECLARATION.findall(_COMMENT.sub("", text)):
         name, _, value = declaration.partition(":")
         value, urgent, _ = value.partition("!important")
@@ -107,6 +121,8 @@ def _parse_block(text: str) -> Block:
 def _longhands(name: str, value: str) -> dict[str, str]:
     if name == "marker":
         return dict.fromkeys(("marker-start", "marker-mid", "marker-end"), value)
+    if name in OWN_TRANSFORMS:  # `rotate` and `scale` mean other things as attributes
+        return {OWN_TRANSFORMS[name]: f"{name}({value})"}
     if name == "font" and (font := _FONT.search(value[:500])):
         manner = value[: font.start()]
         return {

@@ -23,6 +23,7 @@ class Loss(Enum):
     FLOWED_TEXT = "HTML and flowed text are left out"
     ANIMATION = "The file's own animation is left out"
     SELECTOR = "CSS rules that pick elements by position or negation are ignored"
+    NEWER_CSS = "calc(), 3D transforms, transform-box and clips by CSS shapes are not worked out"
     COLOUR = "Colours that cannot be read are painted black"
     BROKEN_PATH = "Paths with faulty data stop at the fault"
     OFF_PAGE = "Shapes that lie outside the page are kept, out of sight"

@@ -38,10 +38,11 @@ class Pen:
 
     def close(self) -> None:
         start = self.points[0]
-        if len(self.points) == 1 or not cmath.isclose(self.points[-1], start):
+        is_dot = len(self.points) == 1  # left open, since a dot is its caps
+        if is_dot or not cmath.isclose(self.points[-1], start):
             self.line(start)
         self.points[-1] = start
-        self.move(start, closed=True)
+        self.move(start, closed=not is_dot)
 
     def arc(
         self, rx: float, ry: float, degrees: float, large: float, sweep: float, to: complex

@@ -18,7 +18,7 @@ import numpy as np
 from groupsketch.core.errors import InputError
 from groupsketch.core.limits import MAX_COORDINATE
 from groupsketch.core.sketch import Stage
-from groupsketch.importers.imported import Imported
+from groupsketch.importers.imported import DARKENED_PAPER, Imported
 from groupsketch.importers.marks import Mark, project_of
 from groupsketch.importers.peer_groups import with_groups
 from groupsketch.importers.placing import fit_stage
@@ -72,7 +72,7 @@ def read_svg(content: bytes, name: str, sensitivity: float = 0.5) -> ImportedSvg
     losses[Loss.PICTURE] += len(pictures)
     notes: tuple[str, ...] = ()
     if paper is None and (paper := paper_for_light_ink(marks, stage)):
-        notes = ("The page is clear and the ink is light, so the paper is darkened.",)
+        notes = (DARKENED_PAPER,)
     if page:
         losses[Loss.OFF_PAGE] += sum(_is_off_page(mark, page) for mark in marks)
     trails = tuple(mark.source for mark in marks)

@@ -11,12 +11,14 @@ from groupsketch.core.limits import check_limit
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _QUANTITY = re.compile(rf"({NUMBER.pattern})([a-zA-Z%]*)", re.ASCII)
-_FUNCTION = re.compile(r"\b([a-z]+)\s*\(([^()]*)\)")
+_FUNCTION = re.compile(r"\b([a-z][a-z3]*)\s*\(([^()]*)\)")
 _UNITS = {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16, "rem": 16}
 _UNITS |= {"rad": 180 / math.pi, "turn": 360, "grad": 0.9}
 MAX_LIST_LENGTH = 200_000  # room for a position for every character of the longest text
 IDENTITY = np.eye(3)
 MAX_TRANSFORM_LENGTH = 2_000
+# CSS properties that come before `transform`, in this order, and their names in a node.
+OWN_TRANSFORMS = {name: f"css:{name}" for name in ("translate", "rotate", "scale")}
 
 Size = tuple[float, float]
 
@@ -48,27 +50,33 @@ def placement(x: float = 0, y: float = 0, scale_x: float = 1, scale_y: float = 1
     return np.array([[scale_x, 0, x], [0, scale_y, y], [0, 0, 1]], dtype=float)
 
 
-def parse_transform(text: str) -> Floats:
+def parse_transform(text: str, port: Size = (1, 1)) -> Floats:
     """Both the attribute's syntax and that of CSS. One that is not valid counts as none."""
     check_limit(len(text), MAX_TRANSFORM_LENGTH, "characters in a transform")
     matrix = IDENTITY
     for function, arguments in _FUNCTION.findall(text.lower()):
-        match function, lengths(arguments):
+        values = lengths(arguments)
+        if function.startswith("translate") and "%" in arguments:
+            across, down = (lengths(arguments, side) for side in port)
+            values = down if function == "translatey" else across[:1] + down[1:]
+        match function, values:
             case "matrix", [a, b, c, d, e, f]:
                 step = np.array([[a, c, e], [b, d, f], [0, 0, 1]])
             case "translate" | "translatex", [x]:
                 step = placement(x)
             case "translatey", [y]:
                 step = placement(0, y)
-            case "translate", [x, y]:
+            case "translate" | "translate3d", [x, y, *_]:
                 step = placement(x, y)
-            case "scale", [x, *rest]:
+            case "translatez", _:
+                step = IDENTITY
+            case "scale" | "scale3d", [x, *rest]:
                 step = placement(0, 0, x, rest[0] if rest else x)
             case "scalex", [x]:
                 step = placement(scale_x=x)
             case "scaley", [y]:
                 step = placement(scale_y=y)
-            case "rotate", [angle, *centre] if len(centre) in (0, 2):
+            case "rotate" | "rotatez", [angle, *centre] if len(centre) in (0, 2):
                 step = affine(linear_map(angle), centre or (0, 0), centre or (0, 0))
             case "skewx" | "skewy", [angle]:
                 step = np.eye(3)

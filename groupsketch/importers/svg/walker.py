@@ -1,5 +1,6 @@
 """The tree, element by element, as marks on the stage in paint order."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -32,6 +33,7 @@ from groupsketch.importers.svg.patterns import Pattern
 from groupsketch.importers.svg.text import Typesetter
 from groupsketch.importers.svg.units import Size, fitted, placement, view_box
 
+_CSS_SHAPE = re.compile(r"(?!url)[a-z]+\(", re.IGNORECASE)
 _DRAWN = SHAPE_TAGS | {"g", "a", "svg", "switch", "use", "text", "image"}
 _UNDRAWABLE = dict.fromkeys(("foreignobject", "flowroot"), Loss.FLOWED_TEXT)
 _UNDRAWABLE |= dict.fromkeys(("animate", "animatetransform", "animatemotion"), Loss.ANIMATION)
@@ -69,7 +71,7 @@ class Walker:
 
     def follow(self, reference: str, context: Context) -> Node | None:
         """The element that a reference names, unless it is missing or would hold itself."""
-        if reference in ("", "none"):
+        if reference in ("", "none") or _CSS_SHAPE.match(reference):
             return None
         target = self.document.target(reference)
         if target is None or target in context.trail:

@@ -2,7 +2,7 @@
 
 from groupsketch.core.project import Project
 from groupsketch.ui.status import Edit, Report
-from groupsketch.workflow.opening import Imported, add_drawing
+from groupsketch.workflow.opening import Imported, add_drawing, notes_on_adding
 
 
 def imported_report(imported: Imported, scene: Project | None) -> Report:
@@ -16,7 +16,8 @@ def imported_report(imported: Imported, scene: Project | None) -> Report:
     else:
         message = f"Added {content}. Drag the handles to place it."
         edit = Edit("place", add_drawing(scene, drawing), "Add a drawing")
-    return Report(message, imported.notes, edit=edit)
+    notes = imported.notes if scene is None else notes_on_adding(scene, imported)
+    return Report(message, notes, edit=edit)
 
 
 def counted(count: int, noun: str) -> str:
