@@ -12,7 +12,9 @@ from groupsketch.core.limits import MAX_GROUPS
 from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.project import Project
 from groupsketch.core.values import unused_id
+from groupsketch.motion.body import Body
 from groupsketch.motion.limb_finder import find_limbs
+from groupsketch.motion.skin import skins_of
 from groupsketch.motion.supple import made_supple
 from groupsketch.planning.grouping import find_objects
 from groupsketch.planning.ownership import edited_aspects, recorded
@@ -21,6 +23,7 @@ from groupsketch.planning.proposal import Proposal
 
 _MOST_RIGGED = 24  # finding limbs takes time, and a crowd needs no more
 _TOUCHING = 1.5  # grid units
+_LIMB_BASE = 0.3  # the share of a limb that barely moves
 # The kinds of limb, and the amount and speed of their wave.
 _FIDGETS = ((("arm", "wing", "tail"), 0.4, 0.4), (("limb",), 0.3, 0.3), (("head",), 0.15, 0.25))
 
@@ -76,11 +79,16 @@ def _idling(project: Project, group: Group, inks: dict[str, Floats], speed: floa
         return bool(np.isinf(neighbours.query(points, distance_upper_bound=reach)[0]).all())
 
     limbs = group.limbs or find_limbs(project.shapes_of(group))
-    cycles = [
-        Behaviour(kind="breathe", amount=0.6 if is_free(inks[group.id]) else 0.2, speed=speed)
+    ink, ends = inks[group.id], tuple((limb.root, limb.tip) for limb in limbs)
+    skins = skins_of(Body.of(project.shapes_of(group)), ends) if limbs else ()
+    free = [
+        limb
+        for limb, skin in zip(limbs, skins, strict=True)
+        if is_free(ink[skin.along(ink) > _LIMB_BASE])
     ]
+    cycles = [Behaviour(kind="breathe", amount=0.6 if is_free(ink) else 0.2, speed=speed)]
     for kinds, amount, pace in _FIDGETS:
-        if loose := tuple(limb.id for limb in limbs if limb.kind in kinds and is_free(limb.tip)):
+        if loose := tuple(limb.id for limb in free if limb.kind in kinds):
             cycles.append(
                 Behaviour(kind="wave", amount=amount, speed=round(pace * speed, 2), limbs=loose)
             )
