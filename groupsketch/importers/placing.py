@@ -35,7 +35,13 @@ def fit_stage(project: Project) -> Project:
         low, high = reached.min(axis=0), reached.max(axis=0)
     size = high - low + 2 * MARGIN * max((high - low).max(), 0.1)
     size = np.maximum(size, size.max() / MAX_ASPECT)
-    move = _Move(1, (size - low - high) / 2, size.max())
+    # A side that the drawing already fills, and stays within, gains no margin.
+    page = np.array([project.stage.width, project.stage.height])
+    is_full = (size > page) & (low >= -0.02 * page) & (high <= 1.02 * page)
+    if is_full.all():
+        return project
+    move = _Move(1, np.where(is_full, 0, (size - low - high) / 2), size.max())
+    size = np.where(is_full, page, size)
     width, height = size.round(move.decimals).tolist()
     fitted = project.changed(
         stage=project.stage.changed(width=width, height=height),

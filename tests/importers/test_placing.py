@@ -16,6 +16,14 @@ def test_fitting_crops_to_the_drawing_and_ignores_scraps_off_the_page():
     assert box_of(fitted.shapes[0]) == pytest.approx((3.4, 3.4, 21.4, 11.4))
 
 
+def test_fitting_never_adds_margins_to_a_full_stage():
+    full = project_of(line("a", (5, 5), (250, 250)))
+    assert fit_stage(full) == full
+    wide = fit_stage(project_of(line("a", (5, 100), (250, 110))))
+    assert wide.stage.width == 256 > wide.stage.height
+    assert box_of(*wide.shapes)[0] == 5
+
+
 def test_fitting_keeps_motion_and_refinement():
     project = ball_and_box(frames=8)
     project = project.with_group(project.group("box").changed(pivot=(170, 100)))

@@ -50,4 +50,6 @@ def draw_panel(photo: PhotoDialog) -> None:
 
 def _fit(call: Call) -> Report:
     fitted = fit_stage(call.project)
+    if fitted is call.project:
+        return Report("The drawing already fills the stage.")
     return Report("The stage now fits the drawing.", edit=Edit("apply", fitted, "Fit to drawing"))
