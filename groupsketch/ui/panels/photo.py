@@ -28,7 +28,9 @@ class PhotoDialog:
         # Its value names the uploaded picture as it now stands.
         self.source = widget("photo", "photo-source", long_side=_LONG_SIDE)
         with gr.Column(elem_id="photo", visible=False) as self._dialog, gr.Column(elem_id="sheet"):
-            heading("Trace a photo", "Brush over what should be left out. The top tool crops.")
+            heading(
+                "Trace a photo", "Crop first, with the top tool. Then brush out what is unwanted."
+            )
             with gr.Row(elem_id="photo-views"):
                 self._chooser = gr.Image(
                     show_label=False,

@@ -101,8 +101,7 @@ def test_a_photo_is_traced_without_what_is_brushed_over(visitor, tmp_path):
     box = visitor.page.locator("#picture canvas").first.bounding_box()
     across = [(box["x"] + box["width"] * x, box["y"] + box["height"] / 2) for x in (0.53, 0.9)]
     visitor.drag_in_window(*across)
-    visitor.reads("photo", "1 shape")
-    visitor.press("Use drawing")
+    visitor.press("Use drawing")  # at once: the button waits for the new trace
     visitor.reads("draw", "Opened 1 shape")
     assert np.ptp(visitor.project.shapes[0].contours[0].chain[:, 1]) > 50
     visitor.page.wait_for_function("!document.getElementById('workspace').inert")

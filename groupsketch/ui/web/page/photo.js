@@ -11,10 +11,14 @@ import { statusNamed } from "./status.js";
 /** @typedef {{file: string, url?: string} | null} Source */
 /** @typedef {{id: string, type: "background" | "layer" | "composite", file: File}} Part */
 
+// The image editor takes a while to hand an edit over, and hands nothing over after a pan.
+const LONGEST_HAND_OVER_MS = 4000;
+
 /** @type {import("./types.js").Widget<{value: Source, long_side: number}>} */
 let widget;
 /** @type {Part[]} What the image editor has sent of its newest state. */
 let parts = [];
+let awaitingEdit = 0;
 
 /** @param {typeof widget} mounted */
 export function mount(mounted) {
@@ -30,6 +34,7 @@ export function opening(withSource) {
   if (!withSource) widget.props.value = null;
   parts = [];
   statusNamed("photo").clear();
+  flag("brushed", false);
   return [
     { __type__: "update", visible: true },
     { __type__: "update", visible: !withSource, value: null },
@@ -63,6 +68,7 @@ function makeModal() {
     // The editor's shortcuts would change the drawing behind the dialog.
     event.stopPropagation();
   };
+  dialog.addEventListener("pointerup", expectEdit, true);
   const workspace = document.getElementById("workspace");
   const watcher = new ResizeObserver(() => {
     if (workspace) workspace.inert = dialog.offsetWidth > 0;
@@ -71,6 +77,18 @@ function makeModal() {
   watcher.observe(dialog);
   dialog.focus();
   dialog.scrollIntoView();
+}
+
+/** For `photo.css`. @param {"brushed" | "editing"} name @param {boolean} on */
+const flag = (name, on) => document.getElementById("photo")?.toggleAttribute(`data-${name}`, on);
+
+/** Until its trace is under way, the buttons would use the picture as it was. @param {Event} event */
+function expectEdit({ target }) {
+  const editing = "#picture :is(canvas, [title=Undo], [title=Redo], .crop-confirm-button)";
+  if (!(target instanceof Element && target.closest(editing))) return;
+  flag("editing", true);
+  clearTimeout(awaitingEdit);
+  awaitingEdit = setTimeout(() => flag("editing", false), LONGEST_HAND_OVER_MS);
 }
 
 /** @param {{data: Part}} call one of several in the same turn, which share an id */
@@ -86,6 +104,7 @@ function accept({ data }) {
 /** @param {Part[]} state */
 async function send(state) {
   statusNamed("photo").show({ message: "Tracing…", busy: true });
+  flag("editing", false);
   const picture = await erased(state);
   const file = picture && (await widget.upload(picture)).path;
   if (state !== parts) return;
@@ -106,11 +125,12 @@ async function erased(state) {
   const canvas = new OffscreenCanvas(width, height);
   const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.imageSmoothingQuality = "high";
-  context.drawImage(photo, 0, 0, width, height);
-  context.globalCompositeOperation = "destination-out";
   for (const layer of state.filter((part) => part.type === "layer")) {
     context.drawImage(await createImageBitmap(layer.file), 0, 0, width, height);
   }
+  flag("brushed", context.getImageData(0, 0, width, height).data.some(Boolean));
+  context.globalCompositeOperation = "source-out";
+  context.drawImage(photo, 0, 0, width, height);
   // A browser that cannot write WebP gives a PNG.
   const blob = await canvas.convertToBlob({ type: "image/webp", quality: 0.98 });
   return new File([blob], blob.type.replace("image/", "photo."), { type: blob.type });

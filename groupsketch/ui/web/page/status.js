@@ -147,7 +147,8 @@ export function open(project, label = "") {
   if (project) editor.open(project, { label });
   else editor.openBlank();
   // On a phone the stage is above the panel, out of sight.
-  document.getElementById("editor")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  const stage = document.getElementById("editor");
+  if (stage && stage.getBoundingClientRect().top < 0) stage.scrollIntoView({ behavior: "smooth" });
 }
 
 /** @param {string} name */
