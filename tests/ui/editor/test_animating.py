@@ -223,3 +223,16 @@ def test_length_retimes_everything_and_speed_hurries_everything(editor):
     assert (editor.project.frames, editor.project.fps) == (36, 48)
     assert frames_of(dog.keys) == [1, 18, 35]
     assert dog.behaviours == (walk.changed(start=5, end=25, speed=2),)
+
+
+def test_a_length_of_nothing_is_refused_and_merged_keys_come_back_from_the_field(editor):
+    project = animal(keys=(Key(frame=30, x=1), Key(frame=31, x=5)))
+    editor.open(project)
+    length = editor.field("Length in seconds")
+    for seconds, notice in ((0, "two frames"), (0.25, "merged")):
+        length.fill(str(seconds))
+        length.press("Enter")
+        assert notice in editor.run("editor.messages.notice")
+        assert (editor.project == project) == (seconds == 0)
+    length.press("Control+z")
+    assert editor.project == project

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from groupsketch.core.geometry import bounds, cubic_lengths, polyline_chain
 from groupsketch.core.layout import Layout
@@ -81,8 +82,20 @@ def test_knife_parts_a_shape_and_keeps_the_picture(editor, shape, blade, pieces)
     before, after = (
         paint(bake(p), size=256).astype(int) for p in (project_of(shape), editor.project)
     )
-    # Only the seam may differ, where two soft edges meet.
     assert abs(after - before).max() < 100
+    # Away from the outline, where the cut ends, there is no seam at all.
+    before, after = (
+        paint(bake(p), size=720).astype(int) for p in (project_of(shape), editor.project)
+    )
+    flat = maximum_filter(before, (13, 13, 1)) == minimum_filter(before, (13, 13, 1))
+    assert abs(after - before)[flat].max() < 8
+
+
+def test_the_pen_draws_on_frame_0(editor):
+    editor.open(ball_and_box())
+    editor.scrub(50)
+    editor.press("Pen")
+    assert editor.run("editor.frame") == 0
 
 
 def test_cut_pieces_stay_in_their_group(editor):

@@ -25,14 +25,19 @@ export class Messages {
     this.#onChange();
   }
 
-  /** @param {string} text @param {string} yes @param {string} no @returns {Promise<boolean>} */
-  confirm(text, yes, no) {
+  /**
+   * @param {string} text @param {string} yes @param {string} no
+   * @param {AbortSignal} [lapse] answers no
+   * @returns {Promise<boolean>}
+   */
+  confirm(text, yes, no, lapse) {
     return new Promise((resolve) => {
       const answer = (/** @type {boolean} */ agreed) => {
         this.questions = this.questions.filter((question) => question.answer !== answer);
         this.#onChange();
         resolve(agreed);
       };
+      lapse?.addEventListener("abort", () => answer(false));
       this.questions.push({ text, yes, no, answer });
       this.#onChange();
     });

@@ -3,6 +3,7 @@
 import { groupSelection } from "../gestures/aims.js";
 import { changeGroup, groupOf, inTurn, shapesOf } from "../model/groups.js";
 import { schema } from "../model/schema.js";
+import { thingOf } from "../stage/picking.js";
 
 /**
  * @typedef {{ limbs: GS.Limb[], shapes: GS.Shape[], displacements: Record<string, string> }} Rig
@@ -65,6 +66,12 @@ export async function addLimbs(editor, id, tip) {
  * @param {GS.Editor} editor @param {string} kind
  */
 export async function addBehaviour(editor, kind) {
+  // A click picks one loose stroke, but it is the figure that should walk.
+  const { shapes, loose } = editor.selection;
+  const item = editor.scene.items.find(({ shape }) => shapes.has(shape.id));
+  if (loose && shapes.size === 1 && item?.group === null) {
+    editor.select({ shapes: thingOf(editor.still, item) });
+  }
   const { grouping } = groupSelection(editor);
   const [{ id, keys }] = editor.selection.groups;
   const behaviour = { ...schema.behaviour, kind };

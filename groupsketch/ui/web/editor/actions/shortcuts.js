@@ -20,13 +20,14 @@ export function listenToKeys(editor, host) {
   document.addEventListener("keydown", (event) => {
     if (event.key === "Tab") clicked = undefined;
     const target = /** @type {HTMLElement} */ (event.composedPath()[0]);
-    if (event.defaultPrevented || event.altKey || target.closest(TYPING)) return;
-    if (host.closest("[inert]")) return;
+    if (event.defaultPrevented || event.altKey || host.closest("[inert]")) return;
     const key = event.key?.toLowerCase();
     const withControl = event.ctrlKey || event.metaKey;
     const isHere = target === document.body || event.composedPath().includes(host);
-    // Undo also works just after a button of the page around the editor.
-    if (!isHere && !(withControl && ["z", "y"].includes(key))) return;
+    // Undo also works just after one of our number boxes, or a button of the page around.
+    const isUndo = withControl && ["z", "y"].includes(key);
+    if (target.closest(TYPING) && !(isUndo && isHere && target.matches("[type=number]"))) return;
+    if (!isHere && !isUndo) return;
     if (target.matches("input, select") && !withControl) return;
     if (key === " " && target.matches("button") && target !== clicked) return;
     const action = withControl

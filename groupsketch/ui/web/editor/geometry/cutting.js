@@ -1,10 +1,12 @@
 /** A shape cut along a straight line. The pieces keep its curves exactly. */
 
 import { contourOf } from "../model/drawing.js";
-import { between, cross, distance, dot, minus } from "./affine.js";
+import { between, cross, distance, dot, minus, plus } from "./affine.js";
 import { covers, flatten, linesOf, pairs, splitCubic, straightChain } from "./curves.js";
 
 const SEARCH_STEPS = 16;
+// Of the longest cubic: about a pixel of a usual export.
+const OVERLAP = 1 / 40;
 
 /**
  * @typedef {[GS.Point, GS.Point]} Blade
@@ -111,7 +113,28 @@ function cutFill(shape, blade, longest) {
     const own = crossings.filter((each) => each.contour === contour && partners.has(each));
     return arcsOf(chain, own, true);
   });
-  return islandsOf(joinArcs(arcs, partners, longest).map((ring) => contourOf(ring, true)));
+  // Two soft edges that only meet leave a pale seam. Where paint is clear, an overlap would show.
+  const overlap = shape.fill?.opacity === 1 ? OVERLAP * longest : 0;
+  /** @param {GS.Point[]} ring @param {GS.Point} point */
+  const edge = (ring, point) => straightChain(bulging(ring, point, overlap), longest);
+  return islandsOf(joinArcs(arcs, partners, edge).map((ring) => contourOf(ring, true)));
+}
+
+/**
+ * The corners of a way from a ring's end to a point, set off to the side away from the ring.
+ * @param {GS.Point[]} ring @param {GS.Point} to @param {number} depth @returns {GS.Point[]}
+ */
+function bulging(ring, to, depth) {
+  const from = ring[ring.length - 1];
+  const [span, length] = [minus(to, from), distance(from, to)];
+  if (!depth || length < 8 * depth) return [from, to];
+  const behind = ring.findLast(
+    (point) => Math.abs(cross(span, minus(point, from))) > depth * length,
+  );
+  const away = (-Math.sign(cross(span, minus(behind ?? from, from))) * depth) / length;
+  const corner = (/** @type {number} */ t) =>
+    plus(between(from, to, t), [-span[1] * away, span[0] * away]);
+  return [from, corner((2 * depth) / length), corner(1 - (2 * depth) / length), to];
 }
 
 /**
@@ -135,15 +158,16 @@ function pairUp(crossings, painted) {
 
 /**
  * Rings that follow an arc to the blade, run along it, and leave on the side that they came from.
- * @param {Arc[]} arcs @param {Map<Crossing, Crossing>} partners @param {number} longest
+ * @param {Arc[]} arcs @param {Map<Crossing, Crossing>} partners
+ * @param {(ring: GS.Point[], to: GS.Point) => GS.Point[]} edge the chain along the blade
  */
-function joinArcs(arcs, partners, longest) {
+function joinArcs(arcs, partners, edge) {
   const unused = new Set(arcs);
   const rings = [];
   for (const first of unused) {
     const ring = [...first.chain];
     const runTo = (/** @type {GS.Point} */ point) =>
-      ring.push(...straightChain([ring[ring.length - 1], point], longest).slice(1, -1), point);
+      ring.push(...edge(ring, point).slice(1, -1), point);
     unused.delete(first);
     for (let end = first.to, side = !end?.rising; end;) {
       const partner = partners.get(end);

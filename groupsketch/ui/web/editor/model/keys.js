@@ -115,6 +115,11 @@ export function allowedShift(project, marks, shift) {
   return clamp(shift, 1 - Math.min(...frames), project.frames - 1 - Math.max(...frames));
 }
 
+/** With hand-overs and limbs' keys. @param {GS.Project} project */
+export const keyCount = ({ groups }) =>
+  groups.flatMap(({ keys, parents, limbs }) => [keys, parents, ...limbs.map((l) => l.keys)]).flat()
+    .length;
+
 /** Stretch all motion over this many frames. @param {number} frames @returns {GS.Edit} */
 export const retime = (frames) => (project) => {
   const moved = (/** @type {number} */ frame) =>

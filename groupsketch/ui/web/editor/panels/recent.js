@@ -61,9 +61,15 @@ export class RecentMenu {
     };
     const remove = async () => {
       this.#show(null);
-      if (await this.editor.messages.confirm(`Remove “${name}” for good?`, "Remove", "Keep")) {
-        await this.autosave.remove(id);
-      }
+      // Left up, it would seem to ask about whatever is on the stage by then.
+      const lapse = new AbortController();
+      const { signal } = lapse;
+      this.editor.addEventListener("document", () => lapse.abort(), { signal });
+      addEventListener("keydown", ({ key }) => key === "Escape" && lapse.abort(), { signal });
+      const question = `Remove “${name}” of ${when} for good?`;
+      const agreed = await this.editor.messages.confirm(question, "Remove", "Keep", signal);
+      lapse.abort();
+      if (agreed) await this.autosave.remove(id);
     };
     const ref = (/** @type {HTMLCanvasElement} */ canvas) => this.#paint(canvas, project);
     const thumbnail = h("canvas", { width: THUMBNAIL, height: THUMBNAIL, ref });

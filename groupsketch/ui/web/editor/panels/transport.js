@@ -1,7 +1,7 @@
 /** Play, keys, length, speed and loop. */
 
 import * as commands from "../actions/commands.js";
-import { retime, setRate } from "../model/keys.js";
+import { keyCount, retime, setRate } from "../model/keys.js";
 import { schema } from "../model/schema.js";
 import { iconButton, menu, numberBox } from "./controls.js";
 import { h } from "./dom.js";
@@ -72,10 +72,15 @@ function timing(editor) {
   const usual = schema.blank.fps;
   const rates = [...new Set([...SPEEDS.map((speed) => speed * usual), fps])].sort((a, b) => a - b);
   const speeds = rates.map((rate) => [String(rate), `${Number((rate / usual).toFixed(2))}×`]);
-  const range = { min: 2 / fps, max: schema.limits.frames / fps, step: 0.5 };
+  const range = { min: 0, max: schema.limits.frames / fps, step: 0.5 };
   const stretch = (/** @type {number} */ seconds) => {
     const [length, along] = [Math.round(seconds * fps), editor.frame / (frames - 1)];
+    if (length < 2) return editor.messages.notify("An animation needs two frames or more.");
+    const before = keyCount(editor.project);
     editor.commit("Length", retime(length));
+    if (keyCount(editor.project) < before) {
+      editor.messages.notify("Some keys fell on one frame and merged. Undo brings them back.");
+    }
     if (!editor.playing) editor.seek(along * (editor.project.frames - 1));
   };
   return [

@@ -25,9 +25,9 @@ export const pen = {
   label: "Pen",
   key: "p",
   cursor: "crosshair",
+  still: true,
   hint: () => "Draw. Then take the Move tool and drag what should move.",
   begin(editor, from) {
-    editor.pause();
     editor.select({});
     const trail = [from.at];
     const pixel = 1 / editor.camera.scale;
