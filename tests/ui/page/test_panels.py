@@ -100,8 +100,15 @@ def test_a_photo_is_traced_without_what_is_brushed_over(visitor, tmp_path):
     visitor.field("Brush").click()
     box = visitor.page.locator("#picture canvas").first.bounding_box()
     across = [(box["x"] + box["width"] * x, box["y"] + box["height"] / 2) for x in (0.53, 0.9)]
+    visitor.button("Use drawing").evaluate(
+        """(button) => addEventListener("pointerup", () => {
+            window.atRelease = getComputedStyle(button).pointerEvents;
+        }, {once: true})"""
+    )
     visitor.drag_in_window(*across)
-    visitor.press("Use drawing")  # at once: the button waits for the new trace
+    assert visitor.run("atRelease") == "none"  # until the new trace is there
+    visitor.reads("photo", "1 shape")
+    visitor.press("Use drawing")
     visitor.reads("draw", "Opened 1 shape")
     assert np.ptp(visitor.project.shapes[0].contours[0].chain[:, 1]) > 50
     visitor.page.wait_for_function("!document.getElementById('workspace').inert")
