@@ -7,8 +7,7 @@ folder, if one is given, are traced as the sensitivity slider does it.
 
 import argparse
 import io
-import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from benchmarks.timing import best_seconds, print_table
+from benchmarks.timing import best_seconds, print_table, traced_megabytes
 from groupsketch.importers.kinds import read_content
 from groupsketch.workflow.opening import is_picture, read_picture, trace_picture
 
@@ -52,14 +51,6 @@ def photo(times: int) -> bytes:
     return file.getvalue()
 
 
-def peak_megabytes(work: Callable[[], object]) -> float:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
 def peer_milliseconds(content: bytes) -> str:
     if not (content.startswith(b"<") and find_spec("svgelements")):
         return "-"
@@ -78,7 +69,7 @@ def growth() -> Iterator[tuple[object, ...]]:
                 len(content) // 1000,
                 len(work().project.shapes),
                 f"{1000 * best_seconds(work, 3):.0f}",
-                f"{peak_megabytes(work):.1f}",
+                f"{traced_megabytes(work):.1f}",
                 peer_milliseconds(content),
             )
 

@@ -7,7 +7,6 @@ The last line is JSON. DiffVG paints frame by frame, so it is timed on a few and
 
 import argparse
 import json
-import tracemalloc
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,7 +15,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from benchmarks.timing import best_seconds, print_table
+from benchmarks.timing import best_seconds, print_table, traced_megabytes
 from groupsketch.core.animation import Animation
 from groupsketch.core.layout import Layout
 from groupsketch.core.sketch import Shape, Stage
@@ -55,11 +54,7 @@ def peak_megabytes(work: Callable[[], object], device: str) -> float:
         before = torch.cuda.memory_allocated()
         work()
         return (torch.cuda.max_memory_allocated() - before) / 1e6
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+    return traced_megabytes(work)
 
 
 def compare(name: str, stage: Stage, shapes: Sequence[Shape], options: Any) -> dict[str, Any]:

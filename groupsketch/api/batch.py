@@ -72,7 +72,7 @@ def animate_all(
             _check_output(output, pipeline, source, *paths)
             project = _opened(source, prompt, pipeline)
             digest = _digest(project, pipeline)
-            files = [output, receipt, *[_project_beside(output)] * pipeline.keep_project]
+            files = [output, receipt] + ([_project_beside(output)] if pipeline.keep_project else [])
             done = all(map(Path.exists, files)) and receipt.read_bytes() == digest
             if force or not done:
                 _finish(project, output, pipeline)
@@ -86,9 +86,8 @@ def animate_all(
 
 
 def _check_output(output: Path, pipeline: Pipeline, source: Path, *others: Path) -> None:
-    from groupsketch.workflow.exporting import check_output
-
-    check_output(output, pipeline.export_options, source, pipeline.refine_options.clip, *others)
+    clip = pipeline.refine_options.clip
+    steps.check_output(output, source, clip, *others, options=pipeline.export_options)
 
 
 def _project_beside(output: Path) -> Path:

@@ -108,6 +108,15 @@ def refine(
     return last.project
 
 
+def check_output(
+    path: Path, source: Path, *inputs: Path | None, options: ExportOptions | None = None
+) -> None:
+    """Refuse beforehand what `export` would, and an output that would replace an input."""
+    from groupsketch.workflow import exporting
+
+    exporting.check_output(path, options or ExportOptions(), source, *inputs)
+
+
 def export(project: Project, path: Path | str, options: ExportOptions | None = None) -> Path:
     """Write the format that the extension names. A .json is the project itself."""
     from groupsketch.workflow import exporting

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from groupsketch import api
+from groupsketch.api.steps import check_output
 from groupsketch.cli.animate import animate
 from groupsketch.cli.evaluate import evaluate
 from groupsketch.cli.flag_sets import with_flag_sets
@@ -37,7 +38,7 @@ def import_(
     """Turn a drawing into a project file, and list what was approximated."""
     from groupsketch.workflow.opening import add_drawing, fit_stage, notes_on_adding, open_input
 
-    _check_output(output, source, *add or ())
+    check_output(output, source, *add or ())
     project = api.load(source, sensitivity)
     for path in add or ():
         other = open_input(path, sensitivity)
@@ -79,7 +80,7 @@ def plan(
         return
     if output is None:
         raise InputError("Name the project file to write with -o, or ask for a --request.")
-    _check_output(output, source, reply)
+    check_output(output, source, reply)
     if reply is None:
         with status_line() as show:
             project = api.plan(
@@ -109,7 +110,7 @@ def refine(
 ) -> None:
     """Refine the motion against a clip, or against the video model on a GPU."""
     options = flags.options()
-    _check_output(output, source, options.clip)
+    check_output(output, source, options.clip)
     if state is not None:
         if flags.remote:
             raise InputError("Another copy keeps no --state. --continue works without one.")
@@ -147,7 +148,7 @@ def refine(
 def export(source: Source, output: Output, flags: ExportFlags) -> None:
     """Write a video, a GIF, an animated SVG, Lottie, frames or a web page."""
     options = flags.options()
-    _check_output(output, source, options=options)
+    check_output(output, source, options=options)
     say(f"Wrote {api.export(api.load(source), output, options)}")
 
 
@@ -177,14 +178,6 @@ def serve(
     from groupsketch.ui.launch import launch
 
     launch(host, port)
-
-
-def _check_output(
-    output: Path, source: Path, *inputs: Path | None, options: api.ExportOptions | None = None
-) -> None:
-    from groupsketch.workflow.exporting import check_output
-
-    check_output(output, options or api.ExportOptions(), source, *inputs)
 
 
 def _save(project: api.Project, output: Path) -> None:

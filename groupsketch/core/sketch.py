@@ -1,5 +1,6 @@
 """A drawing: a stage, and shapes made of cubic Béziers in paint order."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -88,6 +89,17 @@ class Shape(Value):
     @property
     def point_count(self) -> int:
         return sum(len(contour.points) for contour in self.contours) // 2
+
+    def recoloured(self, colour_of: Callable[[Stroke | Fill], str]) -> Self:
+        """Not validated: `colour_of` gives #rrggbb in lower case."""
+        paints: dict[str, Stroke | Fill | None] = {"stroke": self.stroke, "fill": self.fill}
+        return self.model_copy(
+            update={
+                part: paint.model_copy(update={"colour": colour_of(paint)})
+                for part, paint in paints.items()
+                if paint
+            }
+        )
 
 
 class Sketch(Value):

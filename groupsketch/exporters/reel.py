@@ -70,9 +70,4 @@ class Reel:
 
 def _on_paper(shape: Shape, paper: str) -> Shape:
     """A solid group's backing stands for the paper, so it follows a change of background."""
-    if not shape.id.startswith(BACKING_PREFIX):
-        return shape
-    paints = {"stroke": shape.stroke, "fill": shape.fill}
-    return shape.model_copy(
-        update={name: paint.changed(colour=paper) for name, paint in paints.items() if paint}
-    )
+    return shape.recoloured(lambda _: paper) if shape.id.startswith(BACKING_PREFIX) else shape

@@ -83,15 +83,8 @@ class _Palette:
         return self.painted([*[_WHITE] * start, *_PRIMARIES, *[_WHITE] * self.size])
 
     def painted(self, colours: Sequence[str]) -> tuple[Shape, ...]:
-        def repainted(paint: Stroke | Fill | None) -> Stroke | Fill | None:
-            return paint and paint.model_copy(
-                update={"colour": colours[self._numbers[type(paint), paint.colour]]}
-            )
-
         return tuple(
-            shape.model_copy(
-                update={"stroke": repainted(shape.stroke), "fill": repainted(shape.fill)}
-            )
+            shape.recoloured(lambda paint: colours[self._numbers[type(paint), paint.colour]])
             for shape in self._shapes
         )
 

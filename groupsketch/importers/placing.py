@@ -12,7 +12,7 @@ from groupsketch.core.groups import Group
 from groupsketch.core.layout import Layout
 from groupsketch.core.limits import MAX_NAME_LENGTH
 from groupsketch.core.project import Project
-from groupsketch.core.sketch import Contour, Shape
+from groupsketch.core.sketch import Contour, Fill, Shape, Stroke
 from groupsketch.importers.marks import SIGNIFICANT_DIGITS, rgb_of, shape_id
 
 MARGIN = 0.12  # of the drawing's long side: room to move in
@@ -95,16 +95,13 @@ def has_opposite_paper(project: Project, other: Project) -> bool:
 def _on_other_paper(shape: Shape, old: str, new: str) -> Shape:
     """Paints that are like either paper trade places. Colours stay."""
 
-    def swapped(colour: str) -> str:
+    def swapped(paint: Stroke | Fill) -> str:
         for paper, opposite in ((old, new), (new, old)):
-            if np.abs(rgb_of(colour) - rgb_of(paper)).max() < _LIKE_PAPER:
+            if np.abs(rgb_of(paint.colour) - rgb_of(paper)).max() < _LIKE_PAPER:
                 return opposite
-        return colour
+        return paint.colour
 
-    paints = {"stroke": shape.stroke, "fill": shape.fill}
-    return shape.changed(
-        **{part: p.changed(colour=swapped(p.colour)) for part, p in paints.items() if p}
-    )
+    return shape.recoloured(swapped)
 
 
 def _renamed(groups: list[Group], shape_ids: dict[str, str], project: Project) -> list[Group]:

@@ -1,6 +1,5 @@
 """Writing a project out in any format."""
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,13 +13,13 @@ from groupsketch.exporters.reel import Reel
 from groupsketch.exporters.writing import write
 from groupsketch.motion.bake import bake
 
-__all__ = ["FORMATS", "ExportOptions", "check_export", "check_output", "export"]
+__all__ = ["FORMATS", "ExportOptions", "check_output", "export"]
 
 
 def export(project: Project, path: Path | str, options: ExportOptions | None = None) -> Path:
     """Write the file whole, or else raise a GroupSketchError and leave what was there."""
     path, options = Path(path), options or ExportOptions()
-    chosen = check_export(path, options)
+    chosen = _chosen_format(path, options)
     with written_whole(path) as scratch:
         if chosen.name == "project":
             scratch.write_text(project_to_json(project), encoding="utf-8")
@@ -29,8 +28,7 @@ def export(project: Project, path: Path | str, options: ExportOptions | None = N
     return path
 
 
-def check_export(path: Path, options: ExportOptions) -> Format:
-    """The format to write. It needs no project, so ask before a long job and not after."""
+def _chosen_format(path: Path, options: ExportOptions) -> Format:
     chosen = format_for(path, options.format, one_frame=options.frame is not None)
     if options.frame is not None and not chosen.still:
         raise InputError(f"One frame can be exported as .png or .svg, not as {chosen.name}.")
@@ -41,11 +39,17 @@ def check_export(path: Path, options: ExportOptions) -> Format:
 
 def check_output(path: Path, options: ExportOptions, source: Path, *inputs: Path | None) -> None:
     """All that can be known beforehand. Only a project file may be saved over itself."""
-    if check_export(path, options).name == "project" and is_same_file(path, source):
-        with suppress(InputError):
-            project_from_json(read_bytes(source))
-            return check_writable(path, *inputs)
-    return check_writable(path, source, *inputs)
+    as_project = _chosen_format(path, options).name == "project"
+    in_place = as_project and is_same_file(path, source) and _is_project_file(source)
+    check_writable(path, None if in_place else source, *inputs)
+
+
+def _is_project_file(path: Path) -> bool:
+    try:
+        project_from_json(read_bytes(path))
+    except InputError:
+        return False
+    return True
 
 
 def _reel(project: Project, chosen: Format, options: ExportOptions) -> Reel:

@@ -11,12 +11,11 @@ from groupsketch.core.project import Project
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.folders import folder_on_disk
 from groupsketch.importers.imported import DARKENED_PAPER, Imported
-from groupsketch.importers.kinds import DRAWING_EXTENSIONS, read_content, read_folder
+from groupsketch.importers.kinds import read_content, read_folder
 from groupsketch.importers.pictures import decode_picture, looks_like_picture
 from groupsketch.importers.placing import add_drawing, fit_stage, has_opposite_paper
 
 __all__ = [
-    "EXTENSIONS",
     "Imported",
     "add_drawing",
     "blank_project",
@@ -27,9 +26,6 @@ __all__ = [
     "read_picture",
     "trace_picture",
 ]
-
-# For file pickers only: `open_input` goes by content. Text files belong to a scene's folder.
-EXTENSIONS = (*DRAWING_EXTENSIONS, ".zip", ".html", ".txt")
 
 
 def open_input(path: Path | str, sensitivity: float = 0.5) -> Imported:

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from groupsketch.planning.briefing import Briefing
 
 __all__ = [
-    "MAX_REPLY_LENGTH",
     "PROVIDER_NAMES",
     "SERVICES",
     "PlanProgress",

@@ -1,5 +1,7 @@
 """A real server on loopback, and a real Chromium to visit it."""
 
+from contextlib import contextmanager
+
 import pytest
 
 # Generous, because a wait ends as soon as its condition holds.
@@ -20,6 +22,18 @@ def serve():
     yield launch
     for blocks in running:
         blocks.close(verbose=False)
+
+
+@contextmanager
+def lasting_page(browser, url, **options):
+    """A page for many tests, and its script errors. Loading Gradio takes longer than most tests."""
+    page = browser.new_page(**options)
+    page.set_default_timeout(PATIENCE_MS)
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error.stack))
+    page.goto(url, wait_until="domcontentloaded")
+    yield page, errors
+    page.close()
 
 
 @pytest.fixture

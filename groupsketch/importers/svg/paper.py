@@ -51,7 +51,7 @@ def _covers(mark: Mark, stage: Stage) -> bool:
 def paper_for_light_ink(marks: list[Mark], stage: Stage) -> str | None:
     """For a clear page. White fills behind dark lines, and highlights, are not lost on white."""
     channels = [
-        [share for paint in (mark.fill, mark.stroke) if paint for share in _shares(paint.colour)]
+        [share for paint in (mark.fill, mark.stroke) if paint for share in rgb_of(paint.colour)]
         for mark in marks
     ]
     light = [min(shares) > LIGHT for shares in channels]
@@ -66,10 +66,6 @@ def paper_for_light_ink(marks: list[Mark], stage: Stage) -> str | None:
         return None
     dark = [max(shares) < DARK for shares in channels]
     return GREY_PAPER if _lost_share(marks, outlines, dark) > 0.05 else DARK_PAPER
-
-
-def _shares(colour: str) -> list[float]:
-    return [byte / 255 for byte in bytes.fromhex(colour[1:])]
 
 
 def _lost_share(marks: list[Mark], outlines: list[list[Floats]], unseen: list[bool]) -> float:

@@ -3,6 +3,7 @@ import pytest
 
 from groupsketch.ui.editor.component import Editor
 from groupsketch.ui.theme import theme
+from tests.ui.conftest import lasting_page
 from tests.ui.editor.driver import Driver
 
 WINDOW = {"width": 1100, "height": 760}
@@ -17,14 +18,8 @@ def editor_url(serve):
 
 @pytest.fixture(scope="session")
 def _shared_page(browser, editor_url):
-    """Loading Gradio takes longer than most tests do."""
-    page = browser.new_page(viewport=WINDOW)
-    page.set_default_timeout(60_000)
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error.stack))
-    page.goto(editor_url, wait_until="domcontentloaded")
-    yield Driver(page), errors
-    page.close()
+    with lasting_page(browser, editor_url, viewport=WINDOW) as (page, errors):
+        yield Driver(page), errors
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from groupsketch.ui.launch import serve
 from groupsketch.workflow.exporting import ExportOptions, export
 from llm_priors.providers import SERVICES
 from tests.builders import ball_and_box
-from tests.ui.conftest import PATIENCE_MS
+from tests.ui.conftest import lasting_page
 from tests.ui.page.visitor import Visitor
 
 
@@ -55,14 +55,10 @@ def public(copies):
 
 @pytest.fixture(scope="module")
 def _shared_visitor(browser, laptop):
-    """Loading Gradio takes longer than most tests do. Playing would take the CPU."""
-    page = browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
-    page.set_default_timeout(PATIENCE_MS)
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error.stack))
-    page.goto(laptop, wait_until="domcontentloaded")
-    yield Visitor(page), errors
-    page.close()
+    """Playing would take the CPU."""
+    options = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
+    with lasting_page(browser, laptop, **options) as (page, errors):
+        yield Visitor(page), errors
 
 
 @pytest.fixture
