@@ -60,6 +60,12 @@ def test_a_web_pages_css_places_shapes_as_a_browser_does(style, box):
     assert (box_of(*imported.project.shapes), imported.notes) == (pytest.approx(box), ())
 
 
+@pytest.mark.parametrize("attribute", ['clip-path="circle(40%)"', 'style="width:calc(9px * 2)"'])
+def test_newer_css_is_listed_in_an_attribute_as_in_a_style(attribute):
+    notes = read(f'<rect width="50" height="50" {attribute}/>').notes
+    assert notes == (f"{Loss.NEWER_CSS.value} (1).",)
+
+
 def test_a_tiny_icon_keeps_its_detail_and_can_bend():
     body = '<path d="M1.2345 1H23" stroke="red"/>'
     shapes = read(body, page='viewBox="0 0 24 24"').project.shapes

@@ -21,8 +21,7 @@ _FONT = re.compile(r"(?:^|\s)([\d.]{1,12}(?:px|pt|r?em|mm|%))(?:\s?/\s?\S+)?\s+(
 # Editors put an sRGB value before these, for readers like this one.
 _WIDE_COLOUR = re.compile(r"(?:color|color-mix|(?:ok)?l(?:ab|ch))\(")
 _TOO_NEW = re.compile(
-    r"\b(?:(?:calc|matrix3d|rotate3d|rotate[xy]|perspective)\(|transform-box\s*:\s*fill"
-    r"|clip-path\s*:\s*(?:circle|ellipse|inset|polygon|path)\()",
+    r"\b(?:(?:calc|matrix3d|rotate3d|rotate[xy]|perspective)\(|transform-box\s*:\s*fill)",
     re.IGNORECASE,
 )
 _BASE64 = re.compile(r"base64,[A-Za-z0-9+/=]{1000,}")

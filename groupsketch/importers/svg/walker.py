@@ -71,7 +71,10 @@ class Walker:
 
     def follow(self, reference: str, context: Context) -> Node | None:
         """The element that a reference names, unless it is missing or would hold itself."""
-        if reference in ("", "none") or _CSS_SHAPE.match(reference):
+        if reference in ("", "none"):
+            return None
+        if _CSS_SHAPE.match(reference):
+            self.losses.add(Loss.NEWER_CSS)
             return None
         target = self.document.target(reference)
         if target is None or target in context.trail:
