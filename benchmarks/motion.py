@@ -15,9 +15,9 @@ from groupsketch.core.geometry import sample_cubics
 from groupsketch.core.groups import Behaviour, Group, Key
 from groupsketch.core.project import Project
 from groupsketch.motion.bake import bake
-from groupsketch.motion.behaviours import RECIPES
-from groupsketch.motion.body import Body
-from groupsketch.motion.presets import with_behaviour
+from groupsketch.motion.moves.behaviours import RECIPES
+from groupsketch.motion.moves.presets import with_behaviour
+from groupsketch.rig.rest_geometry import RestGeometry
 from groupsketch.workflow.opening import open_input
 
 TOUCHING = 0.01  # of the object's size
@@ -25,7 +25,7 @@ TOUCHING = 0.01  # of the object's size
 
 def widest_tear(animation: Animation) -> float:
     """The most that two touching points part, as a share of the drawing's size."""
-    size = Body(animation.layout.cubics).size
+    size = RestGeometry(animation.layout.cubics).size
     curves = sample_cubics(animation.points[::3, animation.layout.cubic_points], 12)
     points = curves.reshape(len(curves), -1, 2)
     first, second = KDTree(points[0]).query_pairs(TOUCHING * size, output_type="ndarray").T

@@ -20,10 +20,10 @@ from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_to_json
 from groupsketch.exporters.strip import strip
 from groupsketch.motion.bake import bake
-from groupsketch.planning.briefing import Briefing
-from groupsketch.planning.dialogue import MAX_REPAIRS
+from groupsketch.planning.compiler.places import GRID
 from groupsketch.planning.idle import propose_without_a_model
-from groupsketch.planning.places import GRID
+from groupsketch.planning.prompt.context import PromptContext
+from groupsketch.planning.prompt.dialogue import MAX_REPAIRS
 from groupsketch.planning.proposal import Proposal, propose
 from groupsketch.workflow.opening import open_input
 from groupsketch.workflow.planning import write_request
@@ -52,7 +52,7 @@ class Scene:
 
     def best_assignment(self) -> tuple[float, int]:
         """The score when each piece goes to the object that has most of it, and their number."""
-        pieces = [{shape.id for shape in piece} for piece in Briefing(self.drawing).pieces]
+        pieces = [{shape.id for shape in piece} for piece in PromptContext(self.drawing).pieces]
         groups: list[set[str]] = [set() for _ in self.objects]
         for piece in pieces:
             groups[int(np.argmax([len(piece & shapes) for shapes in self.objects]))] |= piece
@@ -81,7 +81,7 @@ def run_trial(scene: Scene, folder: Path) -> tuple[Proposal | None, int, str]:
         request = write_request(scene.drawing, scene.caption)
         (folder / "request.txt").write_text(request.text, encoding="utf-8")
         (folder / "request.png").write_bytes(request.picture)
-    briefing = Briefing(scene.drawing)
+    briefing = PromptContext(scene.drawing)
     for repairs in range(MAX_REPAIRS + 1):
         reply = folder / f"reply{repairs or ''}.txt"
         if not reply.exists():

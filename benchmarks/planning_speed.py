@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.timing import best_seconds, print_table
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
-from groupsketch.planning.briefing import Briefing
+from groupsketch.planning.prompt.context import PromptContext
 from groupsketch.workflow.planning import apply_reply, plan, write_request
 
 CENTRES = {"a": (50, 180), "b": (120, 120), "c": (200, 170)}
@@ -33,7 +33,7 @@ def drawing(count: int, seed: int) -> Project:
 
 
 def reply_for(project: Project) -> str:
-    pieces = list(enumerate(Briefing(project).pieces, 1))
+    pieces = list(enumerate(PromptContext(project).pieces, 1))
     arm = {"name": "hand", "kind": "arm", "root": "22,70", "tip": "30,70"}
     objects = [
         {"name": name, "pieces": [n for n, piece in pieces if piece[0].id[0] == name]}

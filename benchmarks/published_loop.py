@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from benchmarks.random_models import RandomModels
-from groupsketch.guidance.augmentation import augment
+from groupsketch.guidance.text.augmentation import augment
 from groupsketch.refine.trainer import Trainer
 
 _SCALES = {"local": 30, "global": 40}

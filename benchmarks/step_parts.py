@@ -16,8 +16,8 @@ from benchmarks.timing import best_seconds
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
-from groupsketch.guidance.augmentation import augment
-from groupsketch.guidance.base import Look, Paths
+from groupsketch.guidance.base import Paths, RenderStyle
+from groupsketch.guidance.text.augmentation import augment
 from groupsketch.refine.devices import Graphs, wait_for
 from groupsketch.refine.trainer import Trainer
 
@@ -54,7 +54,7 @@ class IdleGuidance:
     capturable = True
 
     def __init__(self, project: Project, size: int, frames: int, device: str) -> None:
-        self.look = Look((size, size), published=True)
+        self.look = RenderStyle((size, size), published=True)
         self.times = np.linspace(0, project.frames - 1, frames)
         self._weights = torch.randn(size, size, device=device)
 

@@ -15,7 +15,7 @@ from groupsketch.core.groups import Behaviour, Group, Key, Limb, LimbKey, Parent
 from groupsketch.core.project import Project
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.motion.bake import bake
-from groupsketch.motion.presets import with_behaviour
+from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.refine.options import RefineOptions
 from groupsketch.workflow.examples import examples
 from llm_priors.providers import ProviderSettings

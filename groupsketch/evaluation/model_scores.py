@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from groupsketch.core.animation import Animation
-from groupsketch.guidance.model_files import loading
+from groupsketch.perception.model_files import loading
 from groupsketch.raster import make_rasterizer
 
 _FRAMES = 24  # that CLIP sees

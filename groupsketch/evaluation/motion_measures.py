@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import bernstein, cubic_lengths
-from groupsketch.motion.layers import BACKING_PREFIX
+from groupsketch.motion.paint_order import BACKING_PREFIX
 
 Tracks = NDArray[np.complexfloating]  # [F, N]
 

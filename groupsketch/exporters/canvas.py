@@ -16,7 +16,7 @@ from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Shape, Stroke
 from groupsketch.exporters import thorvg
 from groupsketch.exporters.colours import rgba_of
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 Pixels = NDArray[np.uint8]
 
@@ -33,7 +33,7 @@ _MOVE, _CUBIC, _CLOSE = (bytes([PathCommand[name]]) for name in ("MOVE_TO", "CUB
 class Canvas:
     """It works in the scratch memory of the thread that made it, so only that thread may draw."""
 
-    def __init__(self, reel: Reel) -> None:
+    def __init__(self, reel: RenderJob) -> None:
         self._reel, width, height = reel, reel.width, reel.height
         self._pixels = np.zeros((height, width, 4), np.uint8)
         self._handle = thorvg.new_canvas(EngineOption.NONE)

@@ -15,7 +15,7 @@ from groupsketch.exporters.colours import Rgba, rgba_of
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.palette import CLEAR, Palette
 from groupsketch.exporters.patches import Words, box_around, words_of
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 # Browsers stretch a delay of one hundredth to ten.
 _FASTEST_RATE = 50
@@ -25,7 +25,7 @@ _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _KEEP, _ERASE = 1, 2  # what becomes of a frame when the next is shown
 
 
-def write_gif(reel: Reel, path: Path) -> None:
+def write_gif(reel: RenderJob, path: Path) -> None:
     if reel.fps > _FASTEST_RATE:
         reel = reel.at_rate(_FASTEST_RATE)
     paper = rgba_of(reel.animation.stage.paper)

@@ -18,7 +18,7 @@ from groupsketch.core.layout import Layout
 from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Shape
 from groupsketch.exporters.options import DEFAULT_SIZE
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.tracks import Track
 
 Complexes = NDArray[np.complexfloating]
@@ -54,7 +54,7 @@ class _Motion(NamedTuple):
     shift: Complexes  # [F]
 
 
-def units_per_pixel(reel: Reel) -> int:
+def units_per_pixel(reel: RenderJob) -> int:
     """A small export is still a vector picture that someone may enlarge."""
     return math.ceil(_UNITS_PER_PIXEL * max(1, DEFAULT_SIZE / max(reel.width, reel.height)))
 
@@ -65,7 +65,7 @@ def straight(cubics: Floats) -> NDArray[np.bool_]:
     return np.asarray(np.abs(cubics[:, 1:3] - thirds).max(axis=(1, 2)) <= _TOLERANCE)
 
 
-def layers_of(reel: Reel) -> tuple[list[Layer], int]:
+def layers_of(reel: RenderJob) -> tuple[list[Layer], int]:
     """The layers in paint order, and how many of their frames make up the reel's duration."""
     animation = reel.animation
     # Players blend between keys, so a higher frame rate needs none of its own.

@@ -15,7 +15,7 @@ from groupsketch.core.link import inert_json
 from groupsketch.core.sketch import Shape, Stroke
 from groupsketch.exporters.colours import Rgba, rgba_of
 from groupsketch.exporters.layers import Layer, layers_of, straight, units_per_pixel
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.tracks import Track
 
 Json = dict[str, Any]
@@ -27,11 +27,11 @@ _RULES = {"nonzero": 1, "evenodd": 2}
 _LINEAR = {"o": {"x": 0, "y": 0}, "i": {"x": 1, "y": 1}}
 
 
-def write_lottie(reel: Reel, path: Path) -> None:
+def write_lottie(reel: RenderJob, path: Path) -> None:
     path.write_text(_lottie(reel), encoding="utf-8")
 
 
-def write_dotlottie(reel: Reel, path: Path) -> None:
+def write_dotlottie(reel: RenderJob, path: Path) -> None:
     entry = {"id": "animation", "autoplay": True, "loop": reel.loop}
     manifest = {"version": "1.0", "generator": "GroupSketch", "animations": [entry]}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -39,7 +39,7 @@ def write_dotlottie(reel: Reel, path: Path) -> None:
         archive.writestr("animations/animation.json", _lottie(reel))
 
 
-def _lottie(reel: Reel) -> str:
+def _lottie(reel: RenderJob) -> str:
     layers, frames = layers_of(reel)
     units = units_per_pixel(reel)
     writer = _Writer(reel.frames, reel.frames / frames, reel.scale * units, 1 / units)
@@ -110,7 +110,7 @@ class _Writer:
         }
         return self._shape_layer(layer.name, pose, list(self._groups(layer))[::-1])
 
-    def paper(self, reel: Reel) -> Json:
+    def paper(self, reel: RenderJob) -> Json:
         size = [reel.width, reel.height]
         box = {"ty": "rc", "p": _fixed([side / 2 for side in size]), "s": _fixed(size)}
         opacity = _fixed(_rounded(reel.background[3] / 2.55, 1))

@@ -12,7 +12,7 @@ from groupsketch.core.limits import check_limit
 from groupsketch.exporters.canvas import Canvas, Pixels
 from groupsketch.exporters.options import DEFAULT_SIZE, MAX_PAINTED_PIXELS, MAX_PAINTED_POINTS
 from groupsketch.exporters.pipeline import THREADS, results_of
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 _FRAMES_WORTH_A_CANVAS = 4
 
@@ -21,11 +21,11 @@ def paint(
     animation: Animation, frame: float = 0, size: int = DEFAULT_SIZE, background: str | None = None
 ) -> Pixels:
     """One frame, `size` pixels on its long side, over a CSS colour or else the stage's paper."""
-    [pixels] = paint_frames(Reel.of(animation, size, background).showing(frame))
+    [pixels] = paint_frames(RenderJob.of(animation, size, background).showing(frame))
     return pixels
 
 
-def paint_frames(reel: Reel) -> Iterator[Pixels]:
+def paint_frames(reel: RenderJob) -> Iterator[Pixels]:
     """The reel's frames in order. Threads take turns at them, a few ahead of the reader."""
     check_limit(reel.frames * reel.width * reel.height, MAX_PAINTED_PIXELS, "pixels in all frames")
     points = reel.frames * len(reel.animation.layout.rest)

@@ -8,7 +8,7 @@ from groupsketch.exporters.canvas import Pixels
 from groupsketch.exporters.colours import Rgba, rgba_of
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.patches import Words, words_of
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 CLEAR = 0  # the index of no colour
 _COLOURS = 255
@@ -25,7 +25,7 @@ _RGB = 0xFFFFFF
 
 
 class Palette:
-    def __init__(self, reel: Reel) -> None:
+    def __init__(self, reel: RenderJob) -> None:
         """The drawing's own colours exactly, then the blends that edges and fades make of them."""
         seen, counts = _census(reel)
         inks = _inks(reel)
@@ -73,7 +73,7 @@ class Palette:
                 self._colours = np.vstack([self._colours, colour])
 
 
-def _census(reel: Reel) -> tuple[Words, NDArray[np.intp]]:
+def _census(reel: RenderJob) -> tuple[Words, NDArray[np.intp]]:
     """The colours in a few small frames, and how many pixels have each."""
     sample = reel.showing(*np.linspace(0, reel.animation.frames - 1, _SAMPLED_FRAMES).round())
     sample = sample.resized(min(_SAMPLED_SIZE, max(reel.width, reel.height)))
@@ -81,7 +81,7 @@ def _census(reel: Reel) -> tuple[Words, NDArray[np.intp]]:
     return np.unique(words, return_counts=True)
 
 
-def _inks(reel: Reel) -> set[int]:
+def _inks(reel: RenderJob) -> set[int]:
     paints = (paint for shape in reel.animation.shapes for paint in (shape.fill, shape.stroke))
     colours = {paint.colour for paint in paints if paint}
     return {_word(colour) for colour in (reel.background, *map(rgba_of, colours))}

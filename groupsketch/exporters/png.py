@@ -14,22 +14,22 @@ from groupsketch.exporters.archive import write_frames
 from groupsketch.exporters.canvas import Pixels
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.pipeline import in_threads
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 MAX_SHEET_PIXELS = 80_000_000
 _COMPRESSION = 3
 
 
-def write_png(reel: Reel, path: Path) -> None:
+def write_png(reel: RenderJob, path: Path) -> None:
     [pixels] = paint_frames(reel)
     path.write_bytes(_encoded(pixels, reel))
 
 
-def write_png_frames(reel: Reel, path: Path) -> None:
+def write_png_frames(reel: RenderJob, path: Path) -> None:
     write_frames(path, ".png", in_threads(partial(_encoded, reel=reel), paint_frames(reel)))
 
 
-def write_sprites(reel: Reel, path: Path) -> None:
+def write_sprites(reel: RenderJob, path: Path) -> None:
     """Row after row with no gaps. A text chunk named "sprites" says how to cut it."""
     columns = math.ceil(math.sqrt(reel.frames))
     size = columns * reel.width, math.ceil(reel.frames / columns) * reel.height
@@ -44,11 +44,11 @@ def write_sprites(reel: Reel, path: Path) -> None:
     sheet.save(path, "PNG", pnginfo=notes, compress_level=_COMPRESSION)
 
 
-def _mode(reel: Reel) -> str:
+def _mode(reel: RenderJob) -> str:
     return "RGB" if reel.opaque else "RGBA"
 
 
-def _encoded(pixels: Pixels, reel: Reel) -> bytes:
+def _encoded(pixels: Pixels, reel: RenderJob) -> bytes:
     content = io.BytesIO()
     Image.fromarray(pixels).convert(_mode(reel)).save(content, "PNG", compress_level=_COMPRESSION)
     return content.getvalue()

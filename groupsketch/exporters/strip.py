@@ -5,14 +5,16 @@ from PIL import Image
 
 from groupsketch.core.animation import Animation
 from groupsketch.exporters.painting import paint_frames
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 _RULE = (200, 200, 200)
 
 
 def strip(animation: Animation, count: int = 6, size: int = 256) -> Image.Image:
     """`count` frames from the first to the last, each `size` on its long side, ruled apart."""
-    reel = Reel.of(animation, size).showing(*np.linspace(0, animation.frames - 1, count).round())
+    reel = RenderJob.of(animation, size).showing(
+        *np.linspace(0, animation.frames - 1, count).round()
+    )
     sheet = Image.new("RGB", (count * (reel.width + 1) - 1, reel.height), _RULE)
     for index, pixels in enumerate(paint_frames(reel)):
         sheet.paste(Image.fromarray(pixels), (index * (reel.width + 1), 0))

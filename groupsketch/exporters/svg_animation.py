@@ -9,16 +9,16 @@ import numpy as np
 
 from groupsketch.core.sketch import Shape
 from groupsketch.exporters.layers import Layer, layers_of, units_per_pixel
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.svg_markup import document, group, number, path_data, style
 from groupsketch.exporters.tracks import Track
 
 
-def write_svg(reel: Reel, path: Path) -> None:
+def write_svg(reel: RenderJob, path: Path) -> None:
     path.write_text(animated_svg(reel), encoding="utf-8")
 
 
-def animated_svg(reel: Reel) -> str:
+def animated_svg(reel: RenderJob) -> str:
     """Plain attributes hold frame 0, for programs that do not animate."""
     layers, frames = layers_of(reel)
     clock = _Clock(frames, reel.frames / reel.fps, reel.loop)

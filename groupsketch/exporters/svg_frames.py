@@ -7,21 +7,21 @@ from pathlib import Path
 from groupsketch.core.limits import MAX_BAKED_POINTS, check_limit
 from groupsketch.exporters.archive import write_frames
 from groupsketch.exporters.layers import units_per_pixel
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.svg_markup import document, group, path_data, style
 
 
-def write_svg_frame(reel: Reel, path: Path) -> None:
+def write_svg_frame(reel: RenderJob, path: Path) -> None:
     path.write_text(frame_svg(reel, reel.times[0]), encoding="utf-8")
 
 
-def write_svg_frames(reel: Reel, path: Path) -> None:
+def write_svg_frames(reel: RenderJob, path: Path) -> None:
     points = reel.frames * len(reel.animation.layout.rest)
     check_limit(points, MAX_BAKED_POINTS, "points over all frames")
     write_frames(path, ".svg", (frame_svg(reel, time).encode() for time in reel.times))
 
 
-def frame_svg(reel: Reel, time: float) -> str:
+def frame_svg(reel: RenderJob, time: float) -> str:
     moment, unit = reel.animation.at(time), reel.scale * units_per_pixel(reel)
     looks = zip(
         moment.shapes, moment.opacity[0].tolist(), moment.width_scale[0].tolist(), strict=True

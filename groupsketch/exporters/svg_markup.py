@@ -12,7 +12,7 @@ from groupsketch.core.layout import Layout
 from groupsketch.core.sketch import Shape
 from groupsketch.exporters.colours import hex_of
 from groupsketch.exporters.layers import straight, units_per_pixel
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 # XML cannot hold most of these even as entities.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -38,7 +38,7 @@ def number(value: float, decimals: int) -> str:
     return (written.strip("0").removesuffix(".") or "0") if decimals else written
 
 
-def document(reel: Reel, body: str) -> str:
+def document(reel: RenderJob, body: str) -> str:
     width, height = (side * units_per_pixel(reel) for side in (reel.width, reel.height))
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{reel.width}" height="{reel.height}" '

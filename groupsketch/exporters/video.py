@@ -9,7 +9,7 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.pipeline import THREADS
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 # Players guess untagged colours from the size, and Apple's would brighten a BT.709 curve.
 _COLOURS = {
@@ -25,12 +25,12 @@ _LARGE_FRAME = 1920 * 1920
 _FRUGAL = {"libx264": {"tune": "zerolatency"}, "libvpx-vp9": {"lag-in-frames": "0"}}
 
 
-def write_mp4(reel: Reel, path: Path) -> None:
+def write_mp4(reel: RenderJob, path: Path) -> None:
     with _opened(path, "mp4", movflags="+faststart") as video:
         _encode(reel, video, "libx264", _H264)
 
 
-def write_webm(reel: Reel, path: Path) -> None:
+def write_webm(reel: RenderJob, path: Path) -> None:
     with _opened(path, "webm") as video:
         _encode(reel, video, "libvpx-vp9", _VP9)
 
@@ -41,7 +41,7 @@ def _opened(path: Path, container: str, **options: str) -> av.container.OutputCo
 
 
 def _encode(
-    reel: Reel, video: av.container.OutputContainer, codec: str, settings: dict[str, str]
+    reel: RenderJob, video: av.container.OutputContainer, codec: str, settings: dict[str, str]
 ) -> None:
     # Colour is stored for blocks of 2 x 2, so an odd side gains a pixel of margin.
     reel = replace(reel, width=reel.width + reel.width % 2, height=reel.height + reel.height % 2)

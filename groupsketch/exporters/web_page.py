@@ -7,7 +7,7 @@ from pathlib import Path
 from groupsketch.core.limits import MAX_FILE_BYTES, check_limit
 from groupsketch.core.link import project_to_html
 from groupsketch.core.project import Project
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.svg_animation import animated_svg
 from groupsketch.exporters.svg_markup import text
 
@@ -58,7 +58,7 @@ controls.hidden = false;
 """
 
 
-def write_html(reel: Reel, project: Project, path: Path) -> None:
+def write_html(reel: RenderJob, project: Project, path: Path) -> None:
     digest = base64.b64encode(hashlib.sha256(_CONTROLS.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     captions = (("h1", reel.title), ("p", reel.description))

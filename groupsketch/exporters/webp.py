@@ -13,7 +13,7 @@ from groupsketch.exporters.canvas import Pixels
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.patches import box_around, words_of
 from groupsketch.exporters.pipeline import in_threads
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 _ANIMATED, _HAS_ALPHA = 0x02, 0x10
 _REPLACE_PIXELS = 0x02
@@ -27,7 +27,7 @@ class _Patch(NamedTuple):
     milliseconds: int
 
 
-def write_webp(reel: Reel, path: Path) -> None:
+def write_webp(reel: RenderJob, path: Path) -> None:
     flags = _ANIMATED | _HAS_ALPHA * (not reel.opaque)
     red, green, blue, alpha = reel.background
     with path.open("wb") as file:
@@ -42,7 +42,7 @@ def write_webp(reel: Reel, path: Path) -> None:
         file.write(b"RIFF" + struct.pack("<I", length) + b"WEBP")
 
 
-def _patches(reel: Reel) -> Iterator[_Patch]:
+def _patches(reel: RenderJob) -> Iterator[_Patch]:
     before = None
     for delay, pixels in zip(reel.delays(1000), paint_frames(reel), strict=True):
         words = words_of(pixels)

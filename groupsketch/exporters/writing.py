@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from groupsketch.core.project import Project
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 
 _WRITERS = {
     "mp4": ("video", "write_mp4"),
@@ -22,7 +22,7 @@ _WRITERS = {
 }
 
 
-def write(format_name: str, reel: Reel, project: Project, path: Path) -> None:
+def write(format_name: str, reel: RenderJob, project: Project, path: Path) -> None:
     if format_name == "html":
         from groupsketch.exporters.web_page import write_html
 

@@ -19,7 +19,7 @@ Paths = Literal["local", "global", "both"]
 
 
 @dataclass(frozen=True)
-class Look:
+class RenderStyle:
     """How a guidance wants the frames painted."""
 
     size: tuple[int, int]  # width, height
@@ -46,7 +46,7 @@ class Look:
 
 
 class Guidance(Protocol):
-    look: Look
+    look: RenderStyle
     times: Floats  # [K] the frame numbers that it judges, rising from 0
     capturable: bool  # `loss` may go in a CUDA graph
 

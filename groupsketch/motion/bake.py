@@ -10,9 +10,9 @@ from groupsketch.core.project import Project
 from groupsketch.motion.boil import boil_offsets
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.displacement import displaced, stored_offsets
-from groupsketch.motion.layers import painted_shapes
+from groupsketch.motion.hierarchy import Track, solve
+from groupsketch.motion.paint_order import painted_shapes
 from groupsketch.motion.refit import moved_curves
-from groupsketch.motion.rig import Track, solve
 
 
 def bake(project: Project) -> Animation:

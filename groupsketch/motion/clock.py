@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
-from groupsketch.motion.easing import smoothstep
 
 WAY_BACK_SECONDS = 0.75
 
@@ -34,14 +34,14 @@ class Clock:
         return np.arange(self.frames + 1, dtype=float)
 
     @property
-    def homeward(self) -> Floats:
+    def loop_blend(self) -> Floats:
         """Rises from 0 to 1 over the way back. Always 0 unless the animation is cyclic."""
         length = min(round(WAY_BACK_SECONDS * self.fps), self.frames)
         return smoothstep((self.ticks - self.frames + length) / length) * self.cyclic
 
     def closed(self, values: np.ndarray) -> np.ndarray:
         """The values, led back to their first over the way back."""
-        return values + np.multiply.outer(self.homeward, values[0] - values[-1])
+        return values + np.multiply.outer(self.loop_blend, values[0] - values[-1])
 
 
 def _ends_away(group: Group) -> bool:

@@ -7,12 +7,12 @@ import numpy as np
 
 from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Limb
-from groupsketch.motion.gesture import Actor, Gesture, Warp, span_of
-from groupsketch.motion.keys import interpolate_limb
-from groupsketch.motion.plane import Complexes, to_complex, to_pairs
+from groupsketch.motion.keys.interpolation import interpolate_limb
+from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion, Warp, span_of
+from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 
 if TYPE_CHECKING:
-    from groupsketch.motion.skin import Skin
+    from groupsketch.rig.skin import Skin
 
 # The share of a keyed angle by which the outer joints curl, so that a limb is not a stiff lever.
 CURL = np.array([0, 0.3, 0.2])
@@ -25,7 +25,7 @@ class LimbBend:
     pull: Complexes  # [F]
 
     @classmethod
-    def of(cls, limb: Limb, skin: "Skin", actor: Actor, gesture: Gesture) -> Self:
+    def of(cls, limb: Limb, skin: "Skin", actor: KeyedMotion, gesture: AdditiveLayer) -> Self:
         degrees, reach = actor.clock.closed(interpolate_limb(limb.keys, actor.clock.ticks)).T
         root, angle = skin.joints[0], np.radians(degrees)
         angles = np.outer(angle, CURL)
@@ -49,13 +49,13 @@ class Deformation:
     warps: list[Warp]
 
     @classmethod
-    def of(cls, actor: Actor, gesture: Gesture) -> Self:
+    def of(cls, actor: KeyedMotion, gesture: AdditiveLayer) -> Self:
         limbs = sorted(actor.group.limbs, key=lambda limb: abs(span_of(limb)))
         moving = {limb.id for limb in limbs if limb.keys or limb.id in gesture.swings}
         bends = {}
         if moving:
             # SciPy is slow to import, and only limbs need it.
-            from groupsketch.motion.skin import skins_of
+            from groupsketch.rig.skin import skins_of
 
             skins = skins_of(actor.body, tuple((limb.root, limb.tip) for limb in limbs))
             for limb, skin in zip(limbs, skins, strict=True):

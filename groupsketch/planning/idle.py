@@ -12,14 +12,14 @@ from groupsketch.core.limits import MAX_GROUPS
 from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.project import Project
 from groupsketch.core.values import unused_id
-from groupsketch.motion.body import Body
-from groupsketch.motion.limb_finder import find_limbs
-from groupsketch.motion.skin import skins_of
-from groupsketch.motion.supple import made_supple
-from groupsketch.planning.grouping import find_objects
-from groupsketch.planning.ownership import edited_aspects, recorded
-from groupsketch.planning.places import grid_unit, ink_of
+from groupsketch.planning.compiler.places import grid_unit, ink_of
+from groupsketch.planning.merge.ownership import edited_aspects, recorded
 from groupsketch.planning.proposal import Proposal
+from groupsketch.planning.segmentation.grouping import find_objects
+from groupsketch.rig.limb_finder import find_limbs
+from groupsketch.rig.rest_geometry import RestGeometry
+from groupsketch.rig.skin import skins_of
+from groupsketch.rig.subdivision import subdivided
 
 _MOST_RIGGED = 24  # finding limbs takes time, and a crowd needs no more
 _TOUCHING = 1.5  # grid units
@@ -60,7 +60,7 @@ def propose_without_a_model(project: Project, request: str) -> Proposal:
         plan=record.changed(groups=tuple(entries.values())),
         prompt=request,
     )
-    result = reduce(made_supple, idling, result)
+    result = reduce(subdivided, idling, result)
     return Proposal(result, _summary(len(found), len(project.groups), len(idling), request))
 
 
@@ -80,7 +80,7 @@ def _idling(project: Project, group: Group, inks: dict[str, Floats], speed: floa
 
     limbs = group.limbs or find_limbs(project.shapes_of(group))
     ink, ends = inks[group.id], tuple((limb.root, limb.tip) for limb in limbs)
-    skins = skins_of(Body.of(project.shapes_of(group)), ends) if limbs else ()
+    skins = skins_of(RestGeometry.of(project.shapes_of(group)), ends) if limbs else ()
     free = [
         limb
         for limb, skin in zip(limbs, skins, strict=True)

@@ -7,18 +7,18 @@ import numpy as np
 from groupsketch.core.errors import InputError
 from groupsketch.core.plan_record import MAX_PLAN_LENGTH, MAX_REQUESTS, PlanRecord
 from groupsketch.core.project import Project
-from groupsketch.planning.briefing import Briefing
-from groupsketch.planning.cast import Cast
-from groupsketch.planning.checks import motion_problems
-from groupsketch.planning.compiler import compile_steps
-from groupsketch.planning.membership import reject
-from groupsketch.planning.ownership import recorded
-from groupsketch.planning.rigging import frames_for, rigged
-from groupsketch.planning.script import Script
-from groupsketch.planning.solidity import crossing_groups
-from groupsketch.planning.steps import Step, steps_of
+from groupsketch.planning.compiler.cast import Cast
+from groupsketch.planning.compiler.checks import motion_problems
+from groupsketch.planning.compiler.rigging import frames_for, rigged
+from groupsketch.planning.compiler.solidity import crossing_groups
+from groupsketch.planning.compiler.solver import compile_steps
+from groupsketch.planning.compiler.state import SolverState
+from groupsketch.planning.compiler.steps import Step, steps_of
+from groupsketch.planning.merge.membership import reject
+from groupsketch.planning.merge.ownership import recorded
+from groupsketch.planning.merge.script import Script
+from groupsketch.planning.prompt.context import PromptContext
 from groupsketch.planning.summary import summary_of
-from groupsketch.planning.world import World
 from llm_priors.errors import InvalidReplyError
 from llm_priors.reply import read_plan
 from llm_priors.schema import Plan
@@ -31,7 +31,7 @@ class Proposal:
     misses: tuple[float, ...] = ()  # of each stated contact, in grid units
 
 
-def propose(briefing: Briefing, request: str, reply: str) -> Proposal:
+def propose(briefing: PromptContext, request: str, reply: str) -> Proposal:
     """Raises InvalidReplyError with the problems that the model should mend."""
     plan = read_plan(reply)
     try:
@@ -52,7 +52,7 @@ def propose(briefing: Briefing, request: str, reply: str) -> Proposal:
     )
 
 
-def _with_solids(world: World, script: Script, steps: list[Step]) -> Project:
+def _with_solids(world: SolverState, script: Script, steps: list[Step]) -> Project:
     project = world.project
     travellers = [
         group.id

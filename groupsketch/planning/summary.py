@@ -1,7 +1,7 @@
 """What a plan proposes, in a few plain lines."""
 
 from groupsketch.core.project import Project
-from groupsketch.planning.script import Script
+from groupsketch.planning.merge.script import Script
 from llm_priors.schema import POSE_VERBS, Action, Plan
 
 _MOST_OBJECTS, _MOST_DEEDS = 6, 4

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d, interpolate, silu
 
-from groupsketch.guidance.model_files import loading, model_folder
+from groupsketch.perception.model_files import loading, model_folder
 from groupsketch.refine.layers import WIDTH, Linear, attend, normalised
 
 _LAYERS = 6

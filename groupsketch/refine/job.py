@@ -11,11 +11,11 @@ from groupsketch.core.animation import Animation
 from groupsketch.core.errors import InputError
 from groupsketch.core.project import Project
 from groupsketch.guidance.base import Guidance
-from groupsketch.guidance.clip_matching import ClipMatching
-from groupsketch.guidance.distillation import ScoreDistillation
-from groupsketch.guidance.model_files import VIDEO_MODEL
+from groupsketch.guidance.clip.matching import ClipMatching
+from groupsketch.guidance.text.distillation import ScoreDistillation
 from groupsketch.motion.bake import bake_coarse
 from groupsketch.motion.displacement import stored_offsets, with_refinement
+from groupsketch.perception.model_files import VIDEO_MODEL
 from groupsketch.refine.context import context_features
 from groupsketch.refine.devices import device_for
 from groupsketch.refine.encodings import frame_code
@@ -24,7 +24,7 @@ from groupsketch.refine.network import DisplacementNetwork
 from groupsketch.refine.options import RefineOptions
 from groupsketch.refine.preflight import movable_groups
 from groupsketch.refine.recipes import recipe_for
-from groupsketch.refine.restraint import Restraint
+from groupsketch.refine.regulariser import Regulariser
 from groupsketch.refine.scene import Scene
 from groupsketch.refine.timing import resampling
 from groupsketch.refine.trainer import Trainer, within
@@ -67,7 +67,7 @@ class Job:
         if "frame-encoding" not in options.without:
             code = frame_code(times / (self._period or times[-1]), coarse.cyclic)
         network = DisplacementNetwork(scene, code, context, recipe.affine, options.seed)
-        restraint = Restraint(scene, times, self._period, recipe.stiffness)
+        restraint = Regulariser(scene, times, self._period, recipe.stiffness)
         self.trainer = Trainer(
             scene, network, restraint, rasterizer, guidance, recipe, options.seed
         )

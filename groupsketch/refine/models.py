@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from groupsketch.guidance.model_files import TINY_ENCODER, VIDEO_MODEL
-from groupsketch.guidance.modelscope import load_modelscope, load_tiny_encoder
-from groupsketch.guidance.video_model import VideoModel
+from groupsketch.guidance.text.modelscope import load_modelscope, load_tiny_encoder
+from groupsketch.guidance.text.video_model import VideoModel
+from groupsketch.perception.model_files import TINY_ENCODER, VIDEO_MODEL
 from groupsketch.raster.backends import choose_backend
 from groupsketch.refine.context import load_dinov2
 from groupsketch.refine.devices import device_for

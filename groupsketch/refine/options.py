@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from groupsketch.core.values import Value
-from groupsketch.guidance.model_files import CONTEXT_MODEL, TINY_ENCODER
+from groupsketch.perception.model_files import CONTEXT_MODEL, TINY_ENCODER
 
 MAX_STEPS = 20_000
 MAX_STRENGTH = 4

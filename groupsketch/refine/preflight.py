@@ -40,7 +40,7 @@ def movable_groups(project: Project) -> list[str | None]:
 
 
 def _check_clip(path: Path) -> None:
-    from groupsketch.guidance.clip_file import read_clip
+    from groupsketch.guidance.clip.file import read_clip
 
     read_clip(path, lambda count: np.array([0]))
 

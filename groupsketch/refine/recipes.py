@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from groupsketch.guidance.base import Paths
 from groupsketch.refine.options import AffineWeights, RefineOptions
-from groupsketch.refine.restraint import Stiffness
+from groupsketch.refine.regulariser import Stiffness
 
 _WARM_UP_STEPS = 100
 

@@ -12,7 +12,7 @@ from groupsketch.raster import Rasterizer
 from groupsketch.refine.devices import Graphs
 from groupsketch.refine.network import DisplacementNetwork
 from groupsketch.refine.recipes import Recipe
-from groupsketch.refine.restraint import Restraint
+from groupsketch.refine.regulariser import Regulariser
 from groupsketch.refine.scene import Scene
 
 # How long the guidance's usual pull is remembered. Single evaluations keep their relative weights.
@@ -24,7 +24,7 @@ class Trainer:
         self,
         scene: Scene,
         network: DisplacementNetwork,
-        restraint: Restraint,
+        restraint: Regulariser,
         rasterizer: Rasterizer,
         guidance: Guidance,
         recipe: Recipe,

@@ -13,9 +13,9 @@ from groupsketch.core.limits import MAX_FRAMES, MAX_LIMBS, MAX_POINTS, check_lim
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Contour, Side
 from groupsketch.core.values import Frame, Id, Point, Value, unused_id
-from groupsketch.motion.presets import with_behaviour
-from groupsketch.motion.recording import keys_from_recording
-from groupsketch.motion.supple import made_supple
+from groupsketch.motion.keys.recording import keys_from_recording
+from groupsketch.motion.moves.presets import with_behaviour
+from groupsketch.rig.subdivision import subdivided
 
 MAX_PEN_POINTS = 2_000
 _MOST_SAMPLES = 240
@@ -67,7 +67,7 @@ class Rig(Value):
         if self.behaviour:
             rigged = with_behaviour(self.project, self.group, self.behaviour)
         else:
-            rigged = self._with_more_limbs(made_supple(self.project, self.group))
+            rigged = self._with_more_limbs(subdivided(self.project, self.group))
         shapes = [
             new for new, old in zip(rigged.shapes, self.project.shapes, strict=True) if new != old
         ]
@@ -80,7 +80,7 @@ class Rig(Value):
 
     def _with_more_limbs(self, project: Project) -> Project:
         # SciPy is slow to import, and only limbs need it.
-        from groupsketch.motion.limb_finder import find_limbs, limb_at
+        from groupsketch.rig.limb_finder import find_limbs, limb_at
 
         group = project.group(self.group)
         shapes, limbs = project.shapes_of(group), list(group.limbs)

@@ -9,7 +9,7 @@ from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_from_json, project_to_json
 from groupsketch.exporters.formats import FORMATS, Format, format_for
 from groupsketch.exporters.options import DEFAULT_SIZE, DEFAULT_SPRITE_SIZE, ExportOptions
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.writing import write
 from groupsketch.motion.bake import bake
 
@@ -52,11 +52,11 @@ def _is_project_file(path: Path) -> bool:
     return True
 
 
-def _reel(project: Project, chosen: Format, options: ExportOptions) -> Reel:
+def _reel(project: Project, chosen: Format, options: ExportOptions) -> RenderJob:
     animation = bake(project)
     size = options.size or (DEFAULT_SPRITE_SIZE if chosen.name == "sprites" else DEFAULT_SIZE)
     reel = replace(
-        Reel.of(animation, int(size), options.background),
+        RenderJob.of(animation, int(size), options.background),
         loop=bool(options.loop),
         title=project.title,
         description=project.prompt,

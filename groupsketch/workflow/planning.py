@@ -22,7 +22,7 @@ from llm_priors.reply import MAX_REPLY_LENGTH
 
 # The planner loads SciPy and the painter, so each function imports it when called.
 if TYPE_CHECKING:
-    from groupsketch.planning.briefing import Briefing
+    from groupsketch.planning.prompt.context import PromptContext
 
 __all__ = [
     "PROVIDER_NAMES",
@@ -83,7 +83,7 @@ def plan(
 
         proposal = propose_without_a_model(_plannable(project), _request(project, prompt))
     else:
-        from groupsketch.planning.dialogue import converse
+        from groupsketch.planning.prompt.dialogue import converse
 
         dialogue = converse(*_brief(project, prompt), provider, review)
         with _our_errors(), closing(dialogue):
@@ -97,7 +97,7 @@ def plan(
 
 def write_request(project: Project, prompt: str = "") -> PlanRequest:
     """What a provider would be sent, to give to any chat assistant."""
-    from groupsketch.planning.dialogue import opening_message
+    from groupsketch.planning.prompt.dialogue import opening_message
 
     message = opening_message(*_brief(project, prompt))
     return PlanRequest(message.text, message.picture or b"")
@@ -115,17 +115,17 @@ def apply_reply(project: Project, prompt: str, reply: str) -> PlanProgress:
     return PlanProgress("Done", proposal.project, proposal.summary)
 
 
-def _brief(project: Project, prompt: str) -> tuple["Briefing", str]:
-    from groupsketch.planning.briefing import Briefing
+def _brief(project: Project, prompt: str) -> tuple["PromptContext", str]:
+    from groupsketch.planning.prompt.context import PromptContext
 
-    briefing = Briefing(_plannable(project))
+    briefing = PromptContext(_plannable(project))
     if not (request := _request(project, prompt)):
         raise InputError("Say what should happen: the model needs a prompt.")
     return briefing, request
 
 
 def _plannable(project: Project) -> Project:
-    from groupsketch.planning.ownership import without_guesses
+    from groupsketch.planning.merge.ownership import without_guesses
 
     if len(project.shapes) == sum(len(group.shapes) for group in project.groups if group.hidden):
         raise InputError("There is nothing to animate: the drawing is empty or hidden.")

@@ -3,7 +3,7 @@ import pytest
 
 from groupsketch import api
 from groupsketch.exporters.painting import paint
-from groupsketch.motion.rig import solve
+from groupsketch.motion.hierarchy import solve
 
 
 @pytest.mark.parametrize("example", api.examples(), ids=lambda example: example.name)

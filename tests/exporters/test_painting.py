@@ -11,7 +11,7 @@ from groupsketch.core.errors import LimitError
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.exporters.painting import paint, paint_frames
-from groupsketch.exporters.reel import Reel
+from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.strip import strip
 from groupsketch.motion.bake import bake
 from tests.builders import ellipse, line, project_of
@@ -62,14 +62,14 @@ def test_the_measure_notices_one_wrong_style(name, change):
 
 @pytest.mark.parametrize("background", [None, "transparent"])
 def test_a_run_of_frames_equals_each_frame_painted_alone(background):
-    frames = list(paint_frames(Reel.of(bake(sampler()), SIZE, background)))
+    frames = list(paint_frames(RenderJob.of(bake(sampler()), SIZE, background)))
     assert len(frames) == FRAMES
     for index, pixels in enumerate(frames):
         assert np.array_equal(pixels, expected(index, background))
 
 
 def test_threads_do_not_disturb_each_other():
-    reels = [Reel.of(bake(sampler()), size) for size in range(100, 260, 20)]
+    reels = [RenderJob.of(bake(sampler()), size) for size in range(100, 260, 20)]
 
     def frames(reel):
         return np.stack(list(paint_frames(reel)))
@@ -81,7 +81,7 @@ def test_threads_do_not_disturb_each_other():
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_forked_worker_can_paint():
-    list(paint_frames(Reel.of(bake(sampler()), 16)))
+    list(paint_frames(RenderJob.of(bake(sampler()), 16)))
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert np.array_equal(pool.apply_async(expected, [3]).get(120), expected(3))
 

@@ -8,8 +8,8 @@ import triton
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 
-from groupsketch.guidance.fused_norm_kernels import WARPS, group_norm, norm_pass
-from groupsketch.guidance.fused_norms import can_fuse
+from groupsketch.guidance.text.fused_norm_kernels import WARPS, group_norm, norm_pass
+from groupsketch.guidance.text.fused_norms import can_fuse
 
 # Shapes that do and do not fill the kernel's blocks, as attention, images and videos have them.
 CASES = [((2, 80, 131), 8, False), ((2, 64, 16, 16), 16, True), ((1, 24, 3, 5, 4), 4, True)]

@@ -4,7 +4,7 @@ import torch
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from groupsketch.guidance.augmentation import DRAWS, augment
+from groupsketch.guidance.text.augmentation import DRAWS, augment
 
 SIDE = 64
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from groupsketch.core.errors import InputError, LimitError
-from groupsketch.guidance import clip_file
-from groupsketch.guidance.clip_file import read_clip
+from groupsketch.guidance.clip import file as clip_file
+from groupsketch.guidance.clip.file import read_clip
 
 GREYS = [0, 60, 120, 180, 240]
 

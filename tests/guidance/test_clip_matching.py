@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageSequence
 from benchmarks.known_motion import Filming, bent, film, point_error
 from groupsketch.core.errors import InputError
 from groupsketch.core.sketch import Fill, Stage, Stroke
-from groupsketch.guidance.clip_matching import ClipMatching
+from groupsketch.guidance.clip.matching import ClipMatching
 from groupsketch.motion.bake import bake_coarse
 from tests.builders import ball_and_box, line, project_of
 from tests.refine.teachers import figure_and_kite, offsets_of, trained

@@ -4,9 +4,9 @@ import pytest
 import torch
 
 from groupsketch.core.errors import UnavailableError
-from groupsketch.guidance.augmentation import augment
-from groupsketch.guidance.distillation import ScoreDistillation
-from groupsketch.guidance.modelscope import load_modelscope, load_tiny_encoder
+from groupsketch.guidance.text.augmentation import augment
+from groupsketch.guidance.text.distillation import ScoreDistillation
+from groupsketch.guidance.text.modelscope import load_modelscope, load_tiny_encoder
 from groupsketch.motion.bake import bake_coarse
 from tests.refine.teachers import figure_and_kite, tiny_video_model
 
@@ -104,7 +104,7 @@ def test_an_incomplete_model_is_refused_in_one_line(folder, tmp_path, lost):
 
 
 def test_only_half_precision_files_of_the_pinned_revision_are_fetched(folder, monkeypatch):
-    from groupsketch.guidance.modelscope import REVISION, VIDEO_MODEL
+    from groupsketch.guidance.text.modelscope import REVISION, VIDEO_MODEL
 
     requests = []
 

@@ -3,11 +3,11 @@ import torch
 from torch import nn
 
 from benchmarks.random_models import TINY, RandomModels
-from groupsketch.guidance import fused_norms
-from groupsketch.guidance.modelscope import ModelScope
+from groupsketch.guidance.text import fused_norms
+from groupsketch.guidance.text.modelscope import ModelScope
 from tests.raster.test_triton import needs_cuda, run_check
 
-kernels = pytest.importorskip("groupsketch.guidance.fused_norm_kernels")
+kernels = pytest.importorskip("groupsketch.guidance.text.fused_norm_kernels")
 CHECKS = "tests.guidance.fused_norm_checks"
 
 

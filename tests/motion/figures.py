@@ -3,7 +3,7 @@
 import numpy as np
 
 from groupsketch.core.groups import Group
-from groupsketch.motion.rig import solve
+from groupsketch.motion.hierarchy import solve
 from tests.builders import ellipse, line, polygon, project_of
 
 FEET = [(84, 200), (110, 200), (146, 200), (172, 200)]

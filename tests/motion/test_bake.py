@@ -7,10 +7,10 @@ import pytest
 from groupsketch.core.groups import Behaviour, Group, Key, LimbKey, Parent
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, bake_coarse
-from groupsketch.motion.behaviours import RECIPES
 from groupsketch.motion.displacement import with_refinement
-from groupsketch.motion.presets import with_behaviour
-from groupsketch.motion.supple import made_supple
+from groupsketch.motion.moves.behaviours import RECIPES
+from groupsketch.motion.moves.presets import with_behaviour
+from groupsketch.rig.subdivision import subdivided
 from tests.builders import ball_and_box, line, project_of
 from tests.motion.figures import BEAST, one_group
 
@@ -103,9 +103,9 @@ def test_a_stale_refinement_still_moves_the_shapes_that_it_knows():
 
 def test_cutting_a_group_finer_keeps_its_picture_and_its_refinement():
     project = refined(ball_and_box())
-    supple = made_supple(project, "box")
+    supple = subdivided(project, "box")
     assert supple.point_count > project.point_count
-    assert made_supple(supple, "box") == supple
+    assert subdivided(supple, "box") == supple
     assert not supple.refinement_is_stale
     before, after = (paint(bake(version), 36, 256).astype(int) for version in (project, supple))
     assert np.abs(before - after).max() < 40

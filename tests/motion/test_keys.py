@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from groupsketch.core.easing import EASINGS
 from groupsketch.core.groups import Key
 from groupsketch.motion.bake import bake
-from groupsketch.motion.easing import EASINGS
-from groupsketch.motion.keys import interpolate_poses
-from groupsketch.motion.recording import keys_from_recording
+from groupsketch.motion.keys.interpolation import interpolate_poses
+from groupsketch.motion.keys.recording import keys_from_recording
 from tests.motion.figures import BALL, PLANK, degrees_of, one_group, track_of
 
 

@@ -4,9 +4,9 @@ import pytest
 from benchmarks.motion import widest_tear
 from groupsketch.core.groups import Behaviour, Key, Limb, LimbKey
 from groupsketch.motion.bake import bake, bake_with_tracks
-from groupsketch.motion.behaviours import RECIPES
-from groupsketch.motion.limb_finder import find_limbs, limb_at
-from groupsketch.motion.presets import with_behaviour
+from groupsketch.motion.moves.behaviours import RECIPES
+from groupsketch.motion.moves.presets import with_behaviour
+from groupsketch.rig.limb_finder import find_limbs, limb_at
 from tests.builders import ellipse, line, polygon
 from tests.motion.figures import BALL, BEAST, BIRD, FEET, degrees_of, one_group, track_of
 

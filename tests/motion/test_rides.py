@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from groupsketch.core.groups import Group, Key, Limb, LimbKey, Parent
-from groupsketch.motion.rig import solve
+from groupsketch.motion.hierarchy import solve
 from tests.builders import ellipse, line, project_of
 
 

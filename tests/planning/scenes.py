@@ -6,8 +6,8 @@ import numpy as np
 
 from groupsketch.core.groups import Group
 from groupsketch.motion.bake import bake
-from groupsketch.planning.briefing import Briefing
-from groupsketch.planning.ownership import without_guesses
+from groupsketch.planning.merge.ownership import without_guesses
+from groupsketch.planning.prompt.context import PromptContext
 from groupsketch.workflow.planning import apply_reply
 from tests.builders import ellipse, line, polygon, project_of
 
@@ -38,7 +38,7 @@ def court(grouped=False, **fields):
 
 
 def pieces(project, *shapes):
-    cut = Briefing(without_guesses(project)).pieces
+    cut = PromptContext(without_guesses(project)).pieces
     return [number for number, piece in enumerate(cut, 1) if piece[0].id in shapes]
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from groupsketch.motion.bake import bake
-from groupsketch.planning.briefing import Briefing
+from groupsketch.planning.prompt.context import PromptContext
 from groupsketch.planning.proposal import propose
 from groupsketch.workflow.planning import PlanRejectedError, apply_reply
 from llm_priors.errors import InvalidReplyError
@@ -75,7 +75,7 @@ def test_a_rider_may_leave_with_its_carrier():
     assert animation.points[-1, animation.layout.points_of(len(animation.shapes) - 1), 0].max() < 0
 
 
-BRIEFING = Briefing(court(grouped=True, frames=12))
+BRIEFING = PromptContext(court(grouped=True, frames=12))
 PLACES = st.sampled_from(
     [
         "",

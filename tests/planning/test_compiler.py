@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from groupsketch.motion.bake import bake
-from groupsketch.motion.keys import interpolate_poses
-from groupsketch.planning.keying import keys_for
+from groupsketch.motion.keys.interpolation import interpolate_poses
+from groupsketch.planning.compiler.keying import keys_for
 from tests.planning.scenes import ARM, UNIT, act, centres, gap, planned, points
 
 

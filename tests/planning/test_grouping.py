@@ -7,7 +7,7 @@ from PIL import Image
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.sketch import Stage
 from groupsketch.motion.bake import bake
-from groupsketch.planning.pieces import MAX_PIECES, cut_into_pieces
+from groupsketch.planning.segmentation.pieces import MAX_PIECES, cut_into_pieces
 from groupsketch.workflow.planning import plan, write_request
 from tests.builders import ellipse, line, polygon, project_of
 from tests.motion.figures import BEAST

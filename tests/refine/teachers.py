@@ -9,9 +9,9 @@ import torch
 from torch.nn.functional import avg_pool2d
 
 from groupsketch.core.groups import Group, Key
-from groupsketch.guidance.augmentation import augment
-from groupsketch.guidance.base import Look
-from groupsketch.guidance.distillation import ScoreDistillation
+from groupsketch.guidance.base import RenderStyle
+from groupsketch.guidance.text.augmentation import augment
+from groupsketch.guidance.text.distillation import ScoreDistillation
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.refine.job import Job
 from groupsketch.refine.models import Models
@@ -64,7 +64,7 @@ class PictureGuidance:
 
     judge: object
     times: np.ndarray = field(default_factory=lambda: np.linspace(0, 11, 4))
-    look = Look((64, 64))
+    look = RenderStyle((64, 64))
     capturable = False
 
     def prepare(self, position, generator):
@@ -85,7 +85,7 @@ class KnownVideoModel:
     def __init__(self, truth, frames, device="cpu"):
         self.signal, self.noise = ALPHA_BAR.sqrt().to(device), (1 - ALPHA_BAR).sqrt().to(device)
         sampled = truth.at(truth.even_times(frames))
-        rasterizer = Look((64, 64), published=True).rasterizer(sampled, device, "auto")
+        rasterizer = RenderStyle((64, 64), published=True).rasterizer(sampled, device, "auto")
         self.video = rasterizer(torch.tensor(sampled.points, device=device))
         self.guidance = ScoreDistillation(self, "", truth, frames)
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from benchmarks.known_motion import bent, point_error
-from groupsketch.guidance.modelscope import load_modelscope
+from groupsketch.guidance.text.modelscope import load_modelscope
 from groupsketch.refine.models import Models
 from groupsketch.workflow.refining import RefineOptions, refine
 from tests.refine.teachers import (

@@ -168,7 +168,7 @@ def test_running_out_of_memory_keeps_the_steps_taken(text, monkeypatch):
 
 def test_preloaded_models_are_reused(text, monkeypatch):
     preload(text)
-    monkeypatch.setattr("groupsketch.guidance.modelscope.model_folder", None)
+    monkeypatch.setattr("groupsketch.guidance.text.modelscope.model_folder", None)
     assert last(PROJECT, text.changed(steps=1)).done
 
 

@@ -9,7 +9,7 @@ from benchmarks.known_motion import bent, point_error
 from groupsketch.core.geometry import cubic_lengths, sample_cubics
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
-from groupsketch.guidance.modelscope import load_modelscope
+from groupsketch.guidance.text.modelscope import load_modelscope
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.refine.models import Models
 from tests.builders import line, project_of

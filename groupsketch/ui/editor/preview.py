@@ -16,7 +16,7 @@ from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import Floats, Ints
 from groupsketch.core.project import Project
 from groupsketch.motion.bake import bake_with_tracks
-from groupsketch.motion.rig import Track
+from groupsketch.motion.hierarchy import Track
 
 # As a share of the stage: a twentieth of a pixel at 1,000.
 _UNSEEN = 5e-5

@@ -4,7 +4,7 @@ import numpy as np
 from pytest import approx
 
 from groupsketch.core.groups import Behaviour, Key, Limb, Parent
-from groupsketch.motion.rig import solve
+from groupsketch.motion.hierarchy import solve
 from tests.builders import ball_and_box
 from tests.ui.editor.scenes import HOUSE, animal, loose_scene
 

@@ -11,7 +11,7 @@ from groupsketch.core.project_file import project_to_data
 from groupsketch.core.sketch import Contour, Fill, Shape
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
-from groupsketch.motion.rig import solve
+from groupsketch.motion.hierarchy import solve
 from tests.builders import ball_and_box, ellipse, line, project_of
 from tests.ui.editor.scenes import loose_scene
 

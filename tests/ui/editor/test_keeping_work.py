@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from groupsketch.core.project_file import project_to_data
-from groupsketch.motion.rig import solve
+from groupsketch.motion.hierarchy import solve
 from tests.builders import ball_and_box, project_of
 from tests.ui.editor.driver import BAKE_ROUTE, Driver
 from tests.ui.editor.scenes import animal, loose_scene, refined

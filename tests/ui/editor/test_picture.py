@@ -8,7 +8,7 @@ from groupsketch.core.groups import Behaviour, Group, Key
 from groupsketch.core.sketch import Fill, Shape, Stage
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
-from groupsketch.motion.presets import with_behaviour
+from groupsketch.motion.moves.presets import with_behaviour
 from tests.builders import ball_and_box, ellipse, line, polygon, project_of
 from tests.ui.editor.scenes import animal, refined
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import gradio
 from huggingface_hub import SpaceCard
 
-from groupsketch.guidance import model_files, modelscope
+from groupsketch.guidance.text import modelscope
+from groupsketch.perception import model_files
 
 ROOT = Path(__file__).parents[3]
 CARD = SpaceCard.load(ROOT / "README.md").data

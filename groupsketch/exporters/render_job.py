@@ -1,0 +1,73 @@
+"""An animation with every choice about its export settled: what each writer is given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from groupsketch.core.animation import Animation
+from groupsketch.core.geometry import Floats
+from groupsketch.core.limits import check_limit
+from groupsketch.core.sketch import Shape
+from groupsketch.exporters.colours import Rgba, hex_of, parse_background, rgba_of
+from groupsketch.exporters.options import MAX_EXPORT_FRAMES
+from groupsketch.motion.paint_order import BACKING_PREFIX
+
+
+@dataclass(frozen=True, eq=False)
+class RenderJob:
+    animation: Animation
+    times: Floats  # the animation's frame number at each frame of the export
+    fps: float
+    background: Rgba
+    scale: float = 1  # pixels per stage unit
+    width: int = 1
+    height: int = 1
+    loop: bool = True
+    title: str = ""
+    description: str = ""
+    group_names: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, animation: Animation, size: int, background: str | None = None) -> Self:
+        stage = animation.stage
+        colour = rgba_of(stage.paper) if background is None else parse_background(background)
+        if colour[3] == 255 and hex_of(colour) != stage.paper:
+            shapes = tuple(_on_paper(shape, hex_of(colour)) for shape in animation.shapes)
+            animation = replace(animation, shapes=shapes)
+        times = np.arange(animation.frames, dtype=float)
+        return cls(animation, times, animation.fps, colour).resized(size)
+
+    @property
+    def frames(self) -> int:
+        return len(self.times)
+
+    @property
+    def opaque(self) -> bool:
+        return self.background[3] == 255
+
+    def resized(self, size: int) -> Self:
+        stage = self.animation.stage
+        scale = size / stage.long_side
+        width, height = (max(1, round(side * scale)) for side in (stage.width, stage.height))
+        return replace(self, scale=scale, width=width, height=height)
+
+    def at_rate(self, fps: float) -> Self:
+        """The same duration, to the nearest frame, with the first and the last pose kept."""
+        count = max(1, round(self.animation.seconds * fps))
+        check_limit(count, MAX_EXPORT_FRAMES, "frames to export")
+        return replace(self, times=self.animation.even_times(count), fps=fps)
+
+    def showing(self, *times: float) -> Self:
+        return replace(self, times=np.array(times, dtype=float))
+
+    def delays(self, ticks_per_second: int) -> list[int]:
+        """Whole ticks for each frame. Their starts are rounded, so the errors do not add up."""
+        starts = np.rint(np.arange(self.frames + 1) * ticks_per_second / self.fps)
+        return np.diff(starts).astype(int).tolist()
+
+
+def _on_paper(shape: Shape, paper: str) -> Shape:
+    """A solid group's backing stands for the paper, so it follows a change of background."""
+    return shape.recoloured(lambda _: paper) if shape.id.startswith(BACKING_PREFIX) else shape

@@ -1,0 +1,1 @@
+"""Guidance from a prompt: score distillation against a text-to-video model."""

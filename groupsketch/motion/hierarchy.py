@@ -1,0 +1,182 @@
+"""Each group's motion on the stage: its keys, the groups that it rides, and its gestures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from groupsketch.core.geometry import Floats, affine, linear_map, transform, transform_point
+from groupsketch.core.groups import Group, Parent
+from groupsketch.core.project import Project
+from groupsketch.motion.clock import Clock
+from groupsketch.motion.deformation import Deformation
+from groupsketch.motion.keys.heading import turn_along
+from groupsketch.motion.keys.interpolation import interpolate_limb, interpolate_poses
+from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
+from groupsketch.motion.moves.behaviours import perform
+from groupsketch.motion.moves.inertia import follow_through, squash
+from groupsketch.rig.rest_geometry import RestGeometry
+
+
+@dataclass(frozen=True, eq=False)
+class LimbTrack:
+    root: Floats  # [F, 2] on the stage
+    tip: Floats  # [F, 2]
+    angle: Floats  # [F] as keyed
+    reach: Floats  # [F]
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A group over the F frames of the coarse animation."""
+
+    actor: KeyedMotion
+    deformation: Deformation
+    # These hold the clock's extra tick, which the groups that ride on this one need.
+    poses: Floats
+    bases: Floats
+    matrices: Floats
+    attitudes: Floats  # the linear part without squash or breathing, which riders do not inherit
+    opacities: Floats
+
+    @property
+    def pivot(self) -> Floats:
+        """[2] in the drawing."""
+        return self.actor.pivot
+
+    @property
+    def pose(self) -> Floats:
+        """[F, 6] the interpolated keys: x, y, rotation, scale_x, scale_y, opacity."""
+        return self.poses[:-1]
+
+    @property
+    def path(self) -> Floats:
+        """[F, 2] the keyed pivot on the stage."""
+        return self.actor.path[:-1]
+
+    @property
+    def basis(self) -> Floats:
+        """[F, 2, 2]: a change d of a key's x and y moves the pivot by basis @ d."""
+        return self.bases[:-1]
+
+    @property
+    def matrix(self) -> Floats:
+        """[F, 3, 3] from the drawing to the stage, apart from bending."""
+        return self.matrices[:-1]
+
+    @property
+    def opacity(self) -> Floats:
+        return self.opacities[:-1]
+
+    @property
+    def scale(self) -> Floats:
+        """[F] how much its lines widen: with a change of size, but not with a stretch or a flip."""
+        axes = np.linalg.norm(self.attitudes[:-1], axis=1)
+        return np.clip(1, axes.min(axis=1), axes.max(axis=1))
+
+    @cached_property
+    def limbs(self) -> dict[str, LimbTrack]:
+        limbs, clock = self.actor.group.limbs, self.actor.clock
+        ends = self.move([(limb.root, limb.tip) for limb in limbs])
+        return {
+            limb.id: LimbTrack(
+                ends[:, 2 * index],
+                ends[:, 2 * index + 1],
+                *interpolate_limb(limb.keys, clock.ticks[:-1]).T,
+            )
+            for index, limb in enumerate(limbs)
+        }
+
+    def move(self, points: ArrayLike) -> Floats:
+        """[F, N, 2]: where points [N, 2] of the drawing go."""
+        rest = np.asarray(points, dtype=float).reshape(-1, 2)
+        bent = rest if self.deformation.is_rigid else self.deformation.apply(rest)[:-1]
+        return transform(self.matrix.astype(bent.dtype), bent)
+
+    def seat(self, parent: Parent, place: Floats) -> Floats:
+        """[F + 1, 3, 3]: how it carries a rider that boards at this place on the stage."""
+        attitudes = self.attitudes
+        if parent.limb is None:
+            boarding = self.matrices[parent.frame]
+            point = np.linalg.pinv(boarding[:2, :2]) @ (place - boarding[:2, 2])
+        else:
+            point = np.array(next(x.tip for x in self.actor.group.limbs if x.id == parent.limb))
+            if bend := self.deformation.bends.get(parent.limb):
+                attitudes = attitudes @ linear_map(np.degrees(bend.angles.sum(axis=1)))
+        bent = self.deformation.apply(point[None], with_limbs=parent.limb is not None)
+        places = transform(self.matrices, bent)[:, 0]
+        since = np.eye(2) + (attitudes - attitudes[parent.frame]) @ np.linalg.pinv(
+            attitudes[parent.frame]
+        )
+        return affine(since, places[parent.frame], places)
+
+
+def solve(project: Project) -> dict[str, Track]:
+    clock = Clock.of(project)
+    shapes = {shape.id: shape for shape in project.shapes}
+    tracks: dict[str, Track] = {}
+    for group in project.parents_first():
+        body = RestGeometry.of([shapes[name] for name in group.shapes])
+        tracks[group.id] = _track(group, body, clock, tracks)
+    return tracks
+
+
+def _track(group: Group, body: RestGeometry, clock: Clock, carriers: dict[str, Track]) -> Track:
+    pivot = body.centre if group.pivot is None else np.array(group.pivot)
+    poses = interpolate_poses(group.keys, clock.ticks)
+    turned = poses[:, 2] + (turn_along(poses[:, :2], body, clock) if group.orient else 0)
+    path, bases, carried, shown = _ride(group, pivot + poses[:, :2], carriers)
+    linear = _led_home(carried @ linear_map(turned, poses[:, 3], poses[:, 4]), clock)
+    actor = KeyedMotion(group, body, clock, pivot, clock.closed(path), linear)
+
+    gesture = AdditiveLayer.none(clock)
+    for behaviour in group.behaviours:
+        perform(behaviour, actor, gesture)
+    if group.follow_through:
+        follow_through(actor, gesture)
+    if group.squash:
+        squash(actor, gesture)
+
+    attitudes = linear @ linear_map(gesture.spin)
+    to_stage = affine(np.eye(2), (0, 0), actor.path)
+    spun = affine(linear_map(gesture.spin), pivot, pivot)
+    matrices = to_stage @ gesture.lift @ affine(linear, pivot, (0, 0)) @ gesture.shape @ spun
+    opacities = clock.closed(poses[:, 5] * shown).clip(0, 1)
+    return Track(
+        actor, Deformation.of(actor, gesture), poses, bases, matrices, attitudes, opacities
+    )
+
+
+def _ride(
+    group: Group, keyed: Floats, carriers: dict[str, Track]
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """The pivot's path, its basis, the linear map that rides have added, and their opacity.
+
+    Each hand-over starts from where the last left off, so nothing jumps.
+    """
+    path, shown = keyed.copy(), np.ones(len(keyed))
+    bases = np.tile(np.eye(2), (len(keyed), 1, 1))
+    carried = bases.copy()
+    for parent in group.parents:
+        start = parent.frame
+        seat: Floats = np.tile(np.eye(3), (len(keyed), 1, 1))
+        shown[start + 1 :] = 1
+        if parent.group is not None:
+            seat = carriers[parent.group].seat(parent, path[start])
+            shown[start + 1 :] = carriers[parent.group].opacities[start + 1 :]
+        path[start:] = transform_point(seat[start:], path[start] + keyed[start:] - keyed[start])
+        bases[start + 1 :] = seat[start + 1 :, :2, :2]
+        carried[start:] = seat[start:, :2, :2] @ carried[start]
+    return path, bases, carried, shown
+
+
+def _led_home(linear: Floats, clock: Clock) -> Floats:
+    """Linear maps that end as the identity. Turns are turned back: blending them would shrink."""
+    if not clock.cyclic:
+        return linear
+    degrees = np.degrees(np.arctan2(-linear[-1, 0, 1], linear[-1, 1, 1]))
+    home = clock.loop_blend
+    rest = np.eye(2) - linear_map(-degrees) @ linear[-1]
+    turning_back = linear_map(-degrees * home) @ linear
+    return turning_back + home[:, None, None] * linear_map(degrees * (1 - home)) @ rest

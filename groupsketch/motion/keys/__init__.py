@@ -1,0 +1,1 @@
+"""Keyframes: interpolation, and reducing a dense path to a few keys."""

@@ -1,0 +1,1 @@
+"""Moves and secondary motion, as an additive layer over the keys."""

@@ -1,0 +1,1 @@
+"""What pretrained models see in a drawing: features, joints and names."""

@@ -1,0 +1,62 @@
+"""The few keys, with easing and bends, that play a pose given for every frame."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+
+from groupsketch.core.easing import EASINGS
+from groupsketch.core.geometry import Floats
+from groupsketch.core.groups import Ease, Key
+
+_TOLERANCE = 0.35  # grid units
+_OPACITY_WEIGHT = 8  # grid units that a full fade counts as
+_EASES: tuple[Ease, ...] = ("linear", "in-out", "in", "out", "overshoot", "anticipate", "bounce")
+_FIELDS = ("x", "y", "rotation", "scale_x", "scale_y", "opacity")
+
+
+def keys_for(poses: Floats, exact: Iterable[int], radius: float, unit: float) -> list[Key]:
+    """Poses [F, 6] are met exactly at the `exact` frames, and within a tolerance between them."""
+    weights = np.array([1, 1, np.radians(radius), radius, radius, _OPACITY_WEIGHT * unit]) / unit
+    weighted = poses * weights
+    changes = np.flatnonzero(abs(np.diff(weighted, axis=0)).max(axis=1) > 1e-5) + 1
+    if not len(changes):
+        return []
+    moving = {*changes.tolist(), *(changes - 1).tolist()}
+    frames = sorted({0, int(changes[-1]), *(frame for frame in exact if frame in moving)})
+    decimals = 3 - int(np.floor(np.log10(unit)))
+    keys, pending = [], list(pairwise(frames))[::-1]
+    while pending:
+        first, last = pending.pop()
+        ease, bend, errors = _best_move(weighted[first : last + 1])
+        if errors.max() > _TOLERANCE:
+            middle = first + int(errors.argmax())
+            pending += [(middle, last), (first, middle)]
+            continue
+        values = [*poses[last, :2].round(decimals), *poses[last, 2:].round(4)]
+        is_flight = ease == "linear" and abs(bend[0]) < 0.01 and bend[1] < 0
+        fields = {
+            **dict(zip(_FIELDS, np.add(values, 0.0).tolist(), strict=True)),
+            "frame": last,
+            "ease": ease,
+            "path": "arc" if is_flight else "line",
+            "bend": ((bend * unit).round(decimals) + 0.0).tolist(),
+        }
+        keys.append(Key.checked(fields, "A pose is out of range"))
+    return keys
+
+
+def _best_move(poses: Floats) -> tuple[Ease, Floats, Floats]:
+    """The plainest ease and bend that fit, or else the nearest, with the error at each frame."""
+    u = np.linspace(0, 1, len(poses))
+    progress = np.array([EASINGS[ease](u) for ease in _EASES])
+    straight = poses - poses[0] - progress[..., None] * (poses[-1] - poses[0])
+    bulge = 4 * progress * (1 - progress)
+    bends = np.einsum("ef,efd->ed", bulge, straight[..., :2]) / ((bulge**2).sum(1)[:, None] + 1e-9)
+    bent = straight.copy()
+    bent[..., :2] -= bulge[..., None] * bends[:, None]
+    errors = np.linalg.norm(np.concatenate([straight, bent]), axis=-1)
+    worst = errors.max(axis=1)
+    best = int(np.flatnonzero(worst <= worst.min() + 0.02)[0])
+    is_bent, ease = divmod(best, len(_EASES))
+    return _EASES[ease], bends[ease] * is_bent, errors[best]

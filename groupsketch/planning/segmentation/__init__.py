@@ -1,0 +1,1 @@
+"""Cutting a drawing into pieces, and gathering them into objects."""
