@@ -12,7 +12,8 @@ from playwright.sync_api import Page
 
 from benchmarks.serving import endless_refinement, laptop_browser, running_copy, visit
 from benchmarks.timing import print_table
-from groupsketch.core.groups import Behaviour, Group, Key
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_to_data
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke

@@ -11,8 +11,9 @@ from scipy.spatial import KDTree
 
 from benchmarks.timing import print_table
 from groupsketch.core.animation import Animation
+from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.geometry import sample_cubics
-from groupsketch.core.groups import Behaviour, Group, Key
+from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
 from groupsketch.motion.bake import bake
 from groupsketch.motion.moves.behaviours import RECIPES

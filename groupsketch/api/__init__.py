@@ -10,9 +10,11 @@ from groupsketch.api.steps import (
     refine,
 )
 from groupsketch.core.animation import Animation
+from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.errors import GroupSketchError
-from groupsketch.core.groups import Behaviour, Group, Key, Limb, LimbKey, Parent
+from groupsketch.core.groups import Group, Key, Parent
 from groupsketch.core.project import Project
+from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.motion.bake import bake
 from groupsketch.motion.moves.presets import with_behaviour

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Ease
+from groupsketch.core.values import Ease
 
 
 def smoothstep(values: ArrayLike) -> Floats:

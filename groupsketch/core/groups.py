@@ -1,35 +1,32 @@
 """A group of shapes and everything that says how it moves."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from groupsketch.core.limits import MAX_BEHAVIOURS, MAX_FRAMES, MAX_LIMBS
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.limits import MAX_BEHAVIOURS, MAX_LIMBS
+from groupsketch.core.skeleton import Limb, LimbKey, Skeleton
 from groupsketch.core.values import (
+    Amount,
     Colour,
     Coordinate,
+    Ease,
     Fraction,
     Frame,
     Id,
+    KeyFrame,
     Name,
     Point,
     Value,
+    in_frame_order,
     require_unique,
 )
 
-Ease = Literal["linear", "in", "out", "in-out", "overshoot", "anticipate", "bounce", "hold"]
 PathKind = Literal["line", "smooth", "arc"]
-LimbKind = Literal["limb", "leg", "arm", "wing", "tail", "head"]
-BehaviourKind = Literal[
-    "walk", "run", "flap", "swim", "wave", "sway", "bounce", "spin", "roll", "breathe"
-]
-
 Degrees = Annotated[float, Field(ge=-360_000, le=360_000)]
 Scale = Annotated[float, Field(ge=-100, le=100)]
-Amount = Annotated[float, Field(ge=0, le=4)]
-# Frame 0 is the drawing, so it takes no key.
-KeyFrame = Annotated[int, Field(ge=1, lt=MAX_FRAMES)]
 
 
 class Key(Value):
@@ -51,15 +48,6 @@ class Key(Value):
     bend: Point = (0, 0)
 
 
-class LimbKey(Value):
-    """The tip, turned about the root by `angle`, at `reach` times its drawn distance."""
-
-    frame: KeyFrame
-    angle: Annotated[float, Field(ge=-180, le=180)] = 0
-    reach: Annotated[float, Field(ge=0.25, le=2)] = 1
-    ease: Ease = "in-out"
-
-
 class Parent(Value):
     """From `frame` on, ride on `group` (on the tip of its `limb`, if named), or on nothing."""
 
@@ -68,52 +56,15 @@ class Parent(Value):
     limb: Id | None = None
 
 
-Timed = TypeVar("Timed", Key, LimbKey, Parent)
-
-
-def _in_frame_order(entries: tuple[Timed, ...]) -> tuple[Timed, ...]:
-    require_unique((entry.frame for entry in entries), "frame")
-    return tuple(sorted(entries, key=lambda entry: entry.frame))
-
-
-class Limb(Value):
-    """The part of a group beyond `root`, on the way to `tip`. Both are points of the drawing."""
-
-    id: Id
-    kind: LimbKind = "limb"
-    root: Point
-    tip: Point
-    keys: Annotated[tuple[LimbKey, ...], AfterValidator(_in_frame_order)] = ()
-
-
-class Behaviour(Value):
-    """A cycle from frame `start` to `end` (None: to the last frame and on).
-
-    It moves the named `limbs`, or else those that suit it. A negative speed spins backwards.
-    """
-
-    kind: BehaviourKind
-    amount: Amount = 1
-    speed: Annotated[float, Field(ge=-8, le=8)] = 1
-    start: Frame = 0
-    end: Frame | None = None
-    limbs: tuple[Id, ...] = ()
-
-    @model_validator(mode="after")
-    def _ends_after_it_starts(self) -> Self:
-        if self.end is not None and self.end <= self.start:
-            raise ValueError("a behaviour must end after it starts")
-        return self
-
-
 class Group(Value):
     id: Id
     name: Name
     shapes: tuple[Id, ...]
     colour: Colour | None = None  # marks the group in the editor, never in the picture
     pivot: Point | None = None  # None: the centre of its bounds
-    keys: Annotated[tuple[Key, ...], AfterValidator(_in_frame_order)] = ()
-    parents: Annotated[tuple[Parent, ...], AfterValidator(_in_frame_order)] = ()
+    keys: Annotated[tuple[Key, ...], AfterValidator(in_frame_order)] = ()
+    parents: Annotated[tuple[Parent, ...], AfterValidator(in_frame_order)] = ()
+    skeleton: Skeleton | None = None  # None: nothing has looked for one yet
     limbs: Annotated[tuple[Limb, ...], Field(max_length=MAX_LIMBS)] = ()
     behaviours: Annotated[tuple[Behaviour, ...], Field(max_length=MAX_BEHAVIOURS)] = ()
     orient: bool = False  # turn along the path

@@ -7,7 +7,7 @@ from typing import Annotated, Final, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from groupsketch.core.errors import InputError
-from groupsketch.core.groups import Amount, Group
+from groupsketch.core.groups import Group
 from groupsketch.core.limits import (
     MAX_BAKED_POINTS,
     MAX_FPS,
@@ -19,16 +19,16 @@ from groupsketch.core.limits import (
 from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.refinement import Refinement
 from groupsketch.core.sketch import Shape, Sketch
-from groupsketch.core.values import Name, require_unique
+from groupsketch.core.values import Amount, Name, require_unique
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 Loop = Literal["once", "seamless", "ping-pong"]
 
 
 class Project(Sketch):
     """Shapes that belong to no group are the background, and stay still."""
 
-    format: Literal[1] = FORMAT
+    format: Literal[2] = FORMAT
     title: Name = ""
     prompt: Annotated[str, StringConstraints(max_length=MAX_PROMPT_LENGTH)] = ""
     frames: Annotated[int, Field(ge=2, le=MAX_FRAMES)] = 72

@@ -16,6 +16,8 @@ def project_from_data(data: Any, name: str = "The project") -> Project:
             f"{name} has project format {data['format']}, which is newer than this version of "
             f"GroupSketch reads ({FORMAT}). Please upgrade."
         )
+    if data["format"] == 1:
+        data = data | {"format": 2}
     return Project.checked(data, f"{name} is not a valid project")
 
 

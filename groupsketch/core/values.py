@@ -1,7 +1,7 @@
 """The base of every immutable value in a project, and the scalar types that they share."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
@@ -12,6 +12,10 @@ Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point = tuple[Coordinate, Coordinate]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Frame = Annotated[int, Field(ge=0, lt=MAX_FRAMES)]
+# Frame 0 is the drawing, so it takes no key.
+KeyFrame = Annotated[int, Field(ge=1, lt=MAX_FRAMES)]
+Amount = Annotated[float, Field(ge=0, le=4)]
+Ease = Literal["linear", "in", "out", "in-out", "overshoot", "anticipate", "bounce", "hold"]
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$", to_lower=True)]
 Name = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH)]
 Id = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -45,6 +49,19 @@ def require_unique(values: Iterable[object], what: str) -> None:
         if value in seen:
             raise ValueError(f"{what} {value!r} appears twice")
         seen.add(value)
+
+
+class _HasFrame(Protocol):
+    @property
+    def frame(self) -> int: ...
+
+
+Timed = TypeVar("Timed", bound=_HasFrame)
+
+
+def in_frame_order(entries: tuple[Timed, ...]) -> tuple[Timed, ...]:
+    require_unique((entry.frame for entry in entries), "frame")
+    return tuple(sorted(entries, key=lambda entry: entry.frame))
 
 
 def unused_id(prefix: str, taken: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Limb
+from groupsketch.core.skeleton import Limb
 from groupsketch.motion.keys.interpolation import interpolate_limb
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion, Warp, span_of
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
+from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Behaviour, Group
+from groupsketch.core.groups import Group
 from groupsketch.core.limits import MAX_GROUPS
 from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.project import Project

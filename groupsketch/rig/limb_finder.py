@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Limb, LimbKind
+from groupsketch.core.skeleton import Limb, LimbKind
 from groupsketch.core.sketch import Shape
 from groupsketch.core.values import Point, unused_id
 from groupsketch.rig.rest_geometry import RestGeometry

@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, JsonValue
 
+from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.fitting import fit_chain
 from groupsketch.core.geometry import cubic_lengths, cubics_of, subdivide
-from groupsketch.core.groups import Behaviour
 from groupsketch.core.limits import MAX_FRAMES, MAX_LIMBS, MAX_POINTS, check_limit
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Contour, Side

@@ -7,15 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.errors import GroupSketchError, InputError
 from groupsketch.core.files import check_writable, written_whole
-from groupsketch.core.groups import Behaviour, Key, Limb, LimbKey, Parent
+from groupsketch.core.groups import Key, Parent
 from groupsketch.core.project_file import (
     project_from_data,
     project_from_json,
     project_to_data,
     project_to_json,
 )
+from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.motion.displacement import with_refinement
 from tests.builders import ball_and_box
@@ -58,7 +60,7 @@ def replaced(data, path, value):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        (["format"], 2, "newer than this version"),
+        (["format"], 99, "newer than this version"),
         (["format"], "1", "no format number"),
         (["groups", 0, "shapes"], ["kite"], "unknown shape 'kite'"),
         (["groups", 0, "shapes"], ["box"], "'box' appears twice"),

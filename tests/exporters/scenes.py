@@ -5,9 +5,11 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
+from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.geometry import polyline_chain
-from groupsketch.core.groups import Behaviour, Group, Key, Limb, LimbKey
+from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
+from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake

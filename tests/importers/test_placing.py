@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.groups import Limb, Parent
+from groupsketch.core.groups import Parent
+from groupsketch.core.skeleton import Limb
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.motion.displacement import with_refinement
 from groupsketch.workflow.opening import add_drawing, blank_project, fit_stage, notes_on_adding

@@ -31,7 +31,7 @@ BAD = {
     "other JSON": (b'{"a": 1}', "not a GroupSketch project"),
     "no shapes": (svg("<g/>"), "no shapes"),
     "linked picture": (svg('<image href="cat.png"/>'), "only a link"),
-    "newer format": (PROJECT.replace(b'"format":1', b'"format":99'), "newer"),
+    "newer format": (PROJECT.replace(b'"format":2', b'"format":99'), "newer"),
     "infinite coordinate": (svg('<path d="M0 0L1e999 9H0"/>'), "not finite"),
     "infinite width": (svg(f'<g stroke="red" stroke-width="1e999">{BOX}</g>'), "not finite"),
     "overflowing transform": (svg(f'<g transform="scale(1e200) scale(1e200)">{BOX}</g>'), "finite"),

@@ -4,7 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from groupsketch.core.groups import Behaviour, Group, Key, LimbKey, Parent
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.groups import Group, Key, Parent
+from groupsketch.core.skeleton import LimbKey
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.motion.displacement import with_refinement

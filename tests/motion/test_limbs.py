@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from benchmarks.motion import widest_tear
-from groupsketch.core.groups import Behaviour, Key, Limb, LimbKey
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.groups import Key
+from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.motion.bake import bake, bake_with_tracks
 from groupsketch.motion.moves.behaviours import RECIPES
 from groupsketch.motion.moves.presets import with_behaviour

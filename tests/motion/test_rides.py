@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.groups import Group, Key, Limb, LimbKey, Parent
+from groupsketch.core.groups import Group, Key, Parent
+from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.motion.hierarchy import solve
 from tests.builders import ellipse, line, project_of
 

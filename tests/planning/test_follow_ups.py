@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from groupsketch.core.groups import Behaviour, Key
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.groups import Key
 from groupsketch.core.plan_record import MAX_REQUESTS
 from groupsketch.core.project_file import project_from_json, project_to_json
 from groupsketch.core.sketch import Contour

@@ -6,7 +6,9 @@ import numpy as np
 
 from groupsketch.core.easing import EASINGS
 from groupsketch.core.geometry import Floats, Ints, bernstein
-from groupsketch.core.groups import Ease, Key, LimbKey
+from groupsketch.core.groups import Key
+from groupsketch.core.skeleton import LimbKey
+from groupsketch.core.values import Ease
 
 REST_POSE = (0, 0, 0, 1, 1, 1)
 

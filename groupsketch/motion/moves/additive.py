@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from groupsketch.core.geometry import Floats, affine, linear_map
-from groupsketch.core.groups import Group, Limb, LimbKind
+from groupsketch.core.groups import Group
+from groupsketch.core.skeleton import Limb, LimbKind
 from groupsketch.motion.clock import Clock
 from groupsketch.rig.plane import Complexes
 from groupsketch.rig.rest_geometry import RestGeometry

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from groupsketch.core.behaviour import Behaviour, BehaviourKind
 from groupsketch.core.geometry import linear_map
-from groupsketch.core.groups import Behaviour, BehaviourKind, Limb, LimbKind
+from groupsketch.core.skeleton import Limb, LimbKind
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion, Warp, span_of
 from groupsketch.motion.moves.cycle import Cycle
 from groupsketch.motion.moves.gaits import run, walk

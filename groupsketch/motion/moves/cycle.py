@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Behaviour
 from groupsketch.motion.clock import Clock
 
 FADE_SECONDS = 0.25

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from groupsketch.core.geometry import Floats, linear_map
-from groupsketch.core.groups import Limb
+from groupsketch.core.skeleton import Limb
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion, span_of
 from groupsketch.motion.moves.cycle import Cycle
 

@@ -1,6 +1,7 @@
 """Giving a group a behaviour in one step."""
 
-from groupsketch.core.groups import Behaviour, Group
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.groups import Group
 from groupsketch.core.project import Project
 from groupsketch.motion.moves.behaviours import RECIPES
 from groupsketch.rig.subdivision import subdivided

@@ -7,7 +7,8 @@ import numpy as np
 
 from groupsketch.core.easing import EASINGS
 from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Ease, Key
+from groupsketch.core.groups import Key
+from groupsketch.core.values import Ease
 
 _TOLERANCE = 0.35  # grid units
 _OPACITY_WEIGHT = 8  # grid units that a full fade counts as

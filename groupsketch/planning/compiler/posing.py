@@ -6,7 +6,7 @@ import numpy as np
 
 from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Ease
+from groupsketch.core.values import Ease
 from groupsketch.planning.compiler.places import SIDES, Place
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step

@@ -3,7 +3,7 @@
 import numpy as np
 
 from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Limb, LimbKey
+from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step
 

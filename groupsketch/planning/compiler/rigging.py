@@ -5,10 +5,12 @@ from functools import reduce
 
 import numpy as np
 
-from groupsketch.core.groups import Behaviour, Group, Limb, Parent
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.groups import Group, Parent
 from groupsketch.core.limits import MAX_BAKED_POINTS, MAX_FRAMES
 from groupsketch.core.plan_record import Aspect
 from groupsketch.core.project import Project
+from groupsketch.core.skeleton import Limb
 from groupsketch.core.values import Point
 from groupsketch.planning.compiler.cast import Cast
 from groupsketch.planning.compiler.steps import Step

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from groupsketch.core.groups import Ease, Group
+from groupsketch.core.groups import Group
 from groupsketch.core.project import Project
+from groupsketch.core.values import Ease
 from groupsketch.motion.keys.interpolation import interpolate_poses
 from groupsketch.planning.compiler.keying import keys_for
 from groupsketch.planning.compiler.posing import Posture

@@ -9,7 +9,7 @@ import numpy as np
 
 from groupsketch.core.easing import EASINGS, smoothstep
 from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.groups import Ease
+from groupsketch.core.values import Ease
 from groupsketch.planning.compiler.cast import Cast
 from groupsketch.planning.compiler.places import SIDES, Place
 from groupsketch.planning.merge.membership import reject

@@ -3,9 +3,12 @@
 from typing import Any, get_args
 
 from groupsketch.core import limits
-from groupsketch.core.groups import Behaviour, BehaviourKind, Ease, Group, Key, LimbKey, LimbKind
+from groupsketch.core.behaviour import Behaviour, BehaviourKind
+from groupsketch.core.groups import Group, Key
 from groupsketch.core.project_file import project_to_data
+from groupsketch.core.skeleton import LimbKey, LimbKind
 from groupsketch.core.sketch import Fill, Stroke
+from groupsketch.core.values import Ease
 from groupsketch.workflow.editing import MAX_PEN_POINTS
 from groupsketch.workflow.opening import blank_project
 

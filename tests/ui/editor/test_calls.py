@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from groupsketch.core.groups import Behaviour
+from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.project_file import project_to_data
 from groupsketch.ui.editor import calls
 from groupsketch.ui.editor.calls import EditorServer

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from groupsketch.core.groups import Behaviour, Group, Key
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.groups import Group, Key
 from groupsketch.core.sketch import Fill, Shape, Stage
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake

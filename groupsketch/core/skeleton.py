@@ -1,0 +1,46 @@
+"""A figure's joints as they are drawn: a spine, and the limbs that grow from it."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from groupsketch.core.values import Ease, Id, KeyFrame, Point, Value, in_frame_order
+
+BodyPlan = Literal["biped", "quadruped", "bird", "fish", "none"]
+Facing = Literal["left", "right", "front"]
+LimbKind = Literal["limb", "leg", "arm", "wing", "tail", "head"]
+# A free chain, such as a branch or a boom, follows whatever it grows from.
+Attachment = Literal["hips", "chest", "free"]
+
+MAX_INNER_JOINTS = 3
+
+
+class LimbKey(Value):
+    """The tip, turned about the root by `angle`, at `reach` times its drawn distance."""
+
+    frame: KeyFrame
+    angle: Annotated[float, Field(ge=-180, le=180)] = 0
+    reach: Annotated[float, Field(ge=0.25, le=2)] = 1
+    ease: Ease = "in-out"
+
+
+class Limb(Value):
+    """A chain of bones from `root` through `joints` to `tip`. All are points of the drawing."""
+
+    id: Id
+    kind: LimbKind = "limb"
+    root: Point
+    joints: Annotated[tuple[Point, ...], Field(max_length=MAX_INNER_JOINTS)] = ()
+    tip: Point
+    attachment: Attachment = "free"
+    far: bool = False  # on the side away from the viewer, and so behind the trunk
+    keys: Annotated[tuple[LimbKey, ...], AfterValidator(in_frame_order)] = ()
+
+
+class Skeleton(Value):
+    """The trunk. A thing with no body has the plan "none", and may still have a facing."""
+
+    plan: BodyPlan
+    facing: Facing = "front"
+    hips: Point
+    chest: Point
