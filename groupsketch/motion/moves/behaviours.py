@@ -156,7 +156,7 @@ RECIPES: dict[BehaviourKind, Recipe] = {
 
 
 def perform(behaviour: Behaviour, actor: KeyedMotion, gesture: AdditiveLayer) -> None:
-    recipe = RECIPES[behaviour.kind]
+    recipe = RECIPES.get(behaviour.kind, RECIPES["bounce"])
     limbs = [limb for limb in actor.group.limbs if limb.id in behaviour.limbs]
     if not limbs:
         suited = next(filter(None, (actor.limbs(*kinds) for kinds in recipe.suited)), [])

@@ -14,7 +14,7 @@ def with_behaviour(project: Project, group_id: str, behaviour: Behaviour) -> Pro
 
     group = project.group(group_id)
     limbs = group.limbs
-    if RECIPES[behaviour.kind].suited:
+    if behaviour.kind not in RECIPES or RECIPES[behaviour.kind].suited:
         project = subdivided(project, group.id)
         shapes, flies = project.shapes_of(group), behaviour.kind == "flap"
         # Limbs that were only guessed give way to a better guess: flapping tells of wings.
