@@ -19,6 +19,7 @@ from groupsketch.core.limits import (
 from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.refinement import Refinement
 from groupsketch.core.sketch import Shape, Sketch
+from groupsketch.core.story import Story
 from groupsketch.core.values import Amount, Name, require_unique
 
 FORMAT: Final = 2
@@ -37,6 +38,7 @@ class Project(Sketch):
     boil: Amount = 0  # lines shimmer as if each frame were drawn anew
     groups: Annotated[tuple[Group, ...], Field(max_length=MAX_GROUPS)] = ()
     plan: PlanRecord | None = None
+    story: Story = Story()
     refinement: Refinement | None = None
 
     @model_validator(mode="after")
