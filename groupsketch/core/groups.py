@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.limits import MAX_BEHAVIOURS, MAX_LIMBS
-from groupsketch.core.skeleton import Limb, LimbKey, Skeleton
+from groupsketch.core.skeleton import Limb, LimbKey, Skeleton, TrunkKey
 from groupsketch.core.values import (
     Amount,
     Colour,
@@ -94,9 +94,10 @@ class Group(Value):
     @property
     def last_frame(self) -> int:
         """The latest frame that one of its keys or hand-overs names."""
-        tracks: list[Sequence[Key | LimbKey | Parent]] = [
+        tracks: list[Sequence[Key | LimbKey | TrunkKey | Parent]] = [
             self.keys,
             self.parents,
+            self.skeleton.keys if self.skeleton else (),
             *(limb.keys for limb in self.limbs),
         ]
         return max((track[-1].frame for track in tracks if track), default=0)

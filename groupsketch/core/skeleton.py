@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from groupsketch.core.values import Ease, Id, KeyFrame, Point, Value, in_frame_order
+from groupsketch.core.values import Coordinate, Ease, Id, KeyFrame, Point, Value, in_frame_order
 
 BodyPlan = Literal["biped", "quadruped", "bird", "fish", "none"]
 Facing = Literal["left", "right", "front"]
@@ -13,14 +13,32 @@ LimbKind = Literal["limb", "leg", "arm", "wing", "tail", "head"]
 Attachment = Literal["hips", "chest", "free"]
 
 MAX_INNER_JOINTS = 3
+MAX_TURN_DEGREES = 3600
+
+Turn = Annotated[float, Field(ge=-MAX_TURN_DEGREES, le=MAX_TURN_DEGREES)]
 
 
 class LimbKey(Value):
-    """The tip, turned about the root by `angle`, at `reach` times its drawn distance."""
+    """A limb's pose. Its inner joints turn by `bends` degrees. Its tip then points `angle` degrees
+    from where it is drawn, and lies at `reach` times the distance that the bends leave it.
+    """
 
     frame: KeyFrame
-    angle: Annotated[float, Field(ge=-180, le=180)] = 0
+    angle: Turn = 0
     reach: Annotated[float, Field(ge=0.25, le=2)] = 1
+    bends: Annotated[tuple[Turn, ...], Field(max_length=MAX_INNER_JOINTS)] = ()
+    ease: Ease = "in-out"
+
+
+class TrunkKey(Value):
+    """The hips, moved by `x` and `y`. The trunk leans about them, and bends at the waist."""
+
+    frame: KeyFrame
+    x: Coordinate = 0
+    y: Coordinate = 0
+    lean: Turn = 0
+    bend: Turn = 0
+    planted: bool = True  # the feet stay where they would be without this key
     ease: Ease = "in-out"
 
 
@@ -44,3 +62,4 @@ class Skeleton(Value):
     facing: Facing = "front"
     hips: Point
     chest: Point
+    keys: Annotated[tuple[TrunkKey, ...], AfterValidator(in_frame_order)] = ()

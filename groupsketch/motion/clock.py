@@ -47,7 +47,11 @@ class Clock:
 def _ends_away(group: Group) -> bool:
     if any(parent.frame > 0 for parent in group.parents):
         return True
-    if any(limb.keys[-1].angle or limb.keys[-1].reach != 1 for limb in group.limbs if limb.keys):
+    limbs = [limb.keys[-1] for limb in group.limbs if limb.keys]
+    if any(key.angle or key.reach != 1 or any(key.bends) for key in limbs):
+        return True
+    trunk = group.skeleton.keys[-1:] if group.skeleton else ()
+    if any(key.x or key.y or key.lean or key.bend for key in trunk):
         return True
     return bool(group.keys) and (group.orient or not _is_the_drawing(group.keys[-1]))
 

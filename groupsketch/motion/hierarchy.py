@@ -13,9 +13,12 @@ from groupsketch.motion.clock import Clock
 from groupsketch.motion.deformation import Deformation
 from groupsketch.motion.keys.heading import turn_along
 from groupsketch.motion.keys.interpolation import interpolate_limb, interpolate_poses
+from groupsketch.motion.keys.posing import limb_pose, with_trunk_keys
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
 from groupsketch.motion.moves.behaviours import perform
 from groupsketch.motion.moves.inertia import follow_through, squash
+from groupsketch.rig.bones import HIPS, Bones
+from groupsketch.rig.plane import to_complex, to_pairs
 from groupsketch.rig.rest_geometry import RestGeometry
 
 
@@ -78,15 +81,19 @@ class Track:
     @cached_property
     def limbs(self) -> dict[str, LimbTrack]:
         limbs, clock = self.actor.group.limbs, self.actor.clock
-        ends = self.move([(limb.root, limb.tip) for limb in limbs])
+        chains = self.actor.bones.chains
         return {
             limb.id: LimbTrack(
-                ends[:, 2 * index],
-                ends[:, 2 * index + 1],
+                self.carry(chains[limb.id].first, limb.root)[:-1],
+                self.carry(chains[limb.id].last, limb.tip)[:-1],
                 *interpolate_limb(limb.keys, clock.ticks[:-1]).T,
             )
-            for index, limb in enumerate(limbs)
+            for limb in limbs
         }
+
+    def carry(self, bone: int, point: ArrayLike) -> Floats:
+        """[F + 1, 2]: where a point of the drawing goes if it is fixed to this bone."""
+        return transform(self.matrices, self.deformation.carry(bone, to_complex([point])))[:, 0]
 
     def move(self, points: ArrayLike) -> Floats:
         """[F, N, 2]: where points [N, 2] of the drawing go."""
@@ -96,16 +103,16 @@ class Track:
 
     def seat(self, parent: Parent, place: Floats) -> Floats:
         """[F + 1, 3, 3]: how it carries a rider that boards at this place on the stage."""
-        attitudes = self.attitudes
+        bones = self.actor.bones
         if parent.limb is None:
             boarding = self.matrices[parent.frame]
             point = np.linalg.pinv(boarding[:2, :2]) @ (place - boarding[:2, 2])
+            bone = HIPS
         else:
-            point = np.array(next(x.tip for x in self.actor.group.limbs if x.id == parent.limb))
-            if bend := self.deformation.bends.get(parent.limb):
-                attitudes = attitudes @ linear_map(np.degrees(bend.angles.sum(axis=1)))
-        bent = self.deformation.apply(point[None], with_limbs=parent.limb is not None)
-        places = transform(self.matrices, bent)[:, 0]
+            chain = bones.chains[parent.limb]
+            point, bone = to_pairs(chain.tip), chain.last
+        attitudes = self.attitudes @ linear_map(np.degrees(self.deformation.posed.turns[:, bone]))
+        places = self.carry(bone, point)
         since = np.eye(2) + (attitudes - attitudes[parent.frame]) @ np.linalg.pinv(
             attitudes[parent.frame]
         )
@@ -128,9 +135,11 @@ def _track(group: Group, body: RestGeometry, clock: Clock, carriers: dict[str, T
     turned = poses[:, 2] + (turn_along(poses[:, :2], body, clock) if group.orient else 0)
     path, bases, carried, shown = _ride(group, pivot + poses[:, :2], carriers)
     linear = _led_home(carried @ linear_map(turned, poses[:, 3], poses[:, 4]), clock)
-    actor = KeyedMotion(group, body, clock, pivot, clock.closed(path), linear)
+    bones = Bones.of(group)
+    keyed = limb_pose(group, bones, clock)
+    actor = KeyedMotion(group, body, clock, pivot, clock.closed(path), linear, bones, keyed)
 
-    gesture = AdditiveLayer.none(clock)
+    gesture = AdditiveLayer.none(clock, bones)
     for behaviour in group.behaviours:
         perform(behaviour, actor, gesture)
     if group.follow_through:
@@ -138,14 +147,15 @@ def _track(group: Group, body: RestGeometry, clock: Clock, carriers: dict[str, T
     if group.squash:
         squash(actor, gesture)
 
+    linear = linear @ linear_map(0, gesture.mirror)
     attitudes = linear @ linear_map(gesture.spin)
     to_stage = affine(np.eye(2), (0, 0), actor.path)
     spun = affine(linear_map(gesture.spin), pivot, pivot)
     matrices = to_stage @ gesture.lift @ affine(linear, pivot, (0, 0)) @ gesture.shape @ spun
     opacities = clock.closed(poses[:, 5] * shown).clip(0, 1)
-    return Track(
-        actor, Deformation.of(actor, gesture), poses, bases, matrices, attitudes, opacities
-    )
+    pose = with_trunk_keys(gesture.pose + keyed, group, bones, clock)
+    deformation = Deformation(bones, pose, gesture.warps)
+    return Track(actor, deformation, poses, bases, matrices, attitudes, opacities)
 
 
 def _ride(

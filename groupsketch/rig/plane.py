@@ -21,3 +21,20 @@ def turn(radians: Floats) -> Complexes:
     """exp(i radians). In single precision, whose sine and cosine NumPy vectorises."""
     angles = radians.astype(np.float32)
     return np.stack([np.cos(angles), np.sin(angles)], axis=-1).view(np.complex64)[..., 0]
+
+
+def unit(vectors: ArrayLike) -> Complexes:
+    """Directions of length 1. A vector of no length points right."""
+    return np.exp(1j * np.angle(np.asarray(vectors)))
+
+
+def wrapped(radians: ArrayLike) -> Floats:
+    """The same angles, between -pi and pi."""
+    return (np.asarray(radians) + np.pi) % (2 * np.pi) - np.pi
+
+
+def nearest_on_segments(points: ArrayLike, starts: ArrayLike, ends: ArrayLike) -> Complexes:
+    """The nearest place to each point on each segment. The three broadcast together."""
+    steps = np.subtract(ends, starts)
+    along = (np.subtract(points, starts) * steps.conj()).real / (abs(steps) ** 2 + 1e-30)
+    return starts + steps * along.clip(0, 1)

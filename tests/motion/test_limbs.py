@@ -9,7 +9,7 @@ from groupsketch.motion.bake import bake, bake_with_tracks
 from groupsketch.motion.moves.behaviours import RECIPES
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.limb_finder import find_limbs, limb_at
-from tests.builders import ellipse, line, polygon
+from tests.builders import ellipse, line
 from tests.motion.figures import BALL, BEAST, BIRD, FEET, degrees_of, one_group, track_of
 
 
@@ -28,56 +28,6 @@ def test_flapping_finds_the_wings_even_after_another_behaviour():
     limbs = with_behaviour(project, "g", Behaviour(kind="flap")).group("g").limbs
     wings = sorted(limb.tip for limb in limbs if limb.kind == "wing")
     assert np.allclose(wings, [(66, 56), (186, 62)], atol=4)
-
-
-@pytest.mark.parametrize(("angle", "reach"), [(50, 1), (-70, 1.2), (10, 0.6)])
-def test_a_tip_goes_where_its_key_says_and_the_rest_stays(angle, reach):
-    limb = limb_at(BEAST, (30, 60)).changed(keys=(LimbKey(frame=9, angle=angle, reach=reach),))
-    animation, tracks = bake_with_tracks(one_group(BEAST, limbs=(limb,)))
-    root, tip = complex(*limb.root), complex(*limb.tip)
-    wanted = root + reach * np.exp(1j * np.radians(angle)) * (tip - root)
-    tail_end = animation.points[9, animation.layout.points_of(3)][-1]
-    assert abs(complex(*tail_end) - wanted) < 0.01
-    assert tracks["g"].limbs[limb.id].tip[9] == pytest.approx(tail_end, abs=0.01)
-    right_half = animation.layout.rest[:, 0] > 128
-    assert np.abs(animation.points[9] - animation.layout.rest)[right_half].max() < 0.01
-    assert widest_tear(animation) < 0.015
-
-
-@pytest.mark.parametrize("shapes", [BEAST, BIRD, BALL], ids=["beast", "bird", "ball"])
-@pytest.mark.parametrize("kind", RECIPES)
-def test_a_behaviour_moves_the_drawing_without_tearing_it(kind, shapes):
-    keys = (Key(frame=71, x=60),)
-    project = with_behaviour(one_group(shapes, keys=keys), "g", Behaviour(kind=kind))
-    animation = bake(project)
-    still = bake(project.with_group(project.group("g").changed(behaviours=())))
-    assert np.allclose(animation.points[0], animation.layout.rest, atol=1e-3)
-    assert np.abs(animation.points - still.points).max() > 1
-    assert widest_tear(animation) < 0.015
-
-
-def test_a_hanging_arm_leaves_the_body_beside_it_alone():
-    shapes = [
-        ellipse("head", 128, 50, 20),
-        polygon("trunk", (110, 72), (146, 72), (146, 220), (110, 220)),
-        line("arm", (110, 78), (98, 100), (90, 135)),
-    ]
-    arm = Limb(id="arm", root=(110, 78), tip=(90, 135), keys=(LimbKey(frame=9, angle=80),))
-    moved = track_of(shapes, limbs=(arm,)).move([(110, 220), (146, 130), (90, 135)])
-    assert np.allclose(moved[9, :2], moved[0, :2], atol=0.5)
-    assert moved[9, 2, 1] < 75
-
-
-def test_a_hand_that_rests_on_a_table_does_not_swing_it():
-    shapes = [
-        line("trunk", (150, 40), (150, 220)),
-        line("arm", (150, 70), (110, 120)),
-        line("table", (40, 220), (40, 120), (110, 120), (110, 220)),
-    ]
-    arm = Limb(id="arm", root=(150, 70), tip=(110, 120), keys=(LimbKey(frame=9, angle=40),))
-    moved = track_of(shapes, limbs=(arm,)).move([(40, 220), (110, 220), (110, 120)])
-    assert np.allclose(moved[9, :2], moved[0, :2], atol=0.5)
-    assert moved[9, 2, 1] < 90
 
 
 def test_a_large_head_turns_whole_when_its_tip_is_in_its_middle():

@@ -7,7 +7,7 @@ import numpy as np
 from groupsketch.core.easing import EASINGS
 from groupsketch.core.geometry import Floats, Ints, bernstein
 from groupsketch.core.groups import Key
-from groupsketch.core.skeleton import LimbKey
+from groupsketch.core.skeleton import LimbKey, TrunkKey
 from groupsketch.core.values import Ease
 
 REST_POSE = (0, 0, 0, 1, 1, 1)
@@ -30,13 +30,18 @@ def interpolate_poses(keys: Sequence[Key], ticks: Floats) -> Floats:
     return result
 
 
+def interpolate(keys: Sequence[LimbKey | TrunkKey], rows: Floats, ticks: Floats) -> Floats:
+    """[F, C] from `rows` [1 + keys, C]: the values as drawn, and then those at each key."""
+    if not keys:
+        return np.repeat(rows, len(ticks), axis=0)
+    move, progress = _progress([key.frame for key in keys], [key.ease for key in keys], ticks)
+    return rows[move] + progress[:, None] * (rows[move + 1] - rows[move])
+
+
 def interpolate_limb(keys: Sequence[LimbKey], ticks: Floats) -> Floats:
     """[F, 2]: angle and reach."""
-    poses = np.array([(0, 1), *((key.angle, key.reach) for key in keys)], dtype=float)
-    if not keys:
-        return np.repeat(poses, len(ticks), axis=0)
-    move, progress = _progress([key.frame for key in keys], [key.ease for key in keys], ticks)
-    return poses[move] + progress[:, None] * (poses[move + 1] - poses[move])
+    rows = np.array([(0, 1), *((key.angle, key.reach) for key in keys)], dtype=float)
+    return interpolate(keys, rows, ticks)
 
 
 def _progress(frames: list[int], eases: Sequence[Ease], ticks: Floats) -> tuple[Ints, Floats]:

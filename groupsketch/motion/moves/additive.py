@@ -10,7 +10,9 @@ from groupsketch.core.geometry import Floats, affine, linear_map
 from groupsketch.core.groups import Group
 from groupsketch.core.skeleton import Limb, LimbKind
 from groupsketch.motion.clock import Clock
+from groupsketch.rig.bones import Bones
 from groupsketch.rig.plane import Complexes
+from groupsketch.rig.pose import Pose
 from groupsketch.rig.rest_geometry import RestGeometry
 
 # From points of the drawing [N] to their offsets at each frame [F, N].
@@ -31,6 +33,8 @@ class KeyedMotion:
     pivot: Floats  # [2] in the drawing
     path: Floats  # [F, 2] the pivot on the stage
     linear: Floats  # [F, 2, 2] from the drawing to the stage
+    bones: Bones
+    pose: Pose  # what the keys of its limbs say
 
     def limbs(self, *kinds: LimbKind) -> list[Limb]:
         return [limb for limb in self.group.limbs if limb.kind in kinds]
@@ -66,20 +70,27 @@ class AdditiveLayer:
     spin: Floats  # [F] degrees about the pivot
     shape: Floats  # [F, 3, 3] in the drawing, before the keyed pose
     lift: Floats  # [F, 3, 3] on the stage about the pivot's place, after the keyed pose
-    swings: dict[str, Floats] = field(default_factory=dict)  # [F, 3] radians at a limb's joints
-    shrinks: dict[str, Floats] = field(default_factory=dict)  # [F] the share of length it loses
+    bones: Bones
+    pose: Pose  # the keys of the skeleton and its limbs are added to this
+    mirror: Floats  # [F] from 1 to -1 as it turns round about its pivot, with all that rides it
     warps: list[Warp] = field(default_factory=list)
+    swings: dict[str, Floats] = field(default_factory=dict)
 
     @classmethod
-    def none(cls, clock: Clock) -> "AdditiveLayer":
-        identity = np.tile(np.eye(3), (len(clock.ticks), 1, 1))
-        return cls(np.zeros(len(clock.ticks)), identity, identity)
+    def none(cls, clock: Clock, bones: Bones) -> "AdditiveLayer":
+        ticks = len(clock.ticks)
+        identity = np.tile(np.eye(3), (ticks, 1, 1))
+        pose = Pose.rest(bones, ticks)
+        return cls(np.zeros(ticks), identity, identity, bones, pose, np.ones(ticks))
 
     def swing(self, limb: Limb, angles: Floats) -> None:
+        """Turn the limb's first joints by [F, 3] radians."""
         self.swings[limb.id] = self.swings.get(limb.id, 0) + angles
+        own = self.pose.angles[:, self.bones.chains[limb.id].bones][:, :3]
+        own += angles[:, : own.shape[1]]
 
     def shrink(self, limb: Limb, share: Floats) -> None:
-        self.shrinks[limb.id] = self.shrinks.get(limb.id, 0) + share
+        self.pose.stretch[:, self.bones.chains[limb.id].bones] -= share[:, None]
 
     def reshape(self, linear: Floats, about: Floats) -> None:
         self.shape = affine(linear, about, about) @ self.shape
