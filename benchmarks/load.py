@@ -14,6 +14,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import Any
 
 import httpx
@@ -23,7 +24,7 @@ from PIL import Image
 from benchmarks.serving import endless_refinement, running_copy
 from benchmarks.timing import print_table
 from groupsketch.core.project_file import project_to_data, project_to_json
-from groupsketch.ui.editor.calls import EditorServer
+from groupsketch.ui.editor.calls import answer
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.opening import open_input
 from groupsketch.workflow.remote import refine_remotely
@@ -39,7 +40,6 @@ class Visitor:
 
     number: int
     http: httpx.Client
-    editor_id: int
     edit_seconds: list[float] = field(default_factory=list)
     export_seconds: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -76,14 +76,12 @@ class Visitor:
         outline = self.project.model_dump(mode="json", exclude={"shapes", "refinement"})
         whole = {"shapes": {"text": self._shapes}}
         bulk = {"shapes": {"token": self._token}} if self._token else whole
-        call = {
-            "data": {"name": "bake", "request": {"project": outline, "bulk": bulk}},
-            "fn_name": "editor_call",
-            "component_id": self.editor_id,
-            "session_hash": "editor",
-        }
+        call = {"project": outline, "bulk": bulk}
         started = time.monotonic()
-        reply = self.http.post("gradio_api/component_server", json=call).raise_for_status()
+        reply = self.http.post("editor/bake", json=call)
+        if reply.status_code == HTTPStatus.GONE:
+            reply = self.http.post("editor/bake", json=call | {"bulk": whole})
+        reply.raise_for_status()
         self.edit_seconds.append(time.monotonic() - started)
         header, digest = _parts(reply.content)
         self._token = header["tokens"]["shapes"]
@@ -102,9 +100,8 @@ class Visitor:
 
     def mixed_results(self) -> int:
         """Every preview is baked again here, once the load is over, and compared."""
-        alone = EditorServer()
         return self.mixed_exports + sum(
-            _parts(bytes(alone.answer({"name": "bake", "request": request}).body))[1] != digest
+            _parts(answer(False, "bake", json.dumps(request).encode(), b""))[1] != digest
             for request, digest in self.bakes
         )
 

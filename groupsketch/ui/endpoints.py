@@ -19,16 +19,17 @@ from groupsketch.ui.streaming import latest_of
 from groupsketch.workflow.exporting import ExportOptions
 from groupsketch.workflow.opening import open_input
 from groupsketch.workflow.planning import ProviderSettings, make_provider, plan
+from groupsketch.workflow.pools import IMPORTS
 from groupsketch.workflow.refining import RefineOptions
 from groupsketch.workflow.remote import progress_to_data
 
 
-def add_endpoints(access: LlmAccess, refiner: Refiner) -> None:
+def add_endpoints(access: LlmAccess, refiner: Refiner, public: bool) -> None:
     @gr.api(api_name="open", concurrency_limit=2)
     def open_file(file: FileData) -> dict:
         """Read a drawing, a photo, a project file or a zipped scene folder."""
         with _refusals():
-            imported = open_input(_upload(file))
+            imported = IMPORTS.run(open_input, _upload(file))
             return {"project": project_to_json(imported.project), "notes": list(imported.notes)}
 
     @gr.api(api_name="plan", concurrency_limit=8)
@@ -75,17 +76,21 @@ def add_endpoints(access: LlmAccess, refiner: Refiner) -> None:
 
     gr.api(refine_project, api_name="refine", concurrency_limit=CONCURRENCY)
 
-    @gr.api(api_name="export", concurrency_limit=downloads.CONCURRENCY)
-    def export_project(project: str, format: str = "mp4", options: dict | None = None) -> FileData:
-        """Write a project out. The options are size, fps, loop, background and frame."""
+    async def export_project(  # type: ignore[misc]
+        project: str, format: str = "mp4", options: dict | None = None
+    ) -> FileData | None:
+        """Write a project out. The events are empty until the last, which holds the file."""
         with _refusals():
             _require_text(project=project, format=format)
             try:
                 chosen = ExportOptions(format=format, **options or {})
             except TypeError:
                 raise InputError("The options are size, fps, loop, background and frame.") from None
-            path = downloads.exported_file(project_from_json(project), chosen)
-            return FileData(path=str(path), orig_name=path.name)
+            # Only a call that yields can be cancelled, or stopped when its caller leaves.
+            async for path in latest_of(downloads.exporting(project, chosen, public)):
+                yield path and FileData(path=str(path), orig_name=path.name)
+
+    gr.api(export_project, api_name="export", concurrency_limit=downloads.CONCURRENCY)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """What a request must pass before Gradio sees it."""
 
-import asyncio
 import json
 import re
 from typing import Any
@@ -18,15 +17,12 @@ from groupsketch.ui.deployment import LOOPBACK
 # Room for the largest file and its envelope.
 MAX_REQUEST_BYTES = MAX_FILE_BYTES + 1_000_000
 MAX_HELD_BYTES = 8 * MAX_REQUEST_BYTES
-# Calls to components skip Gradio's queue, so they get one of their own.
-MAX_RUNNING_CALLS = 4
-MAX_WAITING_CALLS = 200
 
 # Among the routes left out, some save a session's fields (keys too) to disk, fetch a URL, run
 # ffmpeg on an upload, or call a function past the queue.
 _API_ROUTE = re.compile(r".*?/gradio_api/(.*)", re.DOTALL)
 _USED = re.compile(
-    r"(app_id|cancel|component_server|info|openapi\.json|queue/(join|data)|reset|startup-events"
+    r"(app_id|cancel|info|openapi\.json|queue/(join|data)|reset|startup-events"
     r"|upload|upload_progress)/?|(call|heartbeat)/.+|file=(?!https?:).+",
     re.IGNORECASE,
 )
@@ -40,8 +36,6 @@ class Gate:
         self._app = app
         self._public = public
         self._held_bytes = 0
-        self._calls = 0
-        self._turns = asyncio.Semaphore(MAX_RUNNING_CALLS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -91,25 +85,7 @@ class Gate:
 
         if route.startswith(("queue/", "call/")):
             _refuse_linked_files(body)
-        if not route.startswith("component_server"):
-            await self._app(request.scope, replay, send)
-            return
-        if self._calls >= MAX_RUNNING_CALLS + MAX_WAITING_CALLS:
-            raise HTTPException(503, _BUSY)
-        self._calls += 1
-        # A reply is sent after the turn ends, or a slow reader would hold everyone up.
-        reply: list[Message] = []
-
-        async def keep(message: Message) -> None:
-            reply.append(message)
-
-        try:
-            async with self._turns:
-                await self._app(request.scope, replay, keep)
-            for message in reply:
-                await send(message)
-        finally:
-            self._calls -= 1
+        await self._app(request.scope, replay, send)
 
 
 def _uncached(send: Send) -> Send:

@@ -1,5 +1,6 @@
 """Serving the page, with everything off that Gradio would otherwise record or reach out to."""
 
+import json
 import signal
 import threading
 
@@ -9,14 +10,16 @@ from starlette.middleware import Middleware
 from groupsketch.core.errors import UnavailableError
 from groupsketch.core.limits import MAX_FILE_BYTES
 from groupsketch.ui.deployment import Deployment
-from groupsketch.ui.downloads import exported_file
+from groupsketch.ui.downloads import exporting
 from groupsketch.ui.editor.component import WEB
+from groupsketch.ui.editor.routes import answering, editor_route
 from groupsketch.ui.gate import Gate
 from groupsketch.ui.page import build_page
+from groupsketch.ui.scratch import scratch_root
 from groupsketch.ui.theme import theme
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.exporting import ExportOptions
-from groupsketch.workflow.opening import open_input
+from groupsketch.workflow.pools import result_of
 
 # Gradio keeps each session's last outputs, a whole project among them. The page needs none of them.
 _SESSIONS_KEPT = 48
@@ -27,6 +30,9 @@ def launch(host: str | None = None, port: int | None = None, block: bool = True)
 
 
 def serve(deployment: Deployment, port: int | None = None, block: bool = True) -> gr.Blocks:
+    scratch_root()
+    if block:
+        threading.Thread(target=_warm_up, daemon=True).start()
     page = build_page(deployment)
     try:
         page.launch(
@@ -38,7 +44,10 @@ def serve(deployment: Deployment, port: int | None = None, block: bool = True) -
             head=_stylesheets(),
             favicon_path=WEB / "page" / "logo.svg",
             footer_links=[],
-            app_kwargs={"middleware": [Middleware(Gate, public=deployment.public)]},
+            app_kwargs={
+                "middleware": [Middleware(Gate, public=deployment.public)],
+                "routes": [editor_route()],
+            },
             max_file_size=MAX_FILE_BYTES,
             state_session_capacity=_SESSIONS_KEPT,
             share=False,
@@ -55,18 +64,15 @@ def serve(deployment: Deployment, port: int | None = None, block: bool = True) -
         print(f"GroupSketch is running at {page.local_url}", flush=True)
         # As with Ctrl+C, so that visitors' files are removed on the way out.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        threading.Thread(target=_warm_up, daemon=True).start()
         page.block_thread()
     return page
 
 
 def _warm_up() -> None:
     """A first bake and a first export import large libraries. No visitor need wait for that."""
-    from groupsketch.motion.bake import bake
-
-    example = open_input(examples()[0].project_path).project
-    bake(example)
-    exported_file(example, ExportOptions(format="mp4", size=16, fps=1))
+    example = examples()[0].project_path.read_text(encoding="utf-8")
+    result_of(answering("bake", json.dumps({"project": json.loads(example), "bulk": {}}).encode()))
+    result_of(exporting(example, ExportOptions(format="mp4", size=16, fps=1), public=False))
 
 
 def _stylesheets() -> str:

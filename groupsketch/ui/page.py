@@ -51,7 +51,7 @@ def build_page(deployment: Deployment | None = None) -> gr.Blocks:
                     share_panel(deployment)
             Editor()
         prompt.keep_in_step()
-        add_endpoints(access, refiner)
+        add_endpoints(access, refiner, deployment.public)
     return page.queue(max_size=MAX_QUEUED, api_open=False)
 
 

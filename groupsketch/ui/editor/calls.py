@@ -1,36 +1,39 @@
-"""The one server function of the editor. Anyone can call it, and it skips Gradio's queue.
+"""The answers to the editor's calls. They are worked out in a worker: see `routes`."""
 
-`ui.gate` bounds the size and the number of these calls. Their memory is bounded here.
-"""
-
+import hashlib
 import json
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from http import HTTPStatus
 from typing import Annotated, Any, Literal
 
+from cachetools import LRUCache
 from pydantic import Field
-from starlette.responses import JSONResponse, Response
 
-from groupsketch.core.errors import GroupSketchError, InputError, UnavailableError
-from groupsketch.core.limits import MAX_BAKED_POINTS, MAX_FILE_BYTES
+from groupsketch.core.errors import GroupSketchError, InputError
+from groupsketch.core.limits import MAX_FILE_BYTES
 from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_from_data
 from groupsketch.core.values import Name, Value
 from groupsketch.ui.editor.preview import encode_preview
-from groupsketch.ui.editor.shelf import Shelf
+from groupsketch.ui.editor.starting import ReadExample, ReadLink
 from groupsketch.workflow.editing import REQUESTS
+from groupsketch.workflow.pools import TooCostlyError
 
-# Characters of JSON. As Python objects, shapes take about ten times as much.
-SHELF_CAPACITY = 24_000_000
-# So that a flood of tiny entries fills the shelf too.
-_LEAST_SIZE = 2_000
+CALLS: dict[str, Any] = REQUESTS | {"example": ReadExample, "link": ReadLink}
+
+# In characters of JSON. As Python objects, shapes take about ten times as much.
+_CACHE_CHARACTERS = 16_000_000
+# So that a flood of tiny entries fills the cache too.
+_LEAST_CHARACTERS = 2_000
+# About half a second's work.
+_QUICK_BYTES = 4_000_000
+_QUICK_POINTS = 6_000_000
+
+# The bulky fields of projects, with their sizes, so that an edit need not send and check them
+# again. The browser has them all, and sends again what is gone.
+_bulk: LRUCache[str, tuple[object, int]] = LRUCache(_CACHE_CHARACTERS, lambda entry: entry[1])
 
 
-class _Call(Value):
-    name: Name
-    request: dict[str, Any]
+class ForgottenError(GroupSketchError):
+    """A token names a field that this worker does not hold."""
 
 
 class _Bulk(Value):
@@ -46,66 +49,55 @@ class _Bake(Value):
     held: frozenset[Name] = frozenset()
 
 
-class _ForgottenError(GroupSketchError):
-    pass
+def answer(quick: bool, name: str, body: bytes, salt: bytes) -> bytes:
+    """A token is a digest with `salt`, so a visitor can name only what they have sent."""
+    if quick and len(body) > _QUICK_BYTES:
+        raise TooCostlyError
+    if name == "bake":
+        bake = _Bake.checked(_parsed(body), "Invalid bake")
+        tokens = {field: _token(field, bulk, salt) for field, bulk in bake.bulk.items()}
+        project = _whole_project(bake, tokens)
+        _check_lane(quick, project)
+        return encode_preview(project, bake.held, tokens)
+    if name not in CALLS:
+        raise InputError(f"The editor has no call {name[:40]!r}.")
+    request = CALLS[name].checked(_parsed(body), "Invalid edit")
+    if hasattr(request, "project"):
+        _check_lane(quick, request.project)
+    result = request.answer()
+    return result if isinstance(result, bytes) else json.dumps(result).encode()
 
 
-class EditorServer:
-    def __init__(self, shelf_capacity: int = SHELF_CAPACITY) -> None:
-        self._shelf = Shelf(shelf_capacity)
-        self._baking = 0
-        self._lock = threading.Lock()
+def _check_lane(quick: bool, project: Project) -> None:
+    if quick and project.frames * project.point_count > _QUICK_POINTS:
+        raise TooCostlyError
 
-    def answer(self, data: Any) -> Response:
-        try:
-            call = _Call.checked(data, "Invalid call")
-            if call.name == "bake":
-                preview = self._bake(_Bake.checked(call.request, "Invalid bake"))
-                return Response(preview, media_type="application/octet-stream")
-            if call.name not in REQUESTS:
-                raise InputError(f"The editor has no call {call.name!r}.")
-            return JSONResponse(REQUESTS[call.name].checked(call.request, "Invalid edit").answer())
-        except _ForgottenError as error:
-            return JSONResponse({"detail": str(error)}, HTTPStatus.GONE)
-        except UnavailableError as error:
-            return JSONResponse({"detail": str(error)}, HTTPStatus.SERVICE_UNAVAILABLE)
-        except GroupSketchError as error:
-            return JSONResponse({"detail": str(error)}, HTTPStatus.BAD_REQUEST)
 
-    def _bake(self, bake: _Bake) -> bytes:
-        tokens: dict[str, str] = {
-            field: self._shelf.token(field + bulk.text) if bulk.text else bulk.token
-            for field, bulk in bake.bulk.items()
-        }
-        fields = {field: self._read(bulk, tokens[field]) for field, bulk in bake.bulk.items()}
-        project = project_from_data(bake.project | fields)
-        for field, bulk in bake.bulk.items():
-            if bulk.text:
-                size = max(len(bulk.text), _LEAST_SIZE)
-                self._shelf.put(tokens[field], getattr(project, field), size)
-        with self._room_for(project):
-            return encode_preview(project, bake.held, tokens)
+def _token(field: str, bulk: _Bulk, salt: bytes) -> str:
+    if not bulk.text:
+        return bulk.token
+    return hashlib.sha256(salt + (field + bulk.text).encode(errors="surrogatepass")).hexdigest()
 
-    def _read(self, bulk: _Bulk, token: str) -> object:
-        if (known := self._shelf.get(token)) is not None:
-            return known
-        if not bulk.text:
-            raise _ForgottenError("The server no longer has this drawing. Send it again.")
-        try:
-            return json.loads(bulk.text)
-        except (ValueError, RecursionError):
-            raise InputError("The drawing is damaged: it is not JSON.") from None
 
-    @contextmanager
-    def _room_for(self, project: Project) -> Iterator[None]:
-        """All the bakes under way hold no more points than the largest project does alone."""
-        points = project.frames * project.point_count
-        with self._lock:
-            if self._baking + points > MAX_BAKED_POINTS:
-                raise UnavailableError("The server is busy with other large drawings.")
-            self._baking += points
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._baking -= points
+def _whole_project(bake: _Bake, tokens: dict[Any, str]) -> Project:
+    fields = {field: _read(bulk, tokens[field]) for field, bulk in bake.bulk.items()}
+    project = project_from_data(bake.project | fields)
+    for field, bulk in bake.bulk.items():
+        if 0 < len(bulk.text) <= _CACHE_CHARACTERS:
+            _bulk[tokens[field]] = getattr(project, field), max(len(bulk.text), _LEAST_CHARACTERS)
+    return project
+
+
+def _read(bulk: _Bulk, token: str) -> object:
+    if token in _bulk:
+        return _bulk[token][0]
+    if not bulk.text:
+        raise ForgottenError("The server no longer has this drawing. Send it again.")
+    return _parsed(bulk.text)
+
+
+def _parsed(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError("The drawing is damaged: it is not JSON.") from None

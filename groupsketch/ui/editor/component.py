@@ -6,9 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 import gradio as gr
-from starlette.responses import Response
 
-from groupsketch.ui.editor.calls import EditorServer
 from groupsketch.ui.editor.schema import browser_schema
 
 WEB = Path(__file__).resolve().parent.parent / "web"
@@ -28,18 +26,12 @@ def web_url(name: str) -> str:
 def Editor(**options: Any) -> gr.HTML:
     """Not a subclass, because Gradio would write a stub file into the package at each import."""
     gr.set_static_paths([WEB])
-    server = EditorServer()
-
-    def editor_call(data: Any) -> Response:
-        return server.answer(data)
-
     return gr.HTML(
         elem_id="editor",
         html_template="",
         apply_default_css=False,
         head=_HOST_STYLE,
         js_on_load=_loader(),
-        server_functions=[editor_call],
         **options,
     )
 

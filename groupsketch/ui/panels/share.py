@@ -1,6 +1,7 @@
 """Step 5: a file in any format, or a link that holds the whole project."""
 
 from collections.abc import Generator
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -8,11 +9,12 @@ import gradio as gr
 from groupsketch.core.errors import LimitError
 from groupsketch.core.link import project_to_fragment
 from groupsketch.ui.deployment import Deployment
-from groupsketch.ui.downloads import CONCURRENCY, exported_file, exporting
+from groupsketch.ui.downloads import CONCURRENCY, exporting
 from groupsketch.ui.panels.heading import heading
 from groupsketch.ui.scripts import download_offer, show_by_choice
 from groupsketch.ui.status import Call, Report, Status
 from groupsketch.workflow.exporting import FORMATS, ExportOptions
+from groupsketch.workflow.pools import result_of
 
 _SIZES = (256, 480, 720, 1080, 1440, 2160)
 _RATES = (8, 12, 15, 24, 25, 30, 50, 60)
@@ -46,7 +48,9 @@ def share_panel(deployment: Deployment) -> None:
         try:
             fragment = project_to_fragment(call.project)
         except LimitError:
-            page = exported_file(call.project, ExportOptions(format="html"))
+            page = result_of(
+                exporting(call.project_json, ExportOptions(format="html"), deployment.public)
+            )
             message = "This is too large for a link. Send this page instead: it plays anywhere."
             return Report(message, offers=[download_offer(page)])
         offer = {
@@ -59,7 +63,13 @@ def share_panel(deployment: Deployment) -> None:
 
     running: dict[str, Any] = {"stop": cancel, "stopped": "Cancelled.", "at_once": CONCURRENCY}
     fields = [kind, size, fps, loop, background]
-    status.run(_export, [export.click], fields, starting="Exporting…", **running)
+    status.run(
+        partial(_export, public=deployment.public),
+        [export.click],
+        fields,
+        starting="Exporting…",
+        **running,
+    )
     status.run(make_link, [link.click], starting="Packing the link…", **running)
 
 
@@ -68,7 +78,7 @@ def _menu(label: str, choices: dict[str, object], value: str | int) -> gr.Dropdo
 
 
 def _export(
-    call: Call, kind: str, size: int, fps: int, loop: bool, background: str
+    call: Call, kind: str, size: int, fps: int, loop: bool, background: str, public: bool
 ) -> Generator[Report, None, None]:
     still = FORMATS[kind].still
     options = ExportOptions(
@@ -80,7 +90,7 @@ def _export(
         frame=call.frame if still else None,
     )
     message = f"Frame {call.frame}, as on the stage." if still else ""
-    for file in exporting(call.project, options):
+    for file in exporting(call.project_json, options, public):
         yield (
             Report(message, offers=[download_offer(file)])
             if file

@@ -2,31 +2,30 @@
 
 import shutil
 from collections.abc import Generator
-from contextlib import closing
+from dataclasses import replace
 
 from groupsketch.core.project import Project
 from groupsketch.ui.deployment import Deployment
-from groupsketch.ui.worker import Worker
-from groupsketch.workflow.refining import Progress, RefineOptions, has_gpu, preload, refine
-from groupsketch.workflow.remote import refine_remotely
+from groupsketch.workflow.pools import result_of
+from groupsketch.workflow.refining import Progress, RefineOptions, has_gpu, preload
+from groupsketch.workflow.runner import Runner
 
 # Strangers take turns, so no run may hold the machine for longer.
 PUBLIC_SECONDS = 180
 # Gradio's queue lets this many in. All but one wait for the worker, unless they run elsewhere.
 CONCURRENCY = 8
-# A run that is not at its next yield by then is downloading or stuck.
-_STOP_SECONDS = 15
 
 
 class Refiner:
     def __init__(self, deployment: Deployment) -> None:
         self._deployment = deployment
-        self._worker = Worker("refinement", _STOP_SECONDS)
         self._has_gpu: bool | None = None
+        self.runner = Runner(in_workers=True, text_remote=deployment.remote)
         if deployment.zero_gpu:
             # `spaces` must come before anything starts CUDA, and the models before the launch.
-            from groupsketch.ui.refining.zero_gpu import fitted_to_one_call
+            from groupsketch.ui.refining.zero_gpu import fitted_to_one_call, refine_on_zero_gpu
 
+            self.runner = replace(self.runner, gpu_call=refine_on_zero_gpu)
             preload(fitted_to_one_call(RefineOptions(model=deployment.model)))
 
     @property
@@ -43,28 +42,16 @@ class Refiner:
         if self._is_told_how:
             return True
         if self._has_gpu is None:
-            self._has_gpu = any(list(self._worker.stream(has_gpu)))
+            self._has_gpu = result_of(self.runner.with_models(has_gpu))
         return self._has_gpu
 
     def refine(
         self, project: Project, options: RefineOptions, address: str = ""
     ) -> Generator[Progress, None, None]:
         options = self._permitted(options, address)
-        by_text = options.clip is None
-        if address := address or (by_text and self._deployment.remote) or "":
-            yield from refine_remotely(project, options, address)
-            return
-        if by_text:
+        if options.clip is None and not self.runner.remote_for(options, address):
             options = options.changed(model=options.model or self._deployment.model)
-        if by_text and self._deployment.zero_gpu:
-            from groupsketch.ui.refining.zero_gpu import refine_on_zero_gpu
-
-            yield from refine_on_zero_gpu(project, options)
-            return
-        report = Progress(project, "Waiting to start")
-        with closing(self._worker.stream(refine, project, options)) as reports:
-            for news in reports:
-                yield (report := news or report)
+        yield from self.runner.refine(project, options, address)
 
     def _permitted(self, options: RefineOptions, address: str) -> RefineOptions:
         chosen = options.model_dump(exclude_defaults=True)

@@ -2,6 +2,7 @@ import gradio as gr
 import pytest
 
 from groupsketch.ui.editor.component import Editor
+from groupsketch.ui.editor.routes import editor_route
 from groupsketch.ui.theme import theme
 from tests.ui.conftest import lasting_page
 from tests.ui.editor.driver import Driver
@@ -13,7 +14,12 @@ WINDOW = {"width": 1100, "height": 760}
 def editor_url(serve):
     with gr.Blocks(analytics_enabled=False, fill_width=True) as page:
         Editor()
-    return serve(page, theme=theme(), head="<style>#editor { height: 700px; }</style>")
+    return serve(
+        page,
+        app_kwargs={"routes": [editor_route()]},
+        theme=theme(),
+        head="<style>#editor { height: 700px; }</style>",
+    )
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from PIL import Image
 
 from groupsketch.core.project_file import project_from_data, project_to_data
 
-BAKE_ROUTE = "**/component_server"
+BAKE_ROUTE = "**/editor/bake"
 
 
 class Driver:

@@ -5,6 +5,7 @@ import os
 import time
 
 from groupsketch.core.errors import InputError
+from groupsketch.workflow.pools import TooCostlyError
 
 
 def chatty(count):
@@ -25,6 +26,12 @@ def endless(closed_marker):
 def stuck():
     yield "started"
     time.sleep(600)
+
+
+def sized(quick, costly):
+    if quick and costly:
+        raise TooCostlyError
+    return stuck() if costly else os.getpid()
 
 
 def refused():

@@ -5,15 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from groupsketch.core.errors import InputError, UnavailableError
+from groupsketch.core.errors import InputError, LimitError, UnavailableError
 from groupsketch.ui.streaming import latest_of
-from groupsketch.ui.worker import Worker
+from groupsketch.workflow.pools import Lanes, Pool, result_of
+from groupsketch.workflow.worker import Limits, Worker
 from tests.ui.page import jobs
 
 
 @pytest.fixture(scope="module")
 def worker():
-    worker = Worker("job", stop_seconds=60)
+    worker = Pool(1, Worker("job", stop_seconds=60))
     yield worker
     worker.close()
 
@@ -48,12 +49,11 @@ def test_closing_a_stream_stops_its_job_and_nothing_of_it_reaches_the_next(worke
 
 
 def test_a_job_that_will_not_stop_loses_its_process():
-    worker = Worker("job", stop_seconds=0)
+    worker = Pool(1, Worker("job", stop_seconds=0))
     before, stream = process_id(worker), worker.stream(jobs.stuck)
     assert next(news(stream)) == "started"
     stream.close()
     assert process_id(worker) != before
-    assert worker.jobs == 0
     worker.close()
 
 
@@ -67,6 +67,24 @@ def test_a_failure_comes_after_the_results_and_the_worker_goes_on(worker, job, e
     with pytest.raises(error, match=words):
         next(stream)
     assert list(news(worker.stream(jobs.chatty, 1))) == [0]
+
+
+@pytest.mark.parametrize(
+    ("limits", "words"), [(Limits(seconds=0.1), "seconds"), (Limits(memory_bytes=1), "memory")]
+)
+def test_a_job_past_its_limits_is_ended_and_the_worker_goes_on(worker, limits, words):
+    with pytest.raises(LimitError, match=words):
+        list(worker.stream(jobs.stuck, limits=limits))
+    assert worker.run(jobs.chatty, 2) == 1
+
+
+def test_a_small_job_does_not_wait_for_a_costly_one(worker):
+    slow = Pool(1, Worker("job", stop_seconds=0))
+    lanes = Lanes(worker, slow)
+    costly = lanes.stream(jobs.sized, True)
+    assert next(news(costly)) == "started"
+    assert result_of(lanes.stream(jobs.sized, False)) == process_id(worker)
+    costly.close()
 
 
 def test_a_slow_reader_skips_to_the_last_item_and_then_gets_the_error():

@@ -1,12 +1,8 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
-import gradio as gr
 import httpx
 import pytest
-from starlette.middleware import Middleware
 
 from groupsketch.ui import gate
+from groupsketch.ui.editor import routes
 
 
 @pytest.fixture
@@ -24,6 +20,7 @@ def bystander(stand_in):
         ("POST", "run/export"),
         ("POST", "api/export"),
         ("POST", "process_recording"),
+        ("POST", "component_server"),
     ],
 )
 def test_routes_that_save_sessions_or_skip_the_queue_are_gone(public, method, route):
@@ -49,10 +46,10 @@ def test_files_outside_the_app_are_not_served(public, tmp_path):
     assert httpx.get(f"{public}gradio_api/file={tmp_path}/private.txt").status_code == 403
 
 
-@pytest.mark.parametrize("route", ["upload", "component_server", "queue/join"])
+@pytest.mark.parametrize("route", ["gradio_api/upload", "editor/bake", "gradio_api/queue/join"])
 def test_an_oversized_request_is_refused_even_with_no_stated_length(public, monkeypatch, route):
     monkeypatch.setattr(gate, "MAX_REQUEST_BYTES", 1000)
-    reply = httpx.post(f"{public}gradio_api/{route}", content=iter([bytes(600)] * 2))
+    reply = httpx.post(f"{public}{route}", content=iter([bytes(600)] * 2))
     assert reply.status_code == 413
 
 
@@ -69,30 +66,8 @@ def test_nothing_is_recorded(public):
     assert config["run_history"] is False
 
 
-def test_calls_that_skip_the_queue_wait_their_turn_or_are_turned_away(serve, monkeypatch):
-    monkeypatch.setattr(gate, "MAX_RUNNING_CALLS", 2)
-    monkeypatch.setattr(gate, "MAX_WAITING_CALLS", 1)
-    entered, release = threading.Semaphore(0), threading.Event()
-
-    def hold(_):
-        entered.release()
-        return release.wait(60)
-
-    with gr.Blocks(analytics_enabled=False) as blocks:
-        component = gr.HTML(server_functions=[hold])
-    address = serve(blocks, app_kwargs={"middleware": [Middleware(gate.Gate, public=True)]})
-    call = {"data": 1, "component_id": component._id, "session_hash": "x", "fn_name": "hold"}
-    refused = threading.Event()
-
-    def post(_):
-        reply = httpx.post(f"{address}gradio_api/component_server", json=call, timeout=60)
-        if reply.status_code == 503:
-            refused.set()
-        return reply.status_code
-
-    with ThreadPoolExecutor(4) as pool:
-        statuses = pool.map(post, range(4))
-        assert refused.wait(60)
-        assert [entered.acquire(timeout=wait) for wait in (60, 60, 0.2)] == [True, True, False]
-        release.set()
-        assert sorted(statuses) == [200, 200, 200, 503]
+def test_calls_that_skip_the_queue_are_turned_away_when_too_many_wait(public, monkeypatch):
+    call = {"url": f"{public}editor/example", "json": {"name": "fetch"}, "timeout": 60}
+    assert httpx.post(**call).json()["title"] == "Fetch"
+    monkeypatch.setattr(routes, "MAX_CALLS", 0)
+    assert httpx.post(**call).status_code == 429

@@ -1,37 +1,21 @@
 /** The examples, and what the page shows first. */
 
 import { editorReady } from "../editor/ready.js";
+import { call, CallError, readJson } from "../editor/server/client.js";
 import { make, served } from "./elements.js";
 import { open, statusNamed } from "./status.js";
 
 /** @typedef {{name: string, title: string, url: string}} Card */
-/**
- * A call that fails gives undefined.
- * @typedef {object} Server
- * @property {(name: string) => Promise<string | undefined>} read_example
- * @property {(fragment: string) => Promise<{project?: string, error?: string} | undefined>} read_link
- */
 
-const NO_ANSWER = "The server did not answer. Try again in a moment.";
 const editor = await editorReady;
 const status = statusNamed("draw");
 
-/** @param {import("./types.js").Widget<{cards: Card[]}, Server>} widget */
-export async function mount({ element, props, server }) {
-  /** @param {string} name */
-  async function example(name) {
-    const text = await server.read_example(name);
-    if (!text) complain(NO_ANSWER);
-    return text && JSON.parse(text);
-  }
+/** @param {string} name */
+const example = (name) => fetched("example", { name });
+const linked = () => (location.hash ? fetched("link", { fragment: location.hash }) : undefined);
 
-  async function linked() {
-    if (!location.hash) return undefined;
-    const { project, error } = (await server.read_link(location.hash)) ?? { error: NO_ANSWER };
-    if (error) complain(error);
-    return project && JSON.parse(project);
-  }
-
+/** @param {import("./types.js").Widget<{cards: Card[]}>} widget */
+export async function mount({ element, props }) {
   const cards = props.cards.map(({ name, title, url }) => {
     const picture = make("img", { src: served(url), alt: "" });
     const card = make("button", { className: "card" }, picture, make("span", {}, title));
@@ -56,8 +40,14 @@ export async function mount({ element, props, server }) {
   });
 }
 
-/** @param {string} message */
-function complain(message) {
-  status.show({ message, failed: true });
-  editor.notify(message);
+/** @param {string} name @param {object} request @returns {Promise<GS.Project | undefined>} */
+async function fetched(name, request) {
+  try {
+    return readJson(await call(name, request)) ?? undefined;
+  } catch (error) {
+    if (!(error instanceof CallError)) throw error;
+    status.show({ message: error.message, failed: true });
+    editor.notify(error.message);
+    return undefined;
+  }
 }

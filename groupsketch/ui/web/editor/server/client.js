@@ -1,4 +1,4 @@
-/** Calls to `ui/editor/calls.py`. Gradio's own `server` object would read every reply as JSON. */
+/** Calls to `ui/editor/routes.py`. */
 
 const PATIENCE_MS = 120_000;
 
@@ -15,28 +15,26 @@ export class CallError extends Error {
   }
 }
 
-/** @param {string} name @param {object} request @returns {Promise<ArrayBuffer>} */
-export async function call(name, request) {
-  const { root, components } = window.gradio_config;
-  const body = JSON.stringify({
-    data: { name, request },
-    fn_name: "editor_call",
-    component_id: components.find(({ props }) => props.elem_id === "editor")?.id,
-    // The calls keep nothing in a session, so they need not make Gradio hold one each.
-    session_hash: "editor",
-  });
+/**
+ * Aborting `signal` stops the work on the server, and rejects with the signal's reason.
+ * @param {string} name @param {object} request @param {AbortSignal} [signal]
+ * @returns {Promise<ArrayBuffer>}
+ */
+export async function call(name, request, signal) {
+  const patience = AbortSignal.timeout(PATIENCE_MS);
   let reply;
   try {
-    reply = await fetch(`${root.replace(/\/$/, "")}/gradio_api/component_server`, {
+    reply = await fetch(`${window.gradio_config.root.replace(/\/$/, "")}/editor/${name}`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body,
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      body: JSON.stringify(request),
+      signal: signal ? AbortSignal.any([signal, patience]) : patience,
     });
     // A host that is restarting the server may answer with a page of its own.
     if (reply.headers.get("Content-Type")?.includes("html")) throw new TypeError("Not our reply");
     if (reply.ok) return await reply.arrayBuffer();
   } catch {
+    signal?.throwIfAborted();
     throw new CallError("The server cannot be reached.", 0);
   }
   const { detail } = await reply.json().catch(() => ({}));

@@ -4,6 +4,7 @@ Both ends are here. They exchange pickles over the child's standard streams: mul
 import the parent's main module, and Gradio with it, into the child.
 """
 
+import math
 import os
 import pickle
 import subprocess
@@ -13,69 +14,82 @@ import time
 import traceback
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
 import psutil
 
-from groupsketch.core.errors import GroupSketchError, UnavailableError
+from groupsketch.core.errors import GroupSketchError, LimitError, UnavailableError
 
-_REPEAT_SECONDS = 1
-_NICENESS = 10
+# How often a quiet job gives its caller the chance to leave.
+TICK_SECONDS = 0.5
 _MOST_THREADS = 8
 
 
+@dataclass(frozen=True)
+class Limits:
+    """A job that passes either loses its process. Time spent waiting for a turn is free."""
+
+    seconds: float = math.inf
+    memory_bytes: float = math.inf
+
+
+UNLIMITED = Limits()
+
+
+@dataclass(eq=False)
 class Worker:
     """Runs one job at a time. The process starts on demand and stays, with its models loaded."""
 
-    def __init__(self, work: str, stop_seconds: float) -> None:
-        """A stopped job that has not reached a yield after `stop_seconds` loses its process."""
-        self._work = work
-        self._stop_seconds = stop_seconds
-        self._jobs: set[object] = set()
-        self._turn = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
-        self._inbox: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+    work: str  # what messages call its jobs
+    stop_seconds: float  # a stopped job that has not reached a yield by then loses its process
+    niceness: int = 10
+    spare_cores: int = 1  # left to the rest of the server
+    _process: subprocess.Popen[bytes] | None = field(default=None, init=False)
+    _inbox: SimpleQueue[tuple[str, Any]] = field(default_factory=SimpleQueue, init=False)
 
-    @property
-    def jobs(self) -> int:
-        """Running or waiting."""
-        return len(self._jobs)
-
-    def stream(self, job: Callable[..., Any], *arguments: Any) -> Generator[Any, None, None]:
-        """What `job` yields or returns, and None each quiet second. Closing this stops the job."""
-        self._jobs.add(ticket := object())
-        try:
-            yield from self._run(job, arguments)
-        finally:
-            self._jobs.remove(ticket)
-
-    def _run(self, job: Callable[..., Any], arguments: object) -> Generator[Any, None, None]:
-        while not self._turn.acquire(timeout=_REPEAT_SECONDS):
-            yield None
+    def stream(
+        self, job: Callable[..., Any], arguments: tuple[Any, ...], limits: Limits
+    ) -> Generator[Any, None, None]:
         ended = False
         try:
             self._start()
+            deadline = time.monotonic() + limits.seconds
             self._send("run", (job, arguments))
             while not ended:
                 try:
-                    kind, content = self._inbox.get(timeout=_REPEAT_SECONDS)
+                    kind, content = self._inbox.get(timeout=TICK_SECONDS)
                 except Empty:
                     kind, content = "item", None
+                    self._enforce(limits, deadline)
                 ended = kind != "item"
                 if kind == "item":
                     yield content
                 elif kind == "closed":
                     self.close()
                     raise UnavailableError(
-                        f"The {self._work} stopped unexpectedly, perhaps for lack of memory."
+                        f"The {self.work} stopped unexpectedly, perhaps for lack of memory."
                     )
                 elif content is not None:
                     raise content
         finally:
-            if not ended:
+            if not ended and self._process:
                 self._stop_job()
-            self._turn.release()
+
+    def _enforce(self, limits: Limits, deadline: float) -> None:
+        assert self._process
+        if time.monotonic() > deadline:
+            excess = f"{limits.seconds:.0f} seconds"
+        elif psutil.Process(self._process.pid).memory_info().rss > limits.memory_bytes:
+            excess = f"{limits.memory_bytes / 1e9:.1f} GB of memory"
+        else:
+            return
+        self.close()
+        raise LimitError(
+            f"The {self.work} needs more than the {excess} that this server allows. "
+            "Make it smaller, shorter or simpler."
+        )
 
     def close(self) -> None:
         process, self._process = self._process, None
@@ -89,10 +103,10 @@ class Worker:
         self.close()
         # Off ZeroGPU's books: there it does the CPU's work, and must see the true lack of a GPU.
         environment = {k: v for k, v in os.environ.items() if k != "SPACES_ZERO_GPU"}
-        environment = _sharing_the_cores() | environment
+        environment = _sharing_the_cores(self.spare_cores) | environment
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, str(self.niceness)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
@@ -108,7 +122,7 @@ class Worker:
 
     def _stop_job(self) -> None:
         self._send("stop")
-        deadline, kind = time.monotonic() + self._stop_seconds, "item"
+        deadline, kind = time.monotonic() + self.stop_seconds, "item"
         with suppress(Empty):
             while kind == "item":
                 kind, _ = self._inbox.get(timeout=max(0, deadline - time.monotonic()))
@@ -116,14 +130,14 @@ class Worker:
             self.close()
 
 
-def _sharing_the_cores() -> dict[str, str]:
+def _sharing_the_cores(spare: int) -> dict[str, str]:
     """Torch's threads wait for each other, so one that loses its core to an edit stalls them all.
 
     With a core to spare, and no spinning, a refinement beside a busy page is many times quicker.
     """
     # A Space sees all of its host's cores, and is told how many are its own.
     cores = int(os.environ.get("CPU_CORES") or psutil.cpu_count(logical=False) or 1)
-    threads = max(1, min(cores - 1, _MOST_THREADS))
+    threads = max(1, min(cores - spare, _MOST_THREADS))
     return {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}
 
 
@@ -150,17 +164,17 @@ def _messages_from(
     return inbox
 
 
-def _items(job: Callable[..., Any], arguments: tuple[Any, ...]) -> Generator[Any, None, None]:
+def items_of(job: Callable[..., Any], arguments: tuple[Any, ...]) -> Generator[Any, None, None]:
     result = job(*arguments)
     yield from result if isinstance(result, Iterator) else [result]
 
 
-def _serve() -> None:
+def _serve(niceness: int) -> None:
     # Libraries print, so the real standard output is set aside for replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     if hasattr(os, "nice"):
-        os.nice(_NICENESS)
+        os.nice(niceness)
     inbox = _messages_from(sys.stdin.buffer, on_close=lambda: os._exit(0))
     while True:
         kind, content = inbox.get()
@@ -168,20 +182,18 @@ def _serve() -> None:
             continue
         failure = None
         try:
-            with closing(_items(*content)) as items:
+            with closing(items_of(*content)) as items:
                 for item in items:
                     _write(replies, "item", item)
                     if not inbox.empty():
                         break
         except GroupSketchError as error:
             failure = error
-        except Exception as error:
+        except Exception:
             traceback.print_exc()
-            failure = UnavailableError(
-                f"Something went wrong on the server: {type(error).__name__}."
-            )
+            failure = UnavailableError("Something went wrong on the server. Your drawing is safe.")
         _write(replies, "end", failure)
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(int(sys.argv[1]))

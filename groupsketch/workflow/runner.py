@@ -1,0 +1,63 @@
+"""Where a step runs: in this process, in a worker, on another copy, or on a borrowed GPU."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+from groupsketch.core.project import Project
+from groupsketch.workflow import pools
+from groupsketch.workflow.refining import Progress, RefineOptions, refine
+from groupsketch.workflow.remote import refine_remotely
+from groupsketch.workflow.worker import items_of
+
+GpuCall = Callable[[Project, RefineOptions], Iterator[Progress]]
+
+
+@dataclass(frozen=True)
+class Runner:
+    """The default runs everything here, as a script or a command wants."""
+
+    in_workers: bool = False  # a server keeps torch, and all long work, out of its own process
+    text_remote: str | None = None  # the copy that refines from a prompt. Clips never go there.
+    gpu_call: GpuCall | None = None  # how to reach a GPU that is lent by the call, as on ZeroGPU
+
+    def with_models(self, job: Callable[..., Any], *arguments: Any) -> Generator[Any, None, None]:
+        """What a job that needs torch yields or returns, and None while it is quiet."""
+        return self._stream(pools.MODELS, job, *arguments)
+
+    def at_length(self, job: Callable[..., Any], *arguments: Any) -> Generator[Any, None, None]:
+        """The same for a job that reads a whole video, and so must not hold up the others."""
+        return self._stream(pools.REFINEMENTS, job, *arguments)
+
+    def remote_for(self, options: RefineOptions, named: str | None = None) -> str | None:
+        """A copy that is `named` for this run gets it whatever its guidance."""
+        return named or (self.text_remote if options.clip is None else None)
+
+    def refine(
+        self,
+        project: Project,
+        options: RefineOptions,
+        remote: str | None = None,
+        should_stop: Callable[[], bool] = lambda: False,
+    ) -> Generator[Progress, None, None]:
+        """A server's run is stopped by closing this, since `should_stop` cannot cross processes."""
+        if address := self.remote_for(options, remote):
+            yield from refine_remotely(project, options, address, should_stop)
+        elif self.gpu_call and options.clip is None:
+            yield from self.gpu_call(project, options)
+        elif self.in_workers:
+            report = Progress(project, "Waiting to start")
+            with closing(self.at_length(refine, project, options)) as reports:
+                for news in reports:
+                    yield (report := news or report)
+        else:
+            yield from refine(project, options, should_stop)
+
+    def _stream(
+        self, pool: pools.Pool, job: Callable[..., Any], *arguments: Any
+    ) -> Generator[Any, None, None]:
+        return pool.stream(job, *arguments) if self.in_workers else items_of(job, arguments)
+
+
+HERE = Runner()
