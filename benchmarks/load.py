@@ -127,17 +127,15 @@ def main() -> None:
         parser.error(f"at most {MAX_VISITORS} visitors, for 5 to {MAX_SECONDS} seconds")
 
     with running_copy() as (address, server), httpx.Client(base_url=address, timeout=60) as http:
-        components = http.get("config").json()["components"]
-        editor = next(part["id"] for part in components if part["props"].get("elem_id") == "editor")
         # One visitor to each example first, so that imports and first bakes are not counted.
-        alone = [Visitor(number, http, editor) for number in range(len(examples()))]
+        alone = [Visitor(number, http) for number in range(len(examples()))]
         for visitor in alone:
             visitor.edit()
             visitor.export()
             visitor.edit_seconds.clear()
             for _ in range(5):
                 visitor.edit()
-        visitors = [Visitor(number, http, editor) for number in range(asked.visitors)]
+        visitors = [Visitor(number, http) for number in range(asked.visitors)]
         reports = refine_remotely(*endless_refinement(), address)
         with closing(reports), ThreadPoolExecutor(len(visitors)) as pool:
             first = last = next(report for report in reports if report.step)

@@ -1,14 +1,5 @@
 """The Python API. docs/python-api.md describes it."""
 
-from groupsketch.api.batch import Outcome, Pipeline, animate, animate_all
-from groupsketch.api.steps import (
-    RefinementCutShortError,
-    export,
-    load,
-    plan,
-    plan_from_reply,
-    refine,
-)
 from groupsketch.core.animation import Animation
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.errors import GroupSketchError
@@ -20,6 +11,15 @@ from groupsketch.motion.bake import bake
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.refine.options import RefineOptions
 from groupsketch.workflow.examples import examples
+from groupsketch.workflow.pipeline import Outcome, Pipeline, animate, animate_all
+from groupsketch.workflow.steps import (
+    RefinementCutShortError,
+    export,
+    load,
+    plan,
+    plan_from_reply,
+    refine,
+)
 from llm_priors.providers import ProviderSettings
 
 __all__ = [

@@ -1,5 +1,6 @@
 """The command line. `groupsketch` and `python -m groupsketch` both call `main`."""
 
+import signal
 import sys
 
 import typer
@@ -11,6 +12,8 @@ from groupsketch.core.errors import GroupSketchError
 
 def main() -> None:
     show_log()
+    # As with Ctrl-C, so that a half-written output is removed on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="groupsketch", standalone_mode=False)
     except GroupSketchError as error:

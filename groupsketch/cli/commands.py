@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from groupsketch import api
-from groupsketch.api.steps import check_output
 from groupsketch.cli.animate import animate
 from groupsketch.cli.evaluate import evaluate
 from groupsketch.cli.flag_sets import with_flag_sets
@@ -15,6 +14,7 @@ from groupsketch.cli.terminal import gentle_interrupt, say, status_line
 from groupsketch.core.errors import InputError
 from groupsketch.core.files import check_writable, read_text, written_whole
 from groupsketch.refine.progress import Progress
+from groupsketch.workflow.steps import check_output
 
 app = typer.Typer(
     help="Animate a drawing of several things.",

@@ -54,16 +54,18 @@ def status_line() -> Iterator[Callable[[str], None]]:
 
 @contextmanager
 def gentle_interrupt() -> Iterator[Callable[[], bool]]:
-    """The first Ctrl-C asks the work to stop and keep its result. A second ends it at once."""
+    """The first Ctrl-C or SIGTERM asks the work to stop and keep its result. A second ends it."""
     asked = Event()
 
     def ask(*_: object) -> None:
+        if asked.is_set():
+            raise KeyboardInterrupt
         asked.set()
-        signal.signal(signal.SIGINT, previous)
         say("Stopping, and keeping the result so far. Press Ctrl-C again to quit at once.")
 
-    previous = signal.signal(signal.SIGINT, ask)
+    previous = {number: signal.signal(number, ask) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield asked.is_set
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)

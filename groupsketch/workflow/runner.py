@@ -1,5 +1,6 @@
 """Where a step runs: in this process, in a worker, on another copy, or on a borrowed GPU."""
 
+import shutil
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -61,3 +62,8 @@ class Runner:
 
 
 HERE = Runner()
+
+
+def has_nvidia_driver() -> bool:
+    """A quick look that spares the import of torch where there can be no CUDA."""
+    return shutil.which("nvidia-smi") is not None

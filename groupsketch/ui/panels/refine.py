@@ -41,7 +41,7 @@ def refine_panel(step: gr.Tab, prompt: Prompt, refiner: Refiner, deployment: Dep
         )
         no_gpu.visible = False
         if deployment.zero_gpu:
-            hint("A run takes about 40 seconds of your daily GPU time on Hugging Face.")
+            hint("A run takes about a minute of your daily GPU time on Hugging Face.")
     with gr.Column(elem_id="by-clip") as by_clip:
         _example_clips()
         clip = gr.File(label="Clip", show_label=False, elem_id="clip")

@@ -1,6 +1,5 @@
 """The one door to refinement for the page and the HTTP endpoint: who may ask what, and where."""
 
-import shutil
 from collections.abc import Generator
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from groupsketch.core.project import Project
 from groupsketch.ui.deployment import Deployment
 from groupsketch.workflow.pools import result_of
 from groupsketch.workflow.refining import Progress, RefineOptions, has_gpu, preload
-from groupsketch.workflow.runner import Runner
+from groupsketch.workflow.runner import Runner, has_nvidia_driver
 
 # Strangers take turns, so no run may hold the machine for longer.
 PUBLIC_SECONDS = 180
@@ -31,7 +30,7 @@ class Refiner:
     @property
     def is_set_up_for_text(self) -> bool:
         """A quick guess, with no torch: the owner has named a way, or there is an NVIDIA driver."""
-        return self._is_told_how or shutil.which("nvidia-smi") is not None
+        return self._is_told_how or has_nvidia_driver()
 
     @property
     def _is_told_how(self) -> bool:

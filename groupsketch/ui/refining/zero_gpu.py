@@ -11,10 +11,11 @@ from groupsketch.core.errors import GroupSketchError, UnavailableError
 from groupsketch.core.project import Project
 from groupsketch.workflow.refining import Progress, RefineOptions, check, refine
 
-# The platform wants 1.5 times this left in a daily quota of 120 s, so two runs fit.
+# The client reserves 1.5 times this, and lets the call work for as long. Two fit in the 120 s a
+# day of a visitor who has not signed in.
 CALL_SECONDS = 40
-# The rest is for moving the weights to the GPU, which counts against the call.
-RUN_SECONDS = 34
+# The rest of the 60 s is for moving the weights to the GPU, which counts against the call.
+RUN_SECONDS = 52
 
 
 def fitted_to_one_call(options: RefineOptions) -> RefineOptions:
@@ -54,6 +55,15 @@ def _next_step(error: gr.Error) -> str:
             "Your GPU time is used up for now. Sign in to Hugging Face for more, come back "
             "tomorrow, or refine with a clip, which needs no GPU."
         )
-    if "queue" in title:
+    # The other titles are shared by several causes, which only the message tells apart.
+    message = str(error.message).lower()
+    if "queue" in title or "no gpu" in message:
         return "No GPU came free. Try again in a few minutes, or refine with a clip."
-    return "The GPU was taken away before the end. Press Refine more to go on from the last result."
+    if "token" in message:
+        return "This page has been open too long to ask for a GPU. Reload it: your work is saved."
+    if "task aborted" in message:
+        return (
+            "The GPU was taken away before the end. Press Refine more to go on from the last "
+            "result."
+        )
+    return "The refinement failed on the server. Your drawing and any result so far are kept."

@@ -14,6 +14,7 @@ from groupsketch.core.project import Project
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.refine.options import RefineOptions
 from groupsketch.refine.progress import Progress
+from groupsketch.workflow.runner import HERE, Runner
 from llm_priors.providers import ProviderSettings, default_provider
 
 if TYPE_CHECKING:
@@ -48,10 +49,16 @@ def plan(
     review: bool = False,
     on_progress: Callable[[str], None] = lambda message: None,
 ) -> Project:
-    """Add groups and motion. The default provider is the one whose key is in the environment."""
+    """Add groups and motion.
+
+    The default provider is the one whose key is in the environment, or else the built-in planner.
+    With no sentence to read, it is "none".
+    """
     from groupsketch.workflow import planning
 
-    settings = provider or ProviderSettings(default_provider(), use_environment=True)
+    has_sentence = prompt.strip() or project.prompt.strip()
+    name = default_provider() if has_sentence else "none"
+    settings = provider or ProviderSettings(name, use_environment=True)
     for report in planning.plan(project, prompt, planning.make_provider(settings), review=review):
         on_progress(report.message)
     # With no model, the summary says that the prompt was not used.
@@ -77,22 +84,14 @@ def refine(
     options: RefineOptions | None = None,
     *,
     remote: str | None = None,
+    runner: Runner = HERE,
     on_progress: Callable[[Progress], None] = lambda progress: None,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Project:
     """Refine here, or on the copy of GroupSketch at `remote`."""
-    from groupsketch.workflow import refining
-    from groupsketch.workflow.remote import refine_remotely
-
-    options = options or RefineOptions()
-    reports = (
-        refine_remotely(project, options, remote, should_stop)
-        if remote
-        else refining.refine(project, options, should_stop)
-    )
     last = Progress(project, "Starting")
     try:
-        for report in reports:
+        for report in runner.refine(project, options or RefineOptions(), remote, should_stop):
             for note in report.notes:
                 if note not in last.notes:
                     log.warning(note)

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from groupsketch.api import steps
-from groupsketch.api.steps import RefinementCutShortError, log
 from groupsketch.core.errors import GroupSketchError
 from groupsketch.core.files import read_bytes, written_whole
 from groupsketch.core.project import Project
 from groupsketch.exporters.formats import format_named
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.refine.options import RefineOptions
+from groupsketch.workflow import steps
+from groupsketch.workflow.runner import HERE, Runner, has_nvidia_driver
+from groupsketch.workflow.steps import RefinementCutShortError, log
 from llm_priors.providers import ProviderSettings
 
 # Beside a batch's outputs: for each, a digest of what it was made from.
@@ -26,9 +27,10 @@ class Pipeline:
 
     provider: ProviderSettings | None = None
     review: bool = False
-    refine: bool | None = None  # None: if there is a clip, a model, a remote, or a GPU and a prompt
+    refine: bool | None = None  # None: if there is a clip, a model, a remote, or CUDA and a prompt
     refine_options: RefineOptions = field(default_factory=RefineOptions)
     remote: str | None = None
+    runner: Runner = HERE
     export_options: ExportOptions = field(default_factory=ExportOptions)
     keep_project: bool = False  # also write NAME.project.json
     on_status: Callable[[str], None] = field(default=lambda line: None, repr=False)
@@ -113,6 +115,7 @@ def _finish(project: Project, output: Path, pipeline: Pipeline) -> Path:
                 project,
                 pipeline.refine_options,
                 remote=pipeline.remote,
+                runner=pipeline.runner,
                 on_progress=lambda progress: pipeline.on_status(progress.summary),
                 should_stop=pipeline.should_stop,
             )
@@ -137,9 +140,10 @@ def _wants_refinement(project: Project, pipeline: Pipeline) -> bool:
         return True
     if project.refinement is not None and not project.refinement_is_stale:
         return False
-    if project.prompt and has_gpu():
+    # Apple's GPUs are too slow for the video model to be worth its download unasked.
+    if project.prompt and (pipeline.runner.text_remote or (has_nvidia_driver() and has_gpu())):
         return True
-    lacking = "there is no GPU" if project.prompt else "there is no prompt"
+    lacking = "there is no NVIDIA GPU" if project.prompt else "there is no prompt"
     log.warning(f"Not refined: {lacking}. A clip to follow (--clip) works on any machine.")
     return False
 
