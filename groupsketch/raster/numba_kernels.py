@@ -15,6 +15,7 @@ from numba import float32, from_dtype, int32, int64, njit, uint64, void
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
+from groupsketch.core.jit import cached_kernel
 from groupsketch.raster.scene import EVENODD, FILL_CONTRAST, STROKE, TINY
 
 Array = NDArray
@@ -269,7 +270,7 @@ def _paint_row(
     return count
 
 
-@njit(cache=True, **_OPTIONS)
+@cached_kernel(**_OPTIONS)
 def paint_frame(
     image: Array,  # [3, H, W], written
     vertices: Array,  # [V, 2]
@@ -352,7 +353,7 @@ def _push_edges(
 
 
 # The stated signature takes `by_pixel` with any strides, so one compilation serves every loss.
-@njit(
+@cached_kernel(
     void(
         float32[:, ::1],
         float32[:, :, :],
@@ -363,7 +364,6 @@ def _push_edges(
         from_dtype(MARK)[::1],
         int64[::1],
     ),
-    cache=True,
     **_OPTIONS,
 )
 def frame_gradient(

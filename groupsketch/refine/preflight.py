@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.project import Project
 from groupsketch.refine.options import RefineOptions
@@ -40,9 +38,9 @@ def movable_groups(project: Project) -> list[str | None]:
 
 
 def _check_clip(path: Path) -> None:
-    from groupsketch.guidance.clip.file import read_clip
+    from groupsketch.importers.video import Sampling, read_video
 
-    read_clip(path, lambda count: np.array([0]))
+    read_video(path, Sampling(1))
 
 
 def has_gpu() -> bool:

@@ -11,11 +11,11 @@ from torch.nn.functional import avg_pool2d
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.geometry import Floats
 from groupsketch.guidance.base import PICTURE_SIDE, Paths, RenderStyle
 from groupsketch.guidance.clip.alignment import align, ink_of, likeness, paper_of
-from groupsketch.guidance.clip.file import read_clip
 from groupsketch.guidance.clip.paints import matched_look
+from groupsketch.importers.video import Sampling, read_video
 from groupsketch.raster import fitted_size
 
 _FAINTEST_INK = 0.02
@@ -31,15 +31,9 @@ class ClipMatching:
     def __init__(
         self, path: Path, coarse: Animation, frames: int, device: str, backend: str
     ) -> None:
-        def choose(count: int) -> Ints:
-            """The clip spans the timeline. Its frames are judged at their own moments."""
-            wanted = min(frames, count)
-            last = count if coarse.cyclic else count - 1
-            chosen = np.rint(np.linspace(0, last, wanted, endpoint=not coarse.cyclic)).astype(int)
-            self.times = chosen * (coarse.frames if coarse.cyclic else coarse.frames - 1) / last
-            return chosen
-
-        pictures = read_clip(path, choose, coarse.stage.paper)
+        video = read_video(path, Sampling(frames), coarse.stage.paper)
+        pictures, way_back = video.frames, int(coarse.cyclic)
+        self.times = video.numbers * (coarse.frames - 1 + way_back) / (video.count - 1 + way_back)
         width, height = (max(side, 4 * _POOL) for side in fitted_size(coarse.stage, PICTURE_SIDE))
         first = coarse.at(0)
 

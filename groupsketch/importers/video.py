@@ -1,9 +1,11 @@
 """Reading some frames of a video or an animated picture, within limits and from its bytes alone."""
 
 import io
+import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,23 +25,61 @@ _PICTURES = ("GIF", "PNG", "WEBP")
 # Only containers that hold their own data: a playlist or a concat script names other files.
 _CONTAINERS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "none"}
 
-Chooser = Callable[[int], Ints]
+_USUAL_FPS = 10  # at which browsers play a GIF that states no delays
 
 
-def read_clip(path: Path, choose: Chooser, paper: str = "#ffffff") -> list[Image.Image]:
-    """Small RGB copies of the frames that `choose` picks, given how many there are.
+@dataclass(frozen=True)
+class Video:
+    """Some frames of a video. A held frame counts as many, so `count / fps` is its length."""
 
-    A held frame counts as many. What is transparent shows `paper`.
-    """
-    content = read_bytes(path)
-    with _decoding(path.name):
+    frames: list[Image.Image]  # RGB, 512 px at most
+    numbers: Ints  # which of its frames these are
+    count: int
+    fps: float
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Evenly spread frames from `start` to `end` seconds, both included."""
+
+    most: int
+    fps: float = math.inf  # at most about this many for each second
+    start: float = 0
+    end: float = math.inf
+
+    def numbers(self, count: int, fps: float) -> Ints:
+        first, last = (round(min(time * fps, count - 1)) for time in (self.start, self.end))
+        stride = max(round(fps / self.fps), 1)
+        wanted = min(math.ceil(max(last - first, 0) / stride) + 1, self.most)
+        return np.rint(np.linspace(first, last, wanted)).astype(int)
+
+
+# Given each stored frame's seconds, it returns the stored frames to decode.
+Chooser = Callable[[Sequence[float]], Ints]
+
+
+def read_video(path: Path, sampling: Sampling, paper: str = "#ffffff") -> Video:
+    """What is transparent shows `paper`."""
+    content, name = read_bytes(path), path.name
+    video = Video([], np.zeros(0, int), 0, _USUAL_FPS)
+
+    def choose(durations: Sequence[float]) -> Ints:
+        nonlocal video
+        ends = _frame_ends(durations, name)
+        count, seconds = int(ends[-1]), sum(durations)
+        fps = count / seconds if seconds > 0 else _USUAL_FPS
+        video = Video([], sampling.numbers(count, fps), count, fps)
+        return np.searchsorted(ends, video.numbers, side="right")
+
+    with _decoding(name):
         try:
             picture = Image.open(io.BytesIO(content), formats=_PICTURES)
         except Image.UnidentifiedImageError:
-            frames = _video_frames(content, choose, path.name)
+            frames = _video_frames(content, choose, name)
         else:
-            frames = _picture_frames(picture, choose, path.name)
-        return [_kept(frame, paper) for frame in frames]
+            frames = _picture_frames(picture, choose, name)
+        kept = [_kept(frame, paper) for frame in frames]
+    return replace(video, frames=kept)
 
 
 @contextmanager
@@ -65,14 +105,13 @@ def _check_size(frames: int, width: int, height: int, name: str) -> None:
     check_limit(frames * width * height, MAX_CLIP_PIXELS, f"pixels over all frames of {name}")
 
 
-def _chosen(durations: Sequence[float], choose: Chooser, name: str) -> Ints:
-    """Indices of stored frames. Writers merge equal frames into a long one, which this undoes."""
+def _frame_ends(durations: Sequence[float], name: str) -> Ints:
+    """The frames played by each stored one's end. Writers merge equal frames into a long one."""
     if len(durations) < 2:
         raise InputError(f"{name} is a still picture: a clip needs two frames or more.")
     usual = np.percentile(durations, 25, method="lower")
     repeats = np.rint(np.divide(durations, usual) - 0.01) if usual > 0 else np.ones(len(durations))
-    ends = np.cumsum(np.clip(repeats, 1, MAX_CLIP_FRAMES).astype(int))
-    return np.searchsorted(ends, choose(int(ends[-1])), side="right")
+    return np.cumsum(np.clip(repeats, 1, MAX_CLIP_FRAMES).astype(int))
 
 
 def _picture_frames(picture: Any, choose: Chooser, name: str) -> Iterator[Image.Image]:
@@ -82,8 +121,8 @@ def _picture_frames(picture: Any, choose: Chooser, name: str) -> Iterator[Image.
     for frame in ImageSequence.Iterator(picture):
         _check_size(len(durations) + 1, *frame.size, name)  # a GIF's frame may enlarge it
         frame.load()
-        durations.append(frame.info.get("duration", 0))
-    for index in _chosen(durations, choose, name):
+        durations.append(frame.info.get("duration", 0) / 1000)
+    for index in choose(durations):
         picture.seek(int(index))
         yield picture
 
@@ -114,13 +153,13 @@ def _video_frames(content: bytes, choose: Chooser, name: str) -> Iterator[Image.
             if packet.stream is stream and packet.size and not packet.is_discard:
                 starts.append(packet.pts or 0)
                 _check_size(len(starts), stream.width, stream.height, name)
-        gaps = np.diff(sorted(starts)).tolist()
+        gaps = (np.diff(sorted(starts)) * float(stream.time_base)).tolist()
         # Matroska that is cut short just ends, before the time that its header states.
-        slack = max(gaps, default=0) * stream.time_base
+        slack = max(gaps, default=0)
         stated = (container.duration or 0) / av.time_base
         if "matroska" in container.format.name and end + slack < 0.9 * stated:
             raise EOFError
-    wanted = _chosen([*gaps, min(gaps, default=0)], choose, name).tolist()
+    wanted = choose([*gaps, min(gaps, default=0)]).tolist()
     with opened() as container:
         container.streams.video[0].codec_context.options["max_pixels"] = str(2 * MAX_FRAME_PIXELS)
         for index, frame in enumerate(container.decode(video=0)):

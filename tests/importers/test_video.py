@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from groupsketch.core.errors import InputError, LimitError
-from groupsketch.guidance.clip import file as clip_file
-from groupsketch.guidance.clip.file import read_clip
+from groupsketch.importers import video
+from groupsketch.importers.video import Sampling, read_video
 
 GREYS = [0, 60, 120, 180, 240]
 
@@ -32,15 +32,23 @@ def write_clip(path, greys=GREYS, size=(32, 16), rotation=0, **settings):
     return path
 
 
-def greys_of(path, choose=np.arange):
-    return [np.mean(frame) for frame in read_clip(path, choose)]
+def greys_of(path, most=99):
+    return [np.mean(frame) for frame in read_video(path, Sampling(most)).frames]
 
 
 @pytest.mark.parametrize("kind", ["gif", "png", "webp", "mp4", "mov", "mkv", "webm", "avi"])
 def test_each_kind_is_read_whatever_its_name(tmp_path, kind):
     path = write_clip(tmp_path / f"clip.{kind}").rename(tmp_path / "upload")
     assert greys_of(path) == pytest.approx(GREYS, abs=4)
-    assert greys_of(path, lambda count: np.array([0, count - 1])) == pytest.approx([0, 240], abs=4)
+    assert greys_of(path, most=2) == pytest.approx([0, 240], abs=4)
+    assert read_video(path, Sampling(1)).fps == pytest.approx(12.25, abs=0.3)
+
+
+def test_a_span_is_thinned_to_a_frame_rate(tmp_path):
+    path = write_clip(tmp_path / "clip.mp4", range(0, 240, 10))
+    clip = read_video(path, Sampling(most=99, fps=6, start=0.5, end=1))
+    assert (clip.numbers.tolist(), clip.count) == ([6, 8, 10, 12], 24)
+    assert [np.mean(frame) for frame in clip.frames] == pytest.approx([60, 80, 100, 120], abs=4)
 
 
 @pytest.mark.parametrize("kind", ["webm", "mkv"])
@@ -63,13 +71,15 @@ def test_rounded_or_missing_delays_are_not_holds(tmp_path, durations):
 
 
 def test_a_phone_video_is_turned_upright(tmp_path):
-    assert read_clip(write_clip(tmp_path / "clip.mp4", rotation=90), np.arange)[0].size == (16, 32)
+    clip = read_video(write_clip(tmp_path / "clip.mp4", rotation=90), Sampling(1))
+    assert clip.frames[0].size == (16, 32)
 
 
 def test_what_is_transparent_shows_the_paper(tmp_path):
     frames = [Image.new("RGBA", (8, 8), (0, 0, 0, alpha)) for alpha in (0, 255)]
     frames[0].save(tmp_path / "clip.png", save_all=True, append_images=frames[1:])
-    assert read_clip(tmp_path / "clip.png", np.arange, "#ff0000")[0].getpixel((0, 0)) == (255, 0, 0)
+    clip = read_video(tmp_path / "clip.png", Sampling(1), "#ff0000")
+    assert clip.frames[0].getpixel((0, 0)) == (255, 0, 0)
 
 
 @pytest.mark.parametrize("kind", ["gif", "png", "mp4"])
@@ -85,7 +95,7 @@ def test_a_still_is_refused(tmp_path, kind):
 )
 def test_limits(tmp_path, monkeypatch, kind, limit, value):
     path = write_clip(tmp_path / f"clip.{kind}")
-    monkeypatch.setattr(clip_file, limit, value)
+    monkeypatch.setattr(video, limit, value)
     with pytest.raises(LimitError):
         greys_of(path)
 
@@ -144,6 +154,6 @@ def test_damage_gives_frames_or_our_own_error(samples, kind, place, patch, cut):
     damaged = samples[kind].with_name("damaged")
     damaged.write_bytes(content[:start] + patch + (b"" if cut else content[start + len(patch) :]))
     try:
-        assert len(read_clip(damaged, lambda count: np.array([0, count - 1]))) == 2
+        assert len(greys_of(damaged, most=2)) == 2
     except InputError as error:
         assert "damaged" in str(error)  # the file's name
