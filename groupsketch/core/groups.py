@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.limits import MAX_BEHAVIOURS, MAX_LIMBS
+from groupsketch.core.presentation import Transition
 from groupsketch.core.skeleton import Limb, LimbKey, Skeleton, TrunkKey
 from groupsketch.core.values import (
     Amount,
@@ -67,6 +68,8 @@ class Group(Value):
     skeleton: Skeleton | None = None  # None: nothing has looked for one yet
     limbs: Annotated[tuple[Limb, ...], Field(max_length=MAX_LIMBS)] = ()
     behaviours: Annotated[tuple[Behaviour, ...], Field(max_length=MAX_BEHAVIOURS)] = ()
+    entrance: Transition | None = None  # it is hidden until then
+    exit: Transition | None = None
     orient: bool = False  # turn along the path
     follow_through: Amount = 0
     squash: Amount = 0

@@ -17,6 +17,7 @@ from groupsketch.core.limits import (
     check_limit,
 )
 from groupsketch.core.plan_record import PlanRecord
+from groupsketch.core.presentation import Camera, Transition
 from groupsketch.core.refinement import Refinement
 from groupsketch.core.sketch import Shape, Sketch
 from groupsketch.core.story import Story
@@ -36,6 +37,8 @@ class Project(Sketch):
     fps: Annotated[float, Field(ge=1, le=MAX_FPS)] = 24
     loop: Loop = "once"
     boil: Amount = 0  # lines shimmer as if each frame were drawn anew
+    entrance: Transition | None = None  # of all that has none of its own
+    camera: Camera = Camera()
     groups: Annotated[tuple[Group, ...], Field(max_length=MAX_GROUPS)] = ()
     plan: PlanRecord | None = None
     story: Story = Story()
@@ -96,7 +99,8 @@ class Project(Sketch):
     @property
     def moves(self) -> bool:
         keyed = any(group.last_frame or group.behaviours for group in self.groups)
-        return keyed or self.refinement is not None
+        comes_or_goes = self.entrance or any(group.entrance or group.exit for group in self.groups)
+        return bool(keyed or comes_or_goes or self.camera.keys or self.refinement)
 
     def fingerprint(self) -> str:
         """Changes whenever the coarse animation may have.
@@ -106,7 +110,7 @@ class Project(Sketch):
         motion = self.model_dump_json(
             exclude_defaults=True,
             include={"stage", "shapes", "frames", "fps", "loop", "boil", "groups"},
-            exclude={"groups": {"__all__": {"name", "colour", "locked"}}},
+            exclude={"groups": {"__all__": {"name", "colour", "locked", "entrance", "exit"}}},
         )
         # A browser sends -0.0 back as 0.
         motion = motion.replace("-0.0,", "0.0,").replace("-0.0]", "0.0]")

@@ -5,30 +5,41 @@ from dataclasses import replace
 import numpy as np
 
 from groupsketch.core.animation import Animation
+from groupsketch.core.geometry import Floats
 from groupsketch.core.layout import Layout
+from groupsketch.core.presentation import Camera
 from groupsketch.core.project import Project
 from groupsketch.motion.boil import boil_offsets
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.displacement import displaced, stored_offsets
 from groupsketch.motion.hierarchy import Track, solve
 from groupsketch.motion.paint_order import painted_shapes
+from groupsketch.motion.presentation.camera import camera_views, through_camera, whole_view
+from groupsketch.motion.presentation.transitions import with_transitions
 from groupsketch.motion.refit import moved_curves
 
 
 def bake(project: Project) -> Animation:
-    """What plays and exports. Frames past `project.frames` are a loop's way back."""
-    return bake_with_tracks(project)[0]
+    """What exports: the stage as the camera sees it. Frames past the timeline are a way back."""
+    animation, _, views = bake_on_stage(project)
+    if project.camera == Camera():
+        return animation
+    return through_camera(animation, views, whole_view(project))
 
 
-def bake_with_tracks(project: Project) -> tuple[Animation, dict[str, Track]]:
+def bake_on_stage(project: Project) -> tuple[Animation, dict[str, Track], Floats]:
+    """What the editor plays, with the groups' tracks and the camera's view at each frame."""
     tracks = solve(project)
     animation = _posed(project, tracks)
     if project.refinement is not None and project.refinement.enabled:
         animation = displaced(animation, stored_offsets(project.refinement, animation))
+    frames, views = np.arange(animation.frames), camera_views(project, tracks)
+    animation = with_transitions(animation, project, frames, views)
     if project.loop == "ping-pong":
-        there = np.arange(animation.frames)
-        animation = replace(animation.at(np.concatenate([there, there[-2:0:-1]])), cyclic=True)
-    return animation, tracks
+        there_and_back = np.concatenate([frames, frames[-2:0:-1]])
+        animation = replace(animation.at(there_and_back), cyclic=True)
+        views = views[there_and_back]
+    return animation, tracks, views
 
 
 def bake_coarse(project: Project) -> Animation:

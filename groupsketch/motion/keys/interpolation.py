@@ -7,6 +7,7 @@ import numpy as np
 from groupsketch.core.easing import EASINGS
 from groupsketch.core.geometry import Floats, Ints, bernstein
 from groupsketch.core.groups import Key
+from groupsketch.core.presentation import CameraKey
 from groupsketch.core.skeleton import LimbKey, TrunkKey
 from groupsketch.core.values import Ease
 
@@ -30,7 +31,9 @@ def interpolate_poses(keys: Sequence[Key], ticks: Floats) -> Floats:
     return result
 
 
-def interpolate(keys: Sequence[LimbKey | TrunkKey], rows: Floats, ticks: Floats) -> Floats:
+def interpolate(
+    keys: Sequence[LimbKey | TrunkKey | CameraKey], rows: Floats, ticks: Floats
+) -> Floats:
     """[F, C] from `rows` [1 + keys, C]: the values as drawn, and then those at each key."""
     if not keys:
         return np.repeat(rows, len(ticks), axis=0)

@@ -15,7 +15,7 @@ import numpy as np
 from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import Floats, Ints
 from groupsketch.core.project import Project
-from groupsketch.motion.bake import bake_with_tracks
+from groupsketch.motion.bake import bake_on_stage
 from groupsketch.motion.hierarchy import Track
 
 # As a share of the stage: a twentieth of a pixel at 1,000.
@@ -36,7 +36,7 @@ class _Arrays:
 
 
 def encode_preview(project: Project, held: Collection[str], tokens: Mapping[str, str]) -> bytes:
-    animation, tracks = bake_with_tracks(project)
+    animation, tracks, views = bake_on_stage(project)
     arrays = _Arrays()
     numbers = {shape.id: number for number, shape in enumerate(project.shapes)}
     members: dict[str | None, list[int]] = {}
@@ -45,6 +45,7 @@ def encode_preview(project: Project, held: Collection[str], tokens: Mapping[str,
     header = {
         "tokens": tokens,
         "frames": animation.frames,
+        "views": arrays.add(views, "<f4"),
         "stale": project.refinement_is_stale,
         # A shape's number in the project, or a shape that the bake added.
         "painted": [

@@ -1,0 +1,1 @@
+"""The bake's last passes: entrances and exits, draw-on, and the camera."""
