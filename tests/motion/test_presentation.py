@@ -60,7 +60,9 @@ def test_the_picture_draws_itself_a_little_at_a_time():
 def test_a_child_comes_with_its_parent():
     project = with_ball(ball_and_box(frames=24), entrance=Transition(kind="pop", frame=10))
     project = project.with_group(project.group("box").changed(parents=[Parent(group="ball")]))
-    assert ink(pictures(project, 5)[0]) == 0
+    animation = bake(project)
+    box = animation.opacity[:, animation.shape_groups.index("box")]
+    assert (box[5], box[23]) == (0, 1)
 
 
 @pytest.mark.parametrize(("aspect", "ratio"), [("16:9", 16 / 9), ("1:1", 1), ("9:16", 9 / 16)])
