@@ -5,6 +5,7 @@ import numpy as np
 from groupsketch.core.geometry import polyline_chain, subdivide
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
+from groupsketch.core.refinement import DisplacementField, Refinement
 from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
 
 STAGE = Stage(width=256, height=256)
@@ -33,6 +34,17 @@ def ellipse(name, x, y, radius_x, radius_y=None, **style):
 
 def project_of(*shapes, groups=(), **fields):
     return Project(stage=STAGE, shapes=shapes, groups=tuple(groups), **fields)
+
+
+def with_refinement(project, shifts):
+    """Every group, and the background, is moved whole by `shifts` [samples, 2]."""
+    offsets = np.array(shifts, dtype=float)[:, None]
+    fields = [
+        DisplacementField.of(np.zeros((1, 2)), offsets, project.stage.long_side, group=group)
+        for group in (None, *(group.id for group in project.groups))
+    ]
+    refinement = Refinement(fields=fields, fingerprint=project.fingerprint(), seed=7, settings={})
+    return project.changed(refinement=refinement)
 
 
 def ball_and_box(**fields):

@@ -1,6 +1,7 @@
 """The shapes' control points at every frame: what players and exporters read."""
 
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Self
 
 import numpy as np
@@ -22,6 +23,7 @@ class Animation:
     width_scale: Floats  # [F, S] multiplies the stroke's width
     fps: float
     cyclic: bool = False  # the last frame leads into the first
+    shape_parts: tuple[str | None, ...] = ()  # [S] each shape's limb id, if any figure is cut
 
     @property
     def frames(self) -> int:
@@ -31,23 +33,32 @@ class Animation:
     def seconds(self) -> float:
         return self.frames / self.fps
 
+    @property
+    def period(self) -> int | None:
+        return self.frames if self.cyclic else None
+
+    @property
+    def shape_owners(self) -> list[tuple[str | None, str | None]]:
+        """[S] each shape's group and part."""
+        return list(zip_longest(self.shape_groups, self.shape_parts))
+
     def at(self, times: ArrayLike) -> Self:
         """The animation at these frame numbers, which may fall between frames."""
+        return replace(
+            self,
+            points=self.between(self.points, times),
+            opacity=self.between(self.opacity, times),
+            width_scale=self.between(self.width_scale, times),
+        )
+
+    def between(self, values: Floats, times: ArrayLike) -> Floats:
+        """Values [F, ...] that go with its frames, blended at these frame numbers."""
         moments = np.atleast_1d(np.asarray(times, dtype=float))
         before = np.floor(moments).astype(int)
         blend = (moments - before).astype(np.float32)
         mode = "wrap" if self.cyclic else "clip"
-
-        def between(values: Floats) -> Floats:
-            first, second = (values.take(before + step, axis=0, mode=mode) for step in (0, 1))  # type: ignore[call-overload]
-            return first + (second - first) * blend.reshape(-1, *[1] * (values.ndim - 1))
-
-        return replace(
-            self,
-            points=between(self.points),
-            opacity=between(self.opacity),
-            width_scale=between(self.width_scale),
-        )
+        first, second = (values.take(before + step, axis=0, mode=mode) for step in (0, 1))  # type: ignore[call-overload]
+        return first + (second - first) * blend.reshape(-1, *[1] * (values.ndim - 1))
 
     def even_times(self, count: int) -> Floats:
         """`count` frame numbers spread over the whole animation, from frame 0."""

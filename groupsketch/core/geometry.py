@@ -24,6 +24,13 @@ def sample_cubics(cubics: Floats, count: int) -> Floats:
     return bernstein(np.linspace(0, 1, count)) @ cubics
 
 
+def at_thirds(control: Floats, cubics: Ints) -> Floats:
+    """Control points [..., P, 2], with each cubic's handles moved to the thirds of its curve."""
+    on_curve = control.copy()
+    on_curve[..., cubics[:, 1:3], :] = bernstein([1 / 3, 2 / 3]) @ control[..., cubics, :]
+    return on_curve
+
+
 def cubics_of(chain: Floats) -> Floats:
     return chain[np.arange(0, len(chain) - 1, 3)[:, None] + np.arange(4)]
 

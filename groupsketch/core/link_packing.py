@@ -4,7 +4,6 @@ Nearly all of a project is coordinates and displacements. They leave its JSON an
 small differences, stored as byte planes so that the empty high bytes lie together.
 """
 
-import base64
 import json
 import struct
 from typing import Any
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from groupsketch.core.errors import InputError, LimitError
 from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_from_data
+from groupsketch.core.refinement import STEP, decoded, encoded
 
 Numbers = NDArray[np.int64]
 
@@ -44,14 +44,11 @@ def pack(project: Project) -> bytes:
             order, steps = _smallest_differences(whole)
             contour["points"] = [len(whole), decimals, order]
             runs.append(steps.ravel())
-    if refinement := outline.get("refinement"):
-        displacements = refinement["displacements"]
-        for shape, text in displacements.items():
-            stored = np.frombuffer(base64.b64decode(text), "<i2").astype(np.int64)
-            whole = stored.reshape(refinement["samples"], -1, 2)
-            order, steps = _smallest_differences(np.diff(whole, axis=1, prepend=0))
-            displacements[shape] = [whole.shape[1], order]
-            runs.append(steps.ravel())
+    for field in outline.get("refinement", {}).get("fields", []):
+        whole = decoded(field["offsets"], STEP).astype(np.int64).reshape(field["samples"], -1, 2)
+        order, steps = _smallest_differences(np.diff(whole, axis=1, prepend=0))
+        field["offsets"] = [whole.shape[1], order]
+        runs.append(steps.ravel())
     numbers, text = np.concatenate(runs), json.dumps(outline, separators=(",", ":")).encode()
     if len(numbers) > MAX_NUMBERS or len(text) > MAX_OUTLINE_BYTES:
         raise LimitError(TOO_LARGE)
@@ -93,11 +90,16 @@ def _unpacked(packed: bytes) -> Any:
             whole = summed(count, 2, order).ravel()
             points = whole.view(np.float64) if decimals == _RAW_BITS else whole / 10**decimals
             contour["points"] = points.tolist()
-    if refinement := outline.get("refinement"):
-        samples, displacements = refinement["samples"], refinement["displacements"]
-        for shape, (count, order) in displacements.items():
-            whole = summed(samples, 2 * count, order).reshape(samples, count, 2).cumsum(axis=1)
-            displacements[shape] = base64.b64encode(whole.astype("<i2").tobytes()).decode()
+
+    def offsets(samples: int, count: int, order: int) -> str:
+        whole = summed(samples, 2 * count, order).reshape(samples, count, 2)
+        return encoded(whole.cumsum(axis=1), STEP)
+
+    refinement = outline.get("refinement") or {}
+    for field in refinement.get("fields", []):
+        field["offsets"] = offsets(field["samples"], *field["offsets"])
+    for shape, packing in refinement.get("displacements", {}).items():  # of format 1
+        refinement["displacements"][shape] = offsets(refinement["samples"], *packing)
     return outline
 
 

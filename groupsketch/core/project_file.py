@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from groupsketch.core.errors import InputError
+from groupsketch.core.format_1 import from_format_1
 from groupsketch.core.project import FORMAT, Project
 
 
@@ -16,9 +17,10 @@ def project_from_data(data: Any, name: str = "The project") -> Project:
             f"{name} has project format {data['format']}, which is newer than this version of "
             f"GroupSketch reads ({FORMAT}). Please upgrade."
         )
+    subject = f"{name} is not a valid project"
     if data["format"] == 1:
-        data = data | {"format": 2}
-    return Project.checked(data, f"{name} is not a valid project")
+        data = from_format_1(data, subject)
+    return Project.checked(data, subject)
 
 
 def project_from_json(text: str | bytes, name: str = "The project") -> Project:

@@ -10,8 +10,8 @@ from groupsketch.core.errors import InputError
 from groupsketch.core.project import Project
 from groupsketch.evaluation.motion_measures import measure_motion
 from groupsketch.evaluation.report import Scores
-from groupsketch.motion.bake import bake_coarse
-from groupsketch.motion.displacement import displaced, stored_offsets
+from groupsketch.motion.bake import bake_coarse, coarse_with_tracks
+from groupsketch.motion.displacement import displaced
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class Scorer:
         versions = {"still": still, "coarse": coarse}
         for name, result in refined.items():
             assert result.refinement is not None
-            versions[name] = displaced(coarse, stored_offsets(result.refinement, coarse))
+            base, tracks = coarse_with_tracks(result)
+            versions[name] = displaced(base, result.refinement, tracks)
         to_sketch = self.sketch_consistency
         to_text = self.text_alignment if project.prompt.strip() else None
         return {

@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, bounds
+from groupsketch.core.geometry import Floats, affine, bounds
 from groupsketch.core.groups import Group
 from groupsketch.core.layout import Layout
 from groupsketch.core.limits import MAX_NAME_LENGTH
@@ -48,12 +48,12 @@ def fit_stage(project: Project) -> Project:
         shapes=[move.shape(shape) for shape in project.shapes],
         groups=[move.group(group) for group in project.groups],
     )
-    if project.refinement and not project.refinement_is_stale:
-        # Its displacements are relative to the drawing, so they still hold.
-        return fitted.changed(
-            refinement=project.refinement.changed(fingerprint=fitted.fingerprint())
-        )
-    return fitted
+    if (refinement := project.refinement) is None:
+        return fitted
+    shift = affine(np.eye(2), (0, 0), move.shift)
+    fingerprint = refinement.fingerprint if project.refinement_is_stale else fitted.fingerprint()
+    fields = [field.redrawn(shift) for field in refinement.fields]
+    return fitted.changed(refinement=refinement.changed(fields=fields, fingerprint=fingerprint))
 
 
 def add_drawing(project: Project, other: Project) -> Project:

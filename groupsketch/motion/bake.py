@@ -11,7 +11,7 @@ from groupsketch.core.presentation import Camera
 from groupsketch.core.project import Project
 from groupsketch.motion.boil import boil_offsets
 from groupsketch.motion.clock import Clock
-from groupsketch.motion.displacement import displaced, stored_offsets
+from groupsketch.motion.displacement import displaced
 from groupsketch.motion.hierarchy import Track, solve
 from groupsketch.motion.paint_order import painted_shapes
 from groupsketch.motion.presentation.camera import camera_views, through_camera, whole_view
@@ -32,7 +32,7 @@ def bake_on_stage(project: Project) -> tuple[Animation, dict[str, Track], Floats
     tracks = solve(project)
     animation = _posed(project, tracks)
     if project.refinement is not None and project.refinement.enabled:
-        animation = displaced(animation, stored_offsets(project.refinement, animation))
+        animation = displaced(animation, project.refinement, tracks)
     frames, views = np.arange(animation.frames), camera_views(project, tracks)
     animation = with_transitions(animation, project, frames, views)
     if project.loop == "ping-pong":
@@ -44,7 +44,12 @@ def bake_on_stage(project: Project) -> tuple[Animation, dict[str, Track], Floats
 
 def bake_coarse(project: Project) -> Animation:
     """What refinement starts from: no displacements, and a ping-pong's way there alone."""
-    return _posed(project, solve(project))
+    return coarse_with_tracks(project)[0]
+
+
+def coarse_with_tracks(project: Project) -> tuple[Animation, dict[str, Track]]:
+    tracks = solve(project)
+    return _posed(project, tracks), tracks
 
 
 def _posed(project: Project, tracks: dict[str, Track]) -> Animation:

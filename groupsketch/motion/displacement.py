@@ -1,68 +1,121 @@
-"""A refinement's offsets: into a project, and out again onto the whole timeline."""
+"""Playing a refinement's fields: blended over the drawing, and joined by a spline over time."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
-from pydantic import JsonValue
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats
-from groupsketch.core.project import Project
-from groupsketch.core.refinement import Refinement, encode_offsets, storage_unit
+from groupsketch.core.geometry import Floats, Ints, transform
+from groupsketch.core.refinement import DisplacementField, Refinement
+from groupsketch.motion.hierarchy import Track
+from groupsketch.motion.refit import moved_curves
+
+# As shares of the vertices' extent: how far away a triangulation's corners are put, and how near
+# to a vertex a point must be to count as lying on it.
+_CORNER_DISTANCE, _SAME_PLACE = 20, 1e-5
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
-def with_refinement(
-    project: Project, coarse: Animation, offsets: Floats, seed: int, settings: dict[str, JsonValue]
-) -> Project:
-    """Store offsets [K, P, 2] from the coarse animation at `coarse.even_times(K)`."""
-    unit = storage_unit(offsets, project.stage.long_side)
-    by_shape = {
-        shape.id: offsets[:, coarse.layout.points_of(index)]
-        for index, shape in enumerate(coarse.shapes)
-    }
-    refinement = Refinement(
-        samples=len(offsets),
-        unit=unit,
-        displacements={
-            name: encode_offsets(part, unit) for name, part in by_shape.items() if part.any()
-        },
-        fingerprint=project.fingerprint(),
-        seed=seed,
-        settings=settings,
+def displaced(coarse: Animation, refinement: Refinement, tracks: dict[str, Track]) -> Animation:
+    """The coarse animation with each field added to its group. One with no group left is idle."""
+    layout, points = coarse.layout, coarse.points.copy()
+    fields = {(field.group, field.part): field for field in refinement.fields}
+    numbers = {owner: number for number, owner in enumerate(fields)}
+    # A part that was cut off after the refinement goes on moving with the rest of its group.
+    owners = np.array(
+        [
+            numbers.get((group, part), numbers.get((group, None), -1))
+            for group, part in coarse.shape_owners
+        ],
+        dtype=int,
     )
-    return project.changed(refinement=refinement)
-
-
-def stored_offsets(refinement: Refinement, coarse: Animation) -> Floats:
-    """[K, P, 2]. A shape that was added or cut since the refinement has none."""
-    offsets = np.zeros((refinement.samples, *coarse.points.shape[1:]), dtype=np.float32)
-    for index, shape in enumerate(coarse.shapes):
-        if shape.id in refinement.displacements:
-            stored, target = (
-                refinement.offsets(shape.id),
-                offsets[:, coarse.layout.points_of(index)],
+    point_owners, cubic_owners = owners[layout.point_shape], owners[layout.cubic_shape]
+    for number, field in enumerate(fields.values()):
+        if len(own := np.flatnonzero(point_owners == number)):
+            offsets = stage_offsets(field, coarse, tracks, np.arange(coarse.frames))
+            cubics = np.searchsorted(own, layout.cubic_points[cubic_owners == number])
+            points[:, own] += moved_curves(
+                partial(blended, field, offsets), layout.rest[own], cubics
             )
-            if stored.shape == target.shape:
-                target[:] = stored
-    return offsets
+    return replace(coarse, points=points)
 
 
-def displaced(coarse: Animation, offsets: Floats) -> Animation:
-    """The coarse animation plus offsets [K, P, 2], on a smooth curve through their K moments."""
-    count = len(offsets)
-    place = np.arange(coarse.frames) / coarse.even_times(count)[1]
-    before = np.floor(place + 1e-9).astype(int)
-    u = place - before
-    catmull_rom = [
-        u * ((2 - u) * u - 1) / 2,
-        (u * u * (3 * u - 5) + 2) / 2,
-        u * ((4 - 3 * u) * u + 1) / 2,
-        u * u * (u - 1) / 2,
-    ]
-    weights = np.zeros((coarse.frames, count), dtype=np.float32)
-    for step, weight in enumerate(catmull_rom, start=-1):
-        sample = (before + step) % count if coarse.cyclic else (before + step).clip(0, count - 1)
-        weights[np.arange(coarse.frames), sample] += weight
-    return replace(
-        coarse, points=coarse.points + np.tensordot(weights, offsets.astype(np.float32), 1)
+def stage_offsets(
+    field: DisplacementField, coarse: Animation, tracks: dict[str, Track], times: Floats
+) -> Floats:
+    """[T, V, 2]: how far each vertex is moved on the stage, at these frame numbers."""
+    spline = catmull_rom(coarse.even_times(field.samples), times, coarse.period)
+    linear = field.matrix[:2, :2]
+    if field.axes == "group":
+        linear = group_axes(tracks.get(field.group or ""), coarse, times) @ linear
+    offsets = np.tensordot(spline.astype(np.float32), field.offset_array, axes=1)
+    return offsets @ linear.swapaxes(-1, -2).astype(np.float32)
+
+
+def group_axes(track: Track | None, coarse: Animation, times: Floats) -> Floats:
+    """[T, 2, 2]: the linear part of a group's motion. The background has no track."""
+    if track is None:
+        return np.tile(np.eye(2), (len(times), 1, 1))
+    return coarse.between(track.matrix[:, :2, :2], times)
+
+
+def blended(field: DisplacementField, values: Floats, points: Floats) -> Floats:
+    """[T, N, 2] at points [N, 2] of the drawing, from values [T, V, 2] at the field's vertices."""
+    index, weights = barycentric(
+        field.vertex_array, transform(np.linalg.pinv(field.matrix), points)
     )
+    rows, weights = values.swapaxes(0, 1).copy(), weights.astype(values.dtype)
+    return sum(rows[index[:, n]] * weights[:, n, None, None] for n in range(3)).swapaxes(0, 1)
+
+
+def triangulation(vertices: Floats) -> Any:
+    """Delaunay's, with four far corners after the vertices, to cover their surroundings."""
+    from scipy.spatial import Delaunay  # slow to import, and only refined projects need it
+
+    corners = vertices.mean(axis=0) + _CORNER_DISTANCE * _extent(vertices) * _CORNERS
+    return Delaunay(np.vstack([vertices, corners]))
+
+
+def barycentric(vertices: Floats, points: Floats) -> tuple[Ints, Floats]:
+    """Indices and weights [N, 3] that give values at `points` from those at `vertices`."""
+    from scipy.spatial import KDTree
+
+    tree, mesh = KDTree(vertices), triangulation(vertices)
+    triangle = mesh.find_simplex(points)
+    index, to_weights = mesh.simplices[triangle], mesh.transform[triangle]
+    first_two = np.einsum("nij,nj->ni", to_weights[:, :2], points - to_weights[:, 2])
+    weights = np.column_stack([first_two, 1 - first_two.sum(axis=1)])
+    distance, nearest = tree.query(points)
+    # In a sliver, a rounding error away from a vertex is far away in weights.
+    snaps = (distance < _SAME_PLACE * _extent(vertices)) | (triangle < 0)
+    snaps |= ~np.isfinite(weights).all(axis=1)
+    weights[snaps] = 1, 0, 0
+    return np.where(snaps[:, None] | (index >= len(vertices)), nearest[:, None], index), weights
+
+
+def _extent(vertices: Floats) -> float:
+    return max(float(np.ptp(vertices, axis=0).max()), 0.01 * float(np.abs(vertices).max()), 1e-3)
+
+
+def catmull_rom(known: Floats, wanted: Floats, period: float | None) -> Floats:
+    """[len(wanted), len(known)]: the spline through values at the known moments, which start at 0.
+
+    They need not be evenly spaced. A loop has a `period`; otherwise the last value holds.
+    """
+    count = len(known)
+    if period is None:
+        sources = np.arange(-1, count + 1).clip(0, count - 1)
+        times = np.concatenate([[-known[1]], known, [2 * known[-1] - known[-2]]])
+    else:
+        turns, sources = np.divmod(np.arange(-1, count + 2), count)
+        times = known[sources] + turns * period
+    values = np.eye(count)[sources]
+    slopes = (values[2:] - values[:-2]) / (times[2:] - times[:-2])[:, None]
+    times, values = times[1:-1], values[1:-1]
+    span = np.clip(np.searchsorted(times, wanted, side="right") - 1, 0, len(times) - 2)
+    length = np.diff(times)[span, None]
+    u = np.clip((wanted - times[span])[:, None] / length, 0, 1)
+    ends = values[span] + u * u * (3 - 2 * u) * (values[span + 1] - values[span])
+    return ends + length * u * (1 - u) * ((1 - u) * slopes[span] - u * slopes[span + 1])

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, Ints, bernstein
+from groupsketch.core.geometry import Floats, Ints, at_thirds, bernstein
 
-_TO_CURVE = bernstein(np.linspace(0, 1, 4))
-_TO_CONTROL = np.linalg.inv(_TO_CURVE)
+_TO_CONTROL = np.linalg.inv(bernstein(np.linspace(0, 1, 4)))
 
 
 def moved_curves(move: Callable[[Floats], Floats], control: Floats, cubics: Ints) -> Floats:
@@ -15,10 +14,8 @@ def moved_curves(move: Callable[[Floats], Floats], control: Floats, cubics: Ints
 
     A handle may lie far from its curve, on another limb, so it cannot simply be moved itself.
     """
-    on_curve = control.copy()
-    on_curve[cubics[:, 1:3]] = _TO_CURVE[1:3] @ control[cubics]
     # Point by point, so that picking points copies whole rows.
-    moved = move(on_curve).swapaxes(0, 1).copy()
+    moved = move(at_thirds(control, cubics)).swapaxes(0, 1).copy()
     corners = moved[cubics].reshape(len(cubics), 4, 2 * moved.shape[1])
     handles = _TO_CONTROL[1:3].astype(moved.dtype) @ corners
     moved[cubics[:, 1:3]] = handles.reshape(len(cubics), 2, *moved.shape[1:])

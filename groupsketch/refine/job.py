@@ -9,12 +9,14 @@ from pydantic import JsonValue
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.errors import InputError
+from groupsketch.core.geometry import at_thirds
 from groupsketch.core.project import Project
+from groupsketch.core.refinement import DisplacementField, Refinement
 from groupsketch.guidance.base import Guidance
 from groupsketch.guidance.clip.matching import ClipMatching
 from groupsketch.guidance.text.distillation import ScoreDistillation
-from groupsketch.motion.bake import bake_coarse
-from groupsketch.motion.displacement import stored_offsets, with_refinement
+from groupsketch.motion.bake import bake_coarse, coarse_with_tracks
+from groupsketch.motion.displacement import displaced
 from groupsketch.perception.model_files import VIDEO_MODEL
 from groupsketch.refine.context import context_features
 from groupsketch.refine.devices import device_for
@@ -84,13 +86,24 @@ class Job:
         stored = torch.tensor(np.tensordot(self._to_stored, trainer.offsets(), axes=1))
         # A spline may overshoot.
         offsets = within(stored, self.recipe.reach / trainer.scene.pixels_per_unit).numpy()
-        return with_refinement(
-            self.project,
-            self._coarse,
-            offsets + self._base_offsets,
+        layout, project = self._coarse.layout, self.project
+        rest = at_thirds(layout.rest, layout.cubic_points)
+        offsets = at_thirds(offsets + self._base_offsets, layout.cubic_points)
+        owners = np.array(self._coarse.shape_groups, dtype=object)[layout.point_shape]
+        fields = [
+            DisplacementField.of(
+                rest[own], offsets[:, own], project.stage.long_side, group=group, axes="stage"
+            )
+            for group in movable_groups(project)
+            if (own := owners == group).any()
+        ]
+        refinement = Refinement(
+            fields=tuple(fields),
+            fingerprint=project.fingerprint(),
             seed=self.options.seed,
             settings=self._settings(),
         )
+        return project.changed(refinement=refinement)
 
     def _guidance(self, models: Models) -> Guidance:
         options, frames = self.options, self.recipe.frames
@@ -130,9 +143,8 @@ class Job:
     def _start_from_refinement(self) -> None:
         refinement, scene = self.project.refinement, self.trainer.scene
         assert refinement is not None
-        spline = resampling(self._coarse.even_times(refinement.samples), self._times, self._period)
-        offsets = np.tensordot(spline, stored_offsets(refinement, self._coarse), axes=1)
-        offsets += self._coarse.at(self._times).points - scene.sampled.points
+        refined = displaced(self._coarse, refinement, coarse_with_tracks(self.project)[1])
+        offsets = refined.at(self._times).points - scene.sampled.points
         self.trainer.start_from(offsets * scene.pixels_per_unit)
         # So that it goes on with other random draws.
         taken = refinement.settings.get("steps")

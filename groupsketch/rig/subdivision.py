@@ -5,7 +5,6 @@ import numpy as np
 from groupsketch.core.geometry import Ints, cubic_lengths, split_chain
 from groupsketch.core.layout import Layout
 from groupsketch.core.project import Project
-from groupsketch.core.refinement import Refinement, encode_offsets
 from groupsketch.core.sketch import Contour, Shape
 from groupsketch.rig.rest_geometry import RestGeometry
 
@@ -36,7 +35,7 @@ def subdivided(project: Project, group_id: str) -> Project:
     finer = project.changed(shapes=shapes)
     if project.refinement is None:
         return finer
-    refinement = _cut_refinement(project.refinement, cuts)
+    refinement = project.refinement
     if not project.refinement_is_stale:
         refinement = refinement.changed(fingerprint=finer.fingerprint())
     return finer.changed(refinement=refinement)
@@ -49,17 +48,3 @@ def _cut(shape: Shape, parts: list[Ints], decimals: int) -> Shape:
             for contour, counts in zip(shape.contours, parts, strict=True)
         ]
     )
-
-
-def _cut_refinement(refinement: Refinement, cuts: dict[str, list[Ints]]) -> Refinement:
-    """Cutting is linear in the control points, so their offsets are cut in the same way."""
-    displacements = dict(refinement.displacements)
-    for name in cuts.keys() & displacements.keys():
-        ends = np.cumsum([3 * len(counts) + 1 for counts in cuts[name]])
-        if (offsets := refinement.offsets(name)).shape[1] == ends[-1]:
-            finer = [
-                np.concatenate(list(map(split_chain, np.split(sample, ends[:-1]), cuts[name])))
-                for sample in offsets
-            ]
-            displacements[name] = encode_offsets(np.array(finer), refinement.unit)
-    return refinement.changed(displacements=displacements)

@@ -55,7 +55,7 @@ class SimplifyRecording(Value):
 class Rig(Value):
     """A group's limbs: with one more at `tip`, as `behaviour` wants them, or else all found.
 
-    Limbs need finer curves, so the answer also has the shapes and displacements that changed.
+    Limbs need finer curves, so the answer also has the shapes that changed.
     """
 
     project: Project
@@ -71,11 +71,9 @@ class Rig(Value):
         shapes = [
             new for new, old in zip(rigged.shapes, self.project.shapes, strict=True) if new != old
         ]
-        offsets = rigged.refinement.displacements if rigged.refinement else {}
         return {
             "limbs": [limb.model_dump(mode="json") for limb in rigged.group(self.group).limbs],
             "shapes": [shape.model_dump(mode="json") for shape in shapes],
-            "displacements": {s.id: offsets[s.id] for s in shapes if s.id in offsets},
         }
 
     def _with_more_limbs(self, project: Project) -> Project:

@@ -24,7 +24,7 @@ def test_import_plan_refine_export(run):
     assert refined.code == 0, refined.err
     saved = json.loads(Path("c.json").read_text())
     assert saved["groups"] == json.loads(Path("b.json").read_text())["groups"]
-    assert saved["refinement"]["displacements"] and saved["prompt"] == "It swims."
+    assert saved["refinement"]["fields"] and saved["prompt"] == "It swims."
     assert run("export", "c.json", "-o", "d.mp4", "--size", 240).code == 0
     with av.open("d.mp4") as video:
         assert (video.streams.video[0].width, video.streams.video[0].height) == (240, 160)

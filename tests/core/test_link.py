@@ -22,7 +22,7 @@ from groupsketch.core.link import (
 from groupsketch.core.link_packing import MAX_PACKED_BYTES, pack, unpack
 from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.project_file import project_to_json
-from groupsketch.core.refinement import Refinement, encode_offsets
+from groupsketch.core.refinement import DisplacementField, Refinement
 from groupsketch.core.sketch import Contour, Shape, Stroke
 from tests.builders import ball_and_box, project_of
 
@@ -30,9 +30,7 @@ PLAIN = ball_and_box(title="Bälle </script> \0 🎨", plan=PlanRecord(requests=
 STEPS = np.random.default_rng(0).integers(-32768, 32768, (3, PLAIN.shapes[2].point_count, 2))
 PROJECT = PLAIN.changed(
     refinement=Refinement(
-        samples=3,
-        unit=0.03125,
-        displacements={"box": encode_offsets(STEPS, 1), "gone": ""},
+        fields=[DisplacementField.of(STEPS[0] / 7, STEPS / 32, 256, group="box")],
         fingerprint=PLAIN.fingerprint(),
         seed=2**63,
         settings={"steps": 5, "without": ["time"], "clip": None},

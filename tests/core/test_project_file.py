@@ -18,9 +18,8 @@ from groupsketch.core.project_file import (
     project_to_json,
 )
 from groupsketch.core.skeleton import Limb, LimbKey
-from groupsketch.motion.bake import bake, bake_coarse
-from groupsketch.motion.displacement import with_refinement
-from tests.builders import ball_and_box
+from groupsketch.motion.bake import bake
+from tests.builders import ball_and_box, with_refinement
 
 
 def with_everything():
@@ -31,8 +30,7 @@ def with_everything():
     )
     ball = project.group("ball").changed(parents=(Parent(group="box", limb="l"),), orient=True)
     project = project.with_group(box).with_group(ball)
-    coarse = bake_coarse(project)
-    return with_refinement(project, coarse, np.ones((2, *coarse.points.shape[1:])), 7, {"a": 1})
+    return with_refinement(project, np.ones((2, 2)))
 
 
 DATA = project_to_data(with_everything())
@@ -72,7 +70,7 @@ def replaced(data, path, value):
         (["groups", 0, "keys", 0, "x"], float("nan"), "finite"),
         (["shapes", 0, "contours", 0, "points"], [0, 0, 1, 1], r"3n \+ 1 points"),
         (["shapes", 0, "stroke", "colour"], "red;<x>", "colour"),
-        (["refinement", "displacements", "ball"], "AAAA", "cut short"),
+        (["refinement", "fields", 0, "offsets"], "AAAA", "cut short"),
         (["frames"], 10**6, "frames"),
     ],
 )

@@ -30,7 +30,10 @@ def test_every_format_has_its_samples():
 def test_format_1_opens_whole_from_a_file_and_from_a_link():
     saved = (RELEASED / "format-1.json").read_bytes()
     project = project_from_json(saved)
-    assert holds(project_to_data(project), json.loads(saved))
+    data = json.loads(saved)
+    for migrated in ("samples", "unit", "displacements"):
+        del data["refinement"][migrated]
+    assert holds(project_to_data(project), data)
     assert project_from_fragment((RELEASED / "format-1.link").read_text()) == project
     assert project.plan and not project.refinement_is_stale
     last = project.frames - 1

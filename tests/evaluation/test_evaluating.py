@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 import torch
 
@@ -12,12 +11,10 @@ from benchmarks.known_motion import bent, film
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.project_file import project_to_json
 from groupsketch.evaluation.scenes import scene_paths
-from groupsketch.motion.bake import bake_coarse
-from groupsketch.motion.displacement import with_refinement
 from groupsketch.refine import devices
 from groupsketch.workflow import evaluating
 from groupsketch.workflow.evaluating import ABLATIONS, EvaluateOptions, RefineOptions, evaluate
-from tests.builders import ball_and_box
+from tests.builders import ball_and_box, with_refinement
 from tests.refine.teachers import tiny_dinov2
 
 PROJECT = ball_and_box(prompt="a ball rolls", frames=12)
@@ -31,10 +28,7 @@ def save(path, project):
 
 def lifted(project):
     """Refined so that everything is 8 units higher after frame 0."""
-    coarse = bake_coarse(project)
-    offsets = np.zeros_like(coarse.points)
-    offsets[1:, :, 1] = -8
-    return with_refinement(project, coarse, offsets, seed=0, settings={})
+    return with_refinement(project, [(0, 0), *[(0, -8)] * (project.frames - 1)])
 
 
 def report_of(*inputs, **options):

@@ -3,10 +3,9 @@ import pytest
 
 from groupsketch.core.groups import Parent
 from groupsketch.core.skeleton import Limb
-from groupsketch.motion.bake import bake, bake_coarse
-from groupsketch.motion.displacement import with_refinement
+from groupsketch.motion.bake import bake
 from groupsketch.workflow.opening import add_drawing, blank_project, fit_stage, notes_on_adding
-from tests.builders import ball_and_box, line, project_of
+from tests.builders import ball_and_box, line, project_of, with_refinement
 from tests.importers.drawings import box_of, read
 
 
@@ -28,9 +27,7 @@ def test_fitting_never_adds_margins_to_a_full_stage():
 def test_fitting_keeps_motion_and_refinement():
     project = ball_and_box(frames=8)
     project = project.with_group(project.group("box").changed(pivot=(170, 100)))
-    coarse = bake_coarse(project)
-    offsets = np.linspace(0, 3, 4)[:, None, None] * np.ones_like(coarse.points[0])
-    project = with_refinement(project, coarse, offsets, seed=0, settings={})
+    project = with_refinement(project, [(0, 0), (1, 1), (2, 2), (3, 3)])
     fitted = fit_stage(project)
     shift = bake(fitted).points - bake(project).points
     assert not fitted.refinement_is_stale

@@ -9,11 +9,10 @@ from groupsketch.core.groups import Group, Key, Parent
 from groupsketch.core.skeleton import LimbKey
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, bake_coarse
-from groupsketch.motion.displacement import with_refinement
 from groupsketch.motion.moves.behaviours import RECIPES
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.subdivision import subdivided
-from tests.builders import ball_and_box, line, project_of
+from tests.builders import ball_and_box, line, project_of, with_refinement
 from tests.motion.figures import BEAST, one_group
 
 
@@ -78,10 +77,8 @@ def test_boil_shimmers_a_little_and_holds_each_tracing():
 
 
 def refined(project, samples=5):
-    coarse = bake_coarse(project)
-    offsets = np.zeros((samples, *coarse.points.shape[1:]))
-    offsets[:, :, 1] = 10 * np.sin(np.pi * coarse.even_times(samples) / 72)[:, None]
-    return with_refinement(project, coarse, offsets, seed=0, settings={})
+    times = bake_coarse(project).even_times(samples)
+    return with_refinement(project, np.outer(np.sin(np.pi * times / 72), (0, 10)))
 
 
 @pytest.mark.parametrize("loop", ["once", "seamless"])
@@ -90,17 +87,6 @@ def test_displacements_are_spread_smoothly_over_the_timeline(loop):
     shift = (bake(refined(project, 16)).points - bake(project).points)[:, 0, 1]
     assert shift[0] == 0
     assert np.allclose(shift, 10 * np.sin(np.pi * np.arange(72) / 72), atol=0.35)
-
-
-def test_a_stale_refinement_still_moves_the_shapes_that_it_knows():
-    project = refined(ball_and_box())
-    edited = project.changed(
-        shapes=(line("ground", (0, 0), (9, 9)), *project.shapes[1:]), frames=99
-    )
-    animation = bake(edited)
-    shift = (animation.points - bake_coarse(edited).points)[49, :, 1]
-    assert edited.refinement_is_stale
-    assert not shift[:4].any() and np.allclose(shift[4:], 10, atol=0.1)
 
 
 def test_cutting_a_group_finer_keeps_its_picture_and_its_refinement():

@@ -1,11 +1,7 @@
 """Drawings for the editor's tests."""
 
-import numpy as np
-
 from groupsketch.core.groups import Group
-from groupsketch.motion.bake import bake_coarse
-from groupsketch.motion.displacement import with_refinement
-from tests.builders import ellipse, line, polygon, project_of
+from tests.builders import ellipse, line, polygon, project_of, with_refinement
 
 HOUSE = {"left", "roof", "right", "floor", "window"}
 
@@ -40,7 +36,4 @@ def animal(**fields):
 
 def refined(project, lift=20):
     """Everything is higher after the first frame."""
-    coarse = bake_coarse(project)
-    offsets = np.zeros((4, *coarse.points.shape[1:]))
-    offsets[1:, :, 1] = -lift
-    return with_refinement(project, coarse, offsets, seed=0, settings={})
+    return with_refinement(project, [(0, 0), *[(0, -lift)] * 3])

@@ -95,7 +95,7 @@ declare namespace GS {
   interface Refinement {
     fingerprint: string;
     enabled: boolean;
-    displacements: Record<string, string>;
+    fields: { group: string | null; placement: Affine }[];
     settings: Record<string, unknown>;
   }
   interface Stage {

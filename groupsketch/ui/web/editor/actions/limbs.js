@@ -6,7 +6,7 @@ import { schema } from "../model/schema.js";
 import { thingOf } from "../stage/picking.js";
 
 /**
- * @typedef {{ limbs: GS.Limb[], shapes: GS.Shape[], displacements: Record<string, string> }} Rig
+ * @typedef {{ limbs: GS.Limb[], shapes: GS.Shape[] }} Rig
  *   see `Rig` in `workflow/editing.py`
  */
 
@@ -18,8 +18,7 @@ function isSameBody(asked, now, id) {
   const [before, after] = [groupOf(asked, id), groupOf(now, id)];
   if (!before || !after || before.limbs !== after.limbs) return false;
   const [old, fresh] = [shapesOf(asked, before), shapesOf(now, after)];
-  const isSameDrawing = old.length === fresh.length && old.every((s, at) => s === fresh[at]);
-  return isSameDrawing && asked.refinement?.displacements === now.refinement?.displacements;
+  return old.length === fresh.length && old.every((s, at) => s === fresh[at]);
 }
 
 /** @param {GS.Project} asked @param {string} id @param {Rig} rig @returns {GS.Edit} */
@@ -28,13 +27,7 @@ const rigged = (asked, id, rig) => (project) => {
   const limbed = changeGroup(id, { limbs: rig.limbs })(project);
   if (!rig.shapes.length) return limbed;
   const finer = new Map(rig.shapes.map((shape) => [shape.id, shape]));
-  const { shapes, refinement } = project;
-  const displacements = { ...refinement?.displacements, ...rig.displacements };
-  return {
-    ...limbed,
-    shapes: shapes.map((shape) => finer.get(shape.id) ?? shape),
-    refinement: refinement && { ...refinement, displacements },
-  };
+  return { ...limbed, shapes: project.shapes.map((shape) => finer.get(shape.id) ?? shape) };
 };
 
 /**

@@ -1,6 +1,6 @@
 /** Edits to the shapes themselves. */
 
-import { apply, applyLinear, determinant } from "../geometry/affine.js";
+import { apply, applyLinear, compose, determinant } from "../geometry/affine.js";
 import { assignShapes } from "./groups.js";
 import { storedKey } from "./keys.js";
 import { namer, stored, storedPoint } from "./schema.js";
@@ -8,10 +8,10 @@ import { namer, stored, storedPoint } from "./schema.js";
 /** @param {GS.Point[]} chain @returns {GS.Contour} */
 export const contourOf = (chain, closed = false) => ({ points: chain.flat().map(stored), closed });
 
-/** New ids. None is one that the refinement still has offsets for. @param {GS.Project} project */
-export function shapeNamer({ shapes, refinement }) {
-  const refined = Object.keys(refinement?.displacements ?? {});
-  return namer("s", [...shapes.map(({ id }) => id), ...refined]);
+/** New ids. @param {GS.Project} project */
+export function shapeNamer({ shapes }) {
+  const taken = shapes.map(({ id }) => id);
+  return namer("s", taken);
 }
 
 /** @param {Set<string>} ids @returns {GS.Edit} */
@@ -35,8 +35,8 @@ export const replaceShapes = (pieces) => (project) => ({
 });
 
 /**
- * Redraw shapes elsewhere. Groups that go whole take their pivot and limbs along, and their paths
- * too, unless `keysStay`: then only the start of the motion changes.
+ * Redraw shapes elsewhere. Groups that go whole take their pivot, limbs and refinement along, and
+ * their paths too, unless `keysStay`: then only the start of the motion changes.
  * @param {Set<string>} ids @param {GS.Affine} matrix @param {boolean} keysStay @returns {GS.Edit}
  */
 export const transformShapes = (ids, matrix, keysStay) => (project) => {
@@ -70,12 +70,19 @@ export const transformShapes = (ids, matrix, keysStay) => (project) => {
     keys: group.keys.map(movedKey),
     limbs: group.limbs.map((limb) => ({ ...limb, root: moved(limb.root), tip: moved(limb.tip) })),
   });
+  const whole = project.groups.filter(
+    ({ shapes }) => shapes.length && shapes.every((id) => ids.has(id)),
+  );
+  const fields = (project.refinement?.fields ?? []).map((field) =>
+    ids.size === project.shapes.length || whole.some(({ id }) => id === field.group)
+      ? { ...field, placement: compose(matrix, field.placement) }
+      : field,
+  );
   return {
     ...project,
     shapes: project.shapes.map((shape) => (ids.has(shape.id) ? movedShape(shape) : shape)),
-    groups: project.groups.map((group) =>
-      group.shapes.length && group.shapes.every((id) => ids.has(id)) ? movedGroup(group) : group,
-    ),
+    groups: project.groups.map((group) => (whole.includes(group) ? movedGroup(group) : group)),
+    refinement: project.refinement && { ...project.refinement, fields },
   };
 };
 
