@@ -58,13 +58,15 @@ def all_cubics(curves: Sequence[Curve]) -> tuple[Floats, Ints]:
     return np.concatenate([curve.chain for curve in curves])[starts[:, None] + np.arange(4)], counts
 
 
-def project_of(marks: Sequence[Mark], stage: Stage, name: str) -> Project:
+def project_of(
+    marks: Sequence[Mark], stage: Stage, name: str, digits: int = SIGNIFICANT_DIGITS
+) -> Project:
     """A still project in which mark i is the shape `shape_id(i)`."""
     if not marks:
         raise InputError(f"{name} has no shapes to animate.")
     check_limit(len(marks), MAX_SHAPES, f"shapes in {name}")
     curves = [curve for mark in marks for curve in mark.curves]
-    contours = iter(_bendable_contours(curves, stage, name))
+    contours = iter(_bendable_contours(curves, stage, name, digits))
     shapes = [
         {
             "id": shape_id(index),
@@ -77,7 +79,7 @@ def project_of(marks: Sequence[Mark], stage: Stage, name: str) -> Project:
     return Project.checked({"stage": stage, "shapes": shapes}, f"{name} cannot be used")
 
 
-def _bendable_contours(curves: Sequence[Curve], stage: Stage, name: str) -> list[dict]:
+def _bendable_contours(curves: Sequence[Curve], stage: Stage, name: str, digits: int) -> list[dict]:
     """All curves are cut and rounded in one step: a drawing may have thousands of tiny ones."""
     cubics, counts = all_cubics(curves)
     if not (np.abs(cubics) <= MAX_COORDINATE).all():
@@ -88,7 +90,7 @@ def _bendable_contours(curves: Sequence[Curve], stage: Stage, name: str) -> list
     check_limit(3 * parts.sum() + len(curves), MAX_POINTS, f"points in {name}")
     whole, rank = np.repeat(np.arange(len(cubics)), parts), ranks_within(parts)
     short = cubic_spans(cubics[whole], rank / parts[whole], (rank + 1) / parts[whole])
-    decimals = SIGNIFICANT_DIGITS - math.floor(math.log10(min(size, stage.long_side)))
+    decimals = digits - math.floor(math.log10(min(size, stage.long_side)))
     short = short.round(decimals) + 0.0  # adding zero turns -0.0 into 0.0
     heads = short[:, :3].ravel().tolist()
     ends = np.add.reduceat(parts, [0, *accumulate(counts[:-1])]).cumsum()

@@ -10,7 +10,7 @@ from groupsketch.core.limits import MAX_COORDINATE, MAX_NAME_LENGTH, check_limit
 from groupsketch.core.sketch import Stage, Stroke
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.marks import Mark, project_of
-from groupsketch.importers.smoothing import smooth_curve
+from groupsketch.importers.smoothing import smooth_curves
 
 MAX_DRAWING_BYTES = 1_000_000
 MAX_SAMPLES = 8_000
@@ -31,7 +31,7 @@ def read_quickdraw(content: bytes, name: str) -> Imported:
     if not all(s.shape[1:] == (2,) and (np.abs(s) <= MAX_COORDINATE).all() for s in strokes):
         raise InputError(f"{name} has a stroke that is not a list of finite x and one of y.")
     check_limit(sum(map(len, strokes)), MAX_SAMPLES, f"points in {name}")
-    marks = [Mark([smooth_curve(stroke, 1.5, 60)], PEN) for stroke in _centred(strokes)]
+    marks = [Mark([curve], PEN) for curve in smooth_curves(_centred(strokes), 1.5, 60)]
     word = record.get("word")
     title = word[:MAX_NAME_LENGTH] if isinstance(word, str) else ""
     count = content.count(b'"drawing"')

@@ -5,8 +5,11 @@ import pytest
 from PIL import Image
 
 from groupsketch.core.errors import InputError
+from groupsketch.core.link import project_from_fragment, project_to_fragment
+from groupsketch.exporters.painting import paint
 from groupsketch.importers.marks import rgb_of
 from groupsketch.importers.pictures import decode_picture
+from groupsketch.motion.bake import bake_coarse
 from groupsketch.workflow.opening import is_picture, read_picture, trace_picture
 from tests.importers.drawings import box_of, canvas, encoded
 
@@ -65,14 +68,63 @@ def test_ruling_is_left_out_and_listed():
     assert imported.notes == ("The paper's ruling is left out.",)
 
 
-def test_a_solid_area_is_a_fill_with_its_hole_under_its_outline():
+def felt_pen_figure(draw, left=0):
+    """An orange body with a black outline, a white belly, an eye and a white arm with a gap."""
+    draw.ellipse((left + 100, 50, left + 300, 350), "orange", "black", 6)
+    draw.ellipse((left + 160, 200, left + 240, 300), "white")
+    draw.ellipse((left + 170, 110, left + 178, 118), "black")
+    draw.line((left + 295, 180, left + 380, 180, left + 380, 220, left + 340, 220), "black", 6)
+    draw.line((left + 334, 220, left + 295, 220), "black", 6)
+
+
+def painted(project, background="transparent"):
+    size = round(project.stage.long_side)
+    return paint(bake_coarse(project.changed(frames=2)), 0, size, background).astype(int)
+
+
+def test_a_coloured_figure_keeps_its_look_and_its_white_but_not_the_paper():
     picture, draw = canvas()
-    draw.ellipse((300, 50, 600, 350), "orange", "black", 4)
-    draw.ellipse((400, 150, 500, 250), "white")
-    fill, outline = trace_picture(picture).project.shapes
-    assert len(fill.contours) == 2 and outline.stroke
-    assert rgb_of(fill.fill.colour) == pytest.approx(rgb_of("#ffa500"), abs=0.03)
-    assert box_of(fill) == pytest.approx((300, 50, 600, 350), abs=6)
+    felt_pen_figure(draw)
+    project = trace_picture(picture).project
+    pixels, original = painted(project, "white")[..., :3], np.asarray(picture)
+    wrong = np.abs(pixels - original).max(axis=2) > 64
+    assert wrong.sum() < 0.02 * (original.min(axis=2) < 200).sum()
+    assert pixels[114, 174].max() < 40
+    clear = painted(project)
+    assert clear[250, 200].min() > 245 and clear[200, 340].min() > 245
+    assert clear[260, 340, 3] == 0 and clear[20, 20, 3] == 0
+    assert clear[60:340, 200, 3].min() == 255
+
+
+def test_outlines_lie_on_top_and_never_as_a_silhouette_beneath():
+    picture, draw = canvas()
+    felt_pen_figure(draw)
+    project = trace_picture(picture).project
+    dark = [shape for shape in project.shapes if rgb_of(shape.fill.colour).max() < 0.3]
+    assert dark == list(project.shapes[-len(dark) :])
+    assert painted(project.changed(shapes=dark, groups=()))[160, 200, 3] == 0
+
+
+def test_each_coloured_figure_is_a_group_and_line_art_beside_it_stays_strokes():
+    picture, draw = canvas()
+    felt_pen_figure(draw, -60)
+    felt_pen_figure(draw, 300)
+    draw.line((750, 100, 850, 300), "black", 5)
+    project = trace_picture(picture).project
+    lefts = sorted(box_of(*project.shapes_of(group))[0] for group in project.groups)
+    assert lefts == pytest.approx([40, 400], abs=2)
+    assert sum(len(group.shapes) for group in project.groups) == len(project.shapes) - 1
+    assert project.shapes[-1].stroke
+
+
+def test_a_figure_in_rough_crayon_fits_in_a_link():
+    picture, draw = canvas(size=(600, 600))
+    grain = np.random.default_rng(0).integers(0, 200, (100, 100, 1)) * (0.3, 0.8, 1)
+    picture.paste(Image.fromarray((255 - grain).astype(np.uint8)).resize((400, 400)), (100, 100))
+    draw.rectangle((100, 100, 500, 500), outline="black", width=6)
+    project = trace_picture(picture).project
+    assert len(project.shapes) > 100
+    assert project_from_fragment(project_to_fragment(project)) == project
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from groupsketch.core.geometry import (
 )
 from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.importers.marks import Curve, Mark, rgb_of
-from groupsketch.importers.smoothing import smooth_curve
+from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.svg.regions import Effort, filled_region, painted_region, stroked_region
 
 CLIPPING_STEPS = 20_000_000
@@ -97,10 +97,9 @@ class Clipper:
     def _filled(self, mark: Mark, area: Geometry, paint: Fill | Stroke) -> list[Mark]:
         rings = shapely.get_rings(shapely.get_parts(shapely.get_parts(area)))
         self.effort.spend(3000 * len(rings) + 50 * shapely.get_num_coordinates(area))
-        curves = [
-            smooth_curve(shapely.get_coordinates(ring), self.tolerance, CORNER_DEGREES)
-            for ring in rings
-        ]
+        curves = smooth_curves(
+            [shapely.get_coordinates(ring) for ring in rings], self.tolerance, CORNER_DEGREES
+        )
         fill = Fill(colour=paint.colour, opacity=paint.opacity, rule="evenodd")
         return [Mark(curves, None, fill, mark.source)] if curves else []
 

@@ -30,6 +30,9 @@ class Ink:
     areas: Mask
     strength: Floats  # how much darker than its surroundings each pixel is
 
+    def outside(self, mask: Mask) -> "Ink":
+        return Ink(self.lines & ~mask, self.areas & ~mask, self.strength)
+
 
 def find_ink(sheet: Sheet, sensitivity: float, floor: float = 0) -> Ink:
     """Lines no stronger than `floor` are passed over."""

@@ -9,7 +9,7 @@ from skimage.morphology import skeletonize
 from groupsketch.core.geometry import Floats
 from groupsketch.core.sketch import Stroke
 from groupsketch.importers.marks import Mark, hex_colour
-from groupsketch.importers.smoothing import smooth_curve
+from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.tracing.ink import Ink
 from groupsketch.importers.tracing.palette import nearest, palette_of
 from groupsketch.importers.tracing.sheet import Sheet
@@ -68,13 +68,12 @@ def strokes_of(lines: list[Line], sheet: Sheet) -> list[Mark]:
     by_length = np.repeat(colours, [len(line.points) // 8 + 1 for line in lines], axis=0)
     palette = palette_of(by_length, INK_SPREAD, MAX_INKS)
     inks = palette[nearest(colours, palette)]
-    return [
-        Mark(
-            [smooth_curve(_steadied(line) + 0.5, TOLERANCE, CORNER_DEGREES)],
-            Stroke(colour=hex_colour(sheet.true_colour(ink)), width=round(line.width, 1)),
-        )
-        for line, ink in sorted(zip(lines, inks, strict=True), key=lambda pair: -pair[1].sum())
+    curves = smooth_curves([_steadied(line) + 0.5 for line in lines], TOLERANCE, CORNER_DEGREES)
+    strokes = [
+        Stroke(colour=hex_colour(sheet.true_colour(ink)), width=round(line.width, 1))
+        for line, ink in zip(lines, inks, strict=True)
     ]
+    return [Mark([curves[at]], strokes[at]) for at in np.argsort(-inks.sum(axis=1), kind="stable")]
 
 
 def _steadied(line: Line) -> Floats:

@@ -1,6 +1,7 @@
 """A picture as an evenly lit sheet of paper with dark ink on it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PIL import Image
@@ -29,6 +30,12 @@ class Sheet:
     usable: Mask  # neither erased nor beyond the paper's edge
     photographed: bool  # and not made on a screen, where every pixel is meant
     inverted: bool  # the ink was the lighter, so every colour here is the opposite of the true one
+
+    @cached_property
+    def change(self) -> Floats:
+        """[3, H, W]: how much darker than the paper. In a photo, what is lighter is glare."""
+        change = self.paper[:, None, None].astype(np.float32) - self.colours
+        return np.maximum(change, 0) if self.photographed else change
 
     def true_colour(self, colour: Floats) -> Floats:
         return 1 - colour if self.inverted else colour

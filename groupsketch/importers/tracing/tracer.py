@@ -1,27 +1,33 @@
 """A photo, scan or screenshot of a drawing as a project."""
 
+from itertools import accumulate, chain, islice, pairwise
+
 import numpy as np
 from PIL import Image, ImageOps
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats
-from groupsketch.core.limits import check_limit
+from groupsketch.core.groups import Group
+from groupsketch.core.limits import MAX_GROUPS, check_limit
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.imported import Imported
-from groupsketch.importers.marks import Curve, Mark, hex_colour, project_of
+from groupsketch.importers.marks import Curve, Mark, hex_colour, project_of, shape_id
 from groupsketch.importers.pictures import KEPT_SIDE, MAX_PIXELS, shrunk
 from groupsketch.importers.tracing.areas import trace_areas
 from groupsketch.importers.tracing.clutter import ruling_strength, without_clutter
+from groupsketch.importers.tracing.figures import find_figures
 from groupsketch.importers.tracing.ink import Ink, find_ink
 from groupsketch.importers.tracing.lines import NotLineArtError, find_lines, strokes_of
-from groupsketch.importers.tracing.masks import typical_width
+from groupsketch.importers.tracing.masks import grown, typical_width
 from groupsketch.importers.tracing.sheet import Sheet, sheet_of
 
 # Every picture is traced at this size, so the passes can state their sizes in pixels.
 LONG_SIDE = 900
 BEST_LINE_WIDTH = 10
 NARROWEST = 16
-MAX_SHAPES = 400
+MAX_STROKES = 400
+RULING_MARGIN = 1.35  # how much stronger than the ruling a line must be
+DIGITS = 3  # a tenth of a pixel: more would only lengthen links
 
 
 def trace_picture(
@@ -44,31 +50,51 @@ def trace_picture(
         sheet = sheet_of(_at_working_size(picture, window := closer))
         ink = find_ink(sheet, sensitivity)
     try:
-        marks, notes = _marks(sheet, ink, sensitivity)
+        figures, line_art, notes = _marks(sheet, ink, sensitivity)
     except NotLineArtError:
         raise InputError(f"{name} has too much texture to trace as a drawing.") from None
+    marks = [*chain.from_iterable(figures), *line_art]
     if not marks:
         raise InputError(f"{name} has no shapes to animate: no ink was found in it.")
     width, height = _working_size(whole)
     stage = page or Stage(width=width, height=height)
     stage = stage.changed(paper=hex_colour(sheet.true_colour(sheet.paper)))
     window = window * stage.long_side / max(picture.size)
-    return Imported(project_of([_placed(mark, window) for mark in marks], stage, name), notes)
+    project = project_of([_placed(mark, window) for mark in marks], stage, name, DIGITS)
+    return Imported(project.changed(groups=_groups(figures)), notes)
 
 
-def _marks(sheet: Sheet, ink: Ink, sensitivity: float) -> tuple[list[Mark], tuple[str, ...]]:
+def _marks(
+    sheet: Sheet, ink: Ink, sensitivity: float
+) -> tuple[list[list[Mark]], list[Mark], tuple[str, ...]]:
+    """The marks of each coloured figure, those of the line art, and the notes."""
     notes = []
-    lines = find_lines(sheet, ink)
-    if ruling := ruling_strength(lines, sheet):
-        ink = find_ink(sheet, sensitivity, floor=1.35 * ruling)
-        lines = find_lines(sheet, ink)
+    if ruling := ruling_strength(find_lines(sheet, ink), sheet):
+        ink = find_ink(sheet, sensitivity, floor=RULING_MARGIN * ruling)
         notes.append("The paper's ruling is left out.")
-    fills = trace_areas(sheet, ink)
-    lines = sorted(without_clutter(lines, sheet), key=lambda line: -line.length * line.strength)
-    room = MAX_SHAPES - len(fills)
-    if len(lines) > room:
-        notes.append(f"The shortest and faintest lines are left out ({len(lines) - room:,}).")
-    return fills + strokes_of(lines[:room], sheet), tuple(notes)
+    numbers = find_figures(sheet, ink)
+    figures = [trace_areas(sheet, numbers == number) for number in range(1, numbers.max() + 1)]
+    rest = ink.outside(grown(numbers > 0, 2))
+    lines = without_clutter(find_lines(sheet, rest), sheet)
+    lines.sort(key=lambda line: -line.length * line.strength)
+    if len(lines) > MAX_STROKES:
+        left_out = len(lines) - MAX_STROKES
+        notes.append(f"The shortest and faintest lines are left out ({left_out:,}).")
+    line_art = trace_areas(sheet, rest.areas, rest.lines) + strokes_of(lines[:MAX_STROKES], sheet)
+    return [marks for marks in figures if marks], line_art, tuple(notes)
+
+
+def _groups(figures: list[list[Mark]]) -> list[Group]:
+    """One for each figure, while there is room. Their marks come first in the project."""
+    spans = pairwise([0, *accumulate(map(len, figures))])
+    return [
+        Group(
+            id=f"g{number}",
+            name=f"figure {number}" if len(figures) > 1 else "figure",
+            shapes=tuple(map(shape_id, range(*span))),
+        )
+        for number, span in enumerate(islice(spans, MAX_GROUPS), 1)
+    ]
 
 
 def _working_size(window: Floats) -> tuple[int, int]:
@@ -100,5 +126,5 @@ def _close_up(ink: Ink, size: tuple[int, int]) -> Floats | None:
 def _placed(mark: Mark, window: Floats) -> Mark:
     scale = (window[2:] - window[:2]).max() / LONG_SIDE
     stroke = mark.stroke and mark.stroke.changed(width=float(f"{mark.stroke.width * scale:.3g}"))
-    curves = [Curve(chain * scale + window[:2], closed) for chain, closed in mark.curves]
+    curves = [Curve(points * scale + window[:2], closed) for points, closed in mark.curves]
     return Mark(curves, stroke, mark.fill)
