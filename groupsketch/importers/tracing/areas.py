@@ -46,7 +46,8 @@ def trace_areas(sheet: Sheet, covered: Mask, strokes: Mask | None = None) -> lis
     patches, top_patch = patches_of(_sharpened(colours, covered), covered, OUTLINE_BUDGET_PX)
     fills = [fill for fill in _restacked(patches, top_patch) if fill[1]]
     outlines = [outline for _, own in fills for outline in own]
-    runs = [points + (box[1].start, box[0].start) for points, _ in outlines]
+    corner = np.array([box[1].start, box[0].start])
+    runs = [points + corner for points, _ in outlines]
     curves = iter(smooth_curves(runs, [tolerances for _, tolerances in outlines], CORNER_DEGREES))
     return [
         Mark(list(islice(curves, len(own))), fill=Fill(colour=hex_colour(sheet.true_colour(rgb))))

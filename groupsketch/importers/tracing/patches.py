@@ -98,8 +98,9 @@ def _clusters(colours: Floats, mask: Mask) -> Iterator[_Cluster]:
     )
     for path, colour, x, y in _PATH.findall(svg):
         parts = path.translate(_SEPARATORS).split("M")[1:]
-        polygons = [np.array(part.split(), int).reshape(-1, 2) for part in parts]
-        yield _filled([polygon + (int(x) - 1, int(y) - 1) for polygon in polygons], rgb_of(colour))
+        shift = np.array([int(x), int(y)]) - 1
+        polygons = [np.array(part.split(), int).reshape(-1, 2) + shift for part in parts]
+        yield _filled(polygons, rgb_of(colour))
 
 
 def _filled(polygons: list[Ints], colour: Floats) -> _Cluster:
