@@ -18,15 +18,16 @@ from scipy.optimize import linear_sum_assignment
 from benchmarks.timing import print_table
 from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_to_json
+from groupsketch.core.story import GRID
 from groupsketch.exporters.strip import strip
 from groupsketch.motion.bake import bake
-from groupsketch.planning.compiler.places import GRID
 from groupsketch.planning.idle import propose_without_a_model
 from groupsketch.planning.prompt.context import PromptContext
 from groupsketch.planning.prompt.dialogue import MAX_REPAIRS
-from groupsketch.planning.proposal import Proposal, propose
+from groupsketch.planning.prompt.reply import propose
+from groupsketch.planning.proposal import Proposal
 from groupsketch.workflow.opening import open_input
-from groupsketch.workflow.planning import write_request
+from groupsketch.workflow.planning import rig_figures, write_request
 from llm_priors.errors import InvalidReplyError
 from llm_priors.prompts import repair_request
 
@@ -81,13 +82,15 @@ def run_trial(scene: Scene, folder: Path) -> tuple[Proposal | None, int, str]:
         request = write_request(scene.drawing, scene.caption)
         (folder / "request.txt").write_text(request.text, encoding="utf-8")
         (folder / "request.png").write_bytes(request.picture)
-    briefing = PromptContext(scene.drawing)
+    context = PromptContext(scene.drawing)
     for repairs in range(MAX_REPAIRS + 1):
         reply = folder / f"reply{repairs or ''}.txt"
         if not reply.exists():
             return None, repairs, f"awaits {reply.name}"
         try:
-            proposal = propose(briefing, scene.caption, reply.read_text(encoding="utf-8"))
+            proposal = propose(
+                context, scene.caption, reply.read_text(encoding="utf-8"), rig_figures
+            )
         except InvalidReplyError as error:
             if repairs < MAX_REPAIRS:
                 feedback = repair_request(error.problems)

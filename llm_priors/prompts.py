@@ -1,10 +1,12 @@
-"""The words of the three requests: plan, repair and review. The vocabulary is in guide.txt."""
+"""The words of the three requests: plan, repair and review. The guide is guide.txt, with the
+verbs of the story's table."""
 
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
+from groupsketch.core.verbs import VERBS
 from llm_priors.schema import Plan
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -30,7 +32,7 @@ class Scene:
     height: float
     seconds: float
     pieces: tuple[Box, ...]
-    tips: tuple[tuple[float, float], ...]
+    code: str  # it changes when the pieces do
     objects: tuple[KnownObject, ...] = ()
     earlier_requests: tuple[str, ...] = ()
     earlier_plan: Plan | None = None
@@ -42,11 +44,24 @@ _EXISTING = (
     "you neither list nor give an action keeps its motion. For one that you do list or give an "
     "action, write ALL its actions, copying exactly those that should stay; its pieces, points "
     "and limbs may be left out. What the user set by hand is kept, unless a new or changed "
-    'action of yours drives the same thing; the verb "reset" clears all of an object\'s motion. '
+    'action of yours drives the same thing at the same time; the verb "reset" clears all of an '
+    "object's motion. "
     "Leave alone whatever the request is not about. Change which pieces the user's own objects "
     'have only if the request cannot be met otherwise, and then set "regroup" to true. A locked'
     " object cannot change at all."
 )
+
+
+def guide() -> str:
+    families: dict[str, dict[str, list[str]]] = {}
+    for name, verb in VERBS.items():
+        families.setdefault(verb.family, {}).setdefault(verb.guide, []).append(name)
+    verbs = "\n".join(
+        f"{family}:\n" + _listed(f"{', '.join(names)}: {text}" for text, names in lines.items())
+        for family, lines in families.items()
+    )
+    text = files("llm_priors").joinpath("guide.txt").read_text(encoding="utf-8")
+    return text.replace("<verbs>", verbs).strip()
 
 
 def plan_request(scene: Scene, request: str) -> str:
@@ -54,22 +69,22 @@ def plan_request(scene: Scene, request: str) -> str:
         f"{number}: x {left:.0f}-{right:.0f}, y {top:.0f}-{bottom:.0f}"
         for number, (left, top, right, bottom) in enumerate(scene.pieces, 1)
     )
-    tips = (f"T{number}: {x:.0f},{y:.0f}" for number, (x, y) in enumerate(scene.tips, 1))
     sections = [
-        files("llm_priors").joinpath("guide.txt").read_text(encoding="utf-8").strip(),
+        guide(),
         f"# This drawing\nThe stage is {scene.width:.0f} wide and {scene.height:.0f} high, "
         f"and the animation is {scene.seconds:.3g} seconds long at present.\n"
         f"Its {len(scene.pieces)} pieces: {'; '.join(boxes)}.\n"
-        f"Tips: {'; '.join(tips) or 'none found'}.",
+        f'Its code is "{scene.code}".',
     ]
     if scene.objects:
         sections.append(f"{_EXISTING}\n{_listed(map(_described, scene.objects))}")
-    if scene.earlier_plan:
-        requests = ", then ".join(map(_quoted, scene.earlier_requests))
+    if scene.earlier_plan or scene.earlier_requests:
+        requests = ", then ".join(map(_quoted, scene.earlier_requests)) or "the user's own choices"
+        earlier = scene.earlier_plan or Plan(actions=())
         sections.append(
             f"# The plan so far\nIt answered: {requests}."
             " The request below may amend it or replace it.\n"
-            + scene.earlier_plan.model_dump_json(exclude_defaults=True)
+            + earlier.model_dump_json(exclude_defaults=True)
         )
     return "\n\n".join([*sections, f"# The request\n{_quoted(request)}\n"])
 
@@ -93,7 +108,10 @@ def review_request() -> str:
 
 def _described(known: KnownObject) -> str:
     facts = [f"pieces {list(known.pieces)}"]
-    facts += ["the user's own"] * known.users_own + ["LOCKED"] * known.locked
+    if known.users_own:
+        facts.append("the user's own")
+    if known.locked:
+        facts.append("LOCKED")
     if known.limbs:
         facts.append(f"limbs: {', '.join(known.limbs)}")
     if known.users_motion:

@@ -11,7 +11,7 @@ from llm_priors.endpoint import MAX_OUTPUT_TOKENS, Endpoint
 from llm_priors.errors import SettingsError
 from llm_priors.openai_chat import OpenAIChat
 
-ProviderName = Literal["none", "openai", "anthropic", "huggingface", "compatible"]
+ProviderName = Literal["builtin", "none", "openai", "anthropic", "huggingface", "compatible"]
 PROVIDER_NAMES: tuple[ProviderName, ...] = get_args(ProviderName)
 HOSTED_SECONDS = 180
 # On a laptop's CPU, a model takes minutes just to read the request.
@@ -65,8 +65,8 @@ def default_provider() -> ProviderName:
 
 
 def provider_from(settings: ProviderSettings) -> Provider | None:
-    """None stands for planning with no model. Nothing is sent or imported yet."""
-    if settings.name == "none":
+    """None stands for a planner that is no language model. Nothing is sent or imported yet."""
+    if settings.name in ("builtin", "none"):
         return None
     if settings.name not in SERVICES:
         raise SettingsError(

@@ -2,10 +2,11 @@
 
 import json
 import re
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from llm_priors.errors import MAX_PROBLEMS, InvalidReplyError
 from llm_priors.schema import Plan
@@ -15,6 +16,23 @@ _MAX_CANDIDATES = 40
 _PLAN_START = re.compile(r'\{\s*"(?:' + "|".join(Plan.model_fields) + r')"\s*:')
 # Assistants add comments and trailing commas. Strings match first, so that theirs are kept.
 _STRING_OR_LITTER = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|,(?=\s*+(?://[^\n]*+\s*+)?[]}])')
+_COMPLAINTS = {
+    "missing": "is missing",
+    "extra_forbidden": "is not a field that the guide has",
+    "literal_error": "must be {expected}",
+    "less_than_equal": "must be at most {le:g}",
+    "greater_than_equal": "must be at least {ge:g}",
+    "too_long": "may have at most {max_length} entries",
+    "string_too_long": "may have at most {max_length} characters",
+    "string_too_short": "must not be empty",
+    "string": "must be text",
+    "float": "must be a number",
+    "finite": "must be a number",
+    "int": "must be a whole number",
+    "bool": "must be true or false",
+    "tuple": "must be a list",
+    "model": "must be a JSON object",
+}
 
 
 def read_plan(reply: str) -> Plan:
@@ -27,8 +45,7 @@ def read_plan(reply: str) -> Plan:
         return Plan.model_validate(_last_plan(reply))
     except ValidationError as error:
         faults = error.errors(include_url=False, include_input=False)[:MAX_PROBLEMS]
-        problems = (f"{_path(fault['loc'])}: {fault['msg']}." for fault in faults)
-        raise InvalidReplyError(*problems) from None
+        raise InvalidReplyError(*map(_in_plain_words, faults)) from None
 
 
 def _last_plan(reply: str) -> Any:
@@ -61,9 +78,19 @@ def _syntax_problem(error: json.JSONDecodeError) -> str:
     if error.doc.count("{") > error.doc.count("}"):
         return "The reply is cut short: its JSON does not end."
     near = " ".join(error.doc[max(error.pos - 30, 0) : error.pos + 30].split())
-    return f"The plan is not valid JSON: {error.msg} near {near!r}."
+    return f"The plan's JSON has a misplaced comma, quote or bracket near {near!r}."
 
 
-def _path(steps: tuple[int | str, ...]) -> str:
-    parts = (f"[{step}]" if isinstance(step, int) else f".{step[:40]}" for step in steps)
-    return "".join(parts).lstrip(".") or "The plan"
+def _in_plain_words(fault: ErrorDetails) -> str:
+    """Such as: In action 3, "end" must be at most 1."""
+    path, kind, limits = fault["loc"], fault["type"], fault.get("ctx", {})
+    entries = [
+        f"{str(name).removesuffix('s')} {index + 1}"
+        for name, index in pairwise(path)
+        if isinstance(index, int)
+    ]
+    field = f'"{path[-1][:40]}"' if isinstance(path[-1], str) else "it"
+    complaint = _COMPLAINTS.get(kind) or _COMPLAINTS.get(kind.partition("_")[0], "cannot be read")
+    if path[-1] == "do" and kind == "literal_error":
+        complaint = "must be one of the guide's verbs"
+    return f"In {', '.join(entries) or 'the plan'}, {field} {complaint.format(**limits)}."

@@ -1,12 +1,12 @@
 """The plan: what a model says happens, in words whose geometry the compiler works out.
 
 A *place* is text: "hoop", "hoop.top", "player.hand", "hoop@80,31", "7.left" (of piece 7),
-"T3" (a numbered tip) or "41,62". Lengths are grid units, hundredths of the stage's long side.
+or "41,62". Lengths are grid units, hundredths of the stage's long side.
 Times run from 0 to 1.
 """
 
 import re
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
@@ -17,18 +17,22 @@ from pydantic import (
     model_validator,
 )
 
-TravelVerb = Literal[
-    "move", "through", "jump", "throw", "fall", "over", "bounce_off", "follow", "orbit", "leave"
-]
-PoseVerb = Literal["turn", "aim", "swing", "face", "scale", "stretch", "widen", "fade"]
-CycleVerb = Literal[
-    "walk", "run", "flap", "swim", "wave", "sway", "bounce", "spin", "roll", "breathe"
-]
-Verb = Literal[TravelVerb, PoseVerb, "reach", "carry", "release", "reset", CycleVerb]
-TRAVEL_VERBS, POSE_VERBS, CYCLE_VERBS = map(get_args, (TravelVerb, PoseVerb, CycleVerb))
+from groupsketch.core.skeleton import BodyPlan, LimbKind
+from groupsketch.core.story import (
+    MAX_ACTIONS,
+    Distance,
+    Faces,
+    Feel,
+    Pacing,
+    Quantity,
+    Repeats,
+    Speed,
+)
+from groupsketch.core.verbs import VERBS
 
+RESET = "reset"  # not a verb of the story: it clears an object's motion, the user's too
+VERB_NAMES = (*VERBS, RESET)
 MAX_OBJECTS = 200
-MAX_ACTIONS = 200
 MAX_PARTS = 24
 MAX_NAME_LENGTH = 60
 
@@ -37,7 +41,6 @@ _AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) el
 Text = Annotated[str, StringConstraints(max_length=120)]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
 Time = Annotated[float, Field(ge=0, le=1)]
-Distance = Annotated[float, Field(ge=-300, le=300)]
 Pieces = Annotated[tuple[int, ...], Field(max_length=400)]
 
 
@@ -71,7 +74,7 @@ class NamedPoint(_Part):
 
 class PlannedLimb(_Part):
     name: Name
-    kind: Annotated[Literal["limb", "leg", "arm", "wing", "tail", "head"], _AnyCase] = "limb"
+    kind: Annotated[LimbKind, _AnyCase] = "limb"
     root: Text = ""
     tip: Name
 
@@ -79,40 +82,40 @@ class PlannedLimb(_Part):
 class Thing(_Part):
     name: Name
     pieces: Pieces = ()
-    faces: Annotated[Literal["neither", "left", "right"], _AnyCase] = "neither"
-    body: Annotated[Literal["rigid", "alive", "bouncy"], _AnyCase] = "rigid"
+    figure: Annotated[Literal["", BodyPlan], _AnyCase] = ""
+    faces: Annotated[Faces, _AnyCase] = "neither"
+    body: Annotated[Feel, _AnyCase] = "rigid"
     steers: bool = False
     pivot: Text = ""
     points: Annotated[tuple[NamedPoint, ...], Field(max_length=MAX_PARTS)] = ()
     limbs: Annotated[tuple[PlannedLimb, ...], Field(max_length=MAX_PARTS)] = ()
 
 
-class Action(_Part):
+class PlannedAction(_Part):
     who: Name
-    do: Annotated[Verb, _AnyCase]
+    do: Annotated[Literal[VERB_NAMES], _AnyCase]  # type: ignore[valid-type]
     start: Time = 0
     end: Time = 1
     part: Text = ""
+    item: Text = ""
     target: Text = ""
     dx: Distance = 0
     dy: Distance = 0
-    amount: Annotated[float, Field(ge=-3600, le=3600)] = 0
-    speed: Annotated[float, Field(ge=-8, le=8)] = 0
-    repeat: Annotated[int, Field(ge=0, le=24)] = 0
-    ease: Annotated[
-        Literal["auto", "linear", "in", "out", "in-out", "overshoot", "anticipate", "bounce"],
-        _AnyCase,
-    ] = "auto"
+    amount: Quantity = 0
+    speed: Speed = 0
+    repeat: Repeats = 0
+    ease: Annotated[Pacing, _AnyCase] = "auto"
 
 
 class Plan(_Part):
+    drawing: Text = ""  # the code of the request that it answers
     story: Annotated[str, StringConstraints(max_length=1000)] = ""
     seconds: Annotated[float, Field(ge=0, le=60)] = 0
     loop: Annotated[Literal["keep", "once", "seamless", "ping-pong"], _AnyCase] = "keep"
     regroup: bool = False
     objects: Annotated[tuple[Thing, ...], Field(max_length=MAX_OBJECTS)] = ()
     background: Pieces = ()
-    actions: Annotated[tuple[Action, ...], Field(max_length=MAX_ACTIONS)]
+    actions: Annotated[tuple[PlannedAction, ...], Field(max_length=MAX_ACTIONS)]
 
 
 def plan_schema() -> dict[str, Any]:

@@ -16,7 +16,6 @@ from groupsketch.core.limits import (
     MAX_PROMPT_LENGTH,
     check_limit,
 )
-from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.presentation import Camera, Transition
 from groupsketch.core.refinement import Refinement
 from groupsketch.core.sketch import Shape, Sketch
@@ -40,7 +39,6 @@ class Project(Sketch):
     entrance: Transition | None = None  # of all that has none of its own
     camera: Camera = Camera()
     groups: Annotated[tuple[Group, ...], Field(max_length=MAX_GROUPS)] = ()
-    plan: PlanRecord | None = None
     story: Story = Story()
     refinement: Refinement | None = None
 

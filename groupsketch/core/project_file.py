@@ -6,6 +6,7 @@ from typing import Any
 from groupsketch.core.errors import InputError
 from groupsketch.core.format_1 import from_format_1
 from groupsketch.core.project import FORMAT, Project
+from groupsketch.core.story_migration import with_story_from_plan
 
 
 def project_from_data(data: Any, name: str = "The project") -> Project:
@@ -18,9 +19,10 @@ def project_from_data(data: Any, name: str = "The project") -> Project:
             f"GroupSketch reads ({FORMAT}). Please upgrade."
         )
     subject = f"{name} is not a valid project"
-    if data["format"] == 1:
-        data = from_format_1(data, subject)
-    return Project.checked(data, subject)
+    if data["format"] != 1:
+        return Project.checked(data, subject)
+    rest = {name: value for name, value in data.items() if name != "plan"}
+    return with_story_from_plan(Project.checked(from_format_1(rest, subject), subject), data)
 
 
 def project_from_json(text: str | bytes, name: str = "The project") -> Project:

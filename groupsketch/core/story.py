@@ -5,6 +5,8 @@ Lengths are grid units, hundredths of the stage's long side. A *part* of a group
 a side such as "top", a limb's id, one of its role's points, or "x,y" (the spot drawn there).
 """
 
+import re
+from collections.abc import Container, Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
@@ -17,6 +19,10 @@ MAX_ACTIONS = 200
 MAX_POINTS = 24
 MAX_REQUESTS = 6
 MAX_DIGESTS = 20_000
+GRID = 100  # units on the stage's long side
+SIDES = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]+)?)\s*"
+_SPOT = re.compile(rf"[(\[]?{_NUMBER},{_NUMBER}[)\]]?")
 
 
 def _known_verb(verb: str) -> str:
@@ -56,6 +62,10 @@ class Action(Value):
     repeat: Repeats = 0
     ease: Pacing = "auto"
 
+    @property
+    def groups(self) -> set[str]:
+        return {self.who, self.item, self.target} - {""}
+
 
 class Role(Value):
     """What the story knows of one group."""
@@ -76,3 +86,32 @@ class Story(Value):
     actions: Annotated[tuple[Action, ...], Field(max_length=MAX_ACTIONS)] = ()
     roles: Annotated[tuple[Role, ...], Field(max_length=MAX_GROUPS)] = ()
     requests: Annotated[tuple[Request, ...], Field(max_length=MAX_REQUESTS)] = ()  # oldest first
+
+    def role(self, group: str) -> Role:
+        return next((role for role in self.roles if role.group == group), Role(group=group))
+
+    def with_roles(self, roles: Iterable[Role]) -> "Story":
+        by_group = {role.group: role for role in (*self.roles, *roles)}
+        return self.changed(roles=tuple(by_group.values()))
+
+
+def read_spot(text: str) -> tuple[float, float] | None:
+    match = _SPOT.fullmatch(text)
+    return (float(match[1]), float(match[2])) if match else None
+
+
+def write_spot(point: Iterable[float]) -> str:
+    return ",".join(f"{round(float(value), 1) + 0.0:.1f}".removesuffix(".0") for value in point)
+
+
+def split_place(text: str, names: Container[str]) -> tuple[str | None, str]:
+    """A place as a model writes it, "hoop.top" or "hoop@80,31", as its owner and its part.
+
+    The owner is the longest of the case-folded `names` that fits.
+    """
+    folded = text.casefold()
+    cuts = [len(folded), *(i for i in reversed(range(len(folded))) if folded[i] in ".@")]
+    for cut in cuts:
+        if folded[:cut].strip() in names:
+            return folded[:cut].strip(), folded[cut + 1 :].strip()
+    return None, folded

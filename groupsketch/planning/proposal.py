@@ -1,91 +1,95 @@
-"""From a model's reply to a checked project: the passes, in order."""
+"""A compiled draft as it is offered: the project, and what it does in a few plain lines."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
-
-from groupsketch.core.errors import InputError
-from groupsketch.core.plan_record import MAX_PLAN_LENGTH, MAX_REQUESTS, PlanRecord
 from groupsketch.core.project import Project
-from groupsketch.planning.compiler.cast import Cast
-from groupsketch.planning.compiler.checks import motion_problems
-from groupsketch.planning.compiler.rigging import frames_for, rigged
-from groupsketch.planning.compiler.solidity import crossing_groups
-from groupsketch.planning.compiler.solver import compile_steps
-from groupsketch.planning.compiler.state import SolverState
-from groupsketch.planning.compiler.steps import Step, steps_of
-from groupsketch.planning.merge.membership import reject
-from groupsketch.planning.merge.ownership import recorded
-from groupsketch.planning.merge.script import Script
-from groupsketch.planning.prompt.context import PromptContext
-from groupsketch.planning.summary import summary_of
-from llm_priors.errors import InvalidReplyError
-from llm_priors.reply import read_plan
-from llm_priors.schema import Plan
+from groupsketch.core.story import MAX_REQUESTS, SIDES, Action
+from groupsketch.core.verbs import VERBS
+from groupsketch.planning.compiler.compile import Compiled
+from groupsketch.planning.draft import Draft
+from groupsketch.planning.merge.ownership import has_users_motion, is_users
+
+_MOST_DOERS, _MOST_DEEDS, _MOST_NAMES = 6, 4, 8
 
 
 @dataclass(frozen=True)
 class Proposal:
     project: Project
-    summary: tuple[str, ...]
+    summary: tuple[str, ...]  # the story, for a reader who does not see its rows
+    notes: tuple[str, ...] = ()  # what every reader must be told
     misses: tuple[float, ...] = ()  # of each stated contact, in grid units
+    is_partial: bool = False  # some of the request was not understood
 
 
-def propose(briefing: PromptContext, request: str, reply: str) -> Proposal:
-    """Raises InvalidReplyError with the problems that the model should mend."""
-    plan = read_plan(reply)
-    try:
-        script = Script(Cast(briefing, plan), plan)
-        if not script.actions and not script.reset and not briefing.groups:
-            raise InvalidReplyError("The plan has no actions, so nothing would move.")
-        frames = frames_for(script, plan)
-        steps = steps_of(script, frames)
-        world = compile_steps(script, steps, rigged(script, steps, plan, frames))
-        reject(motion_problems(world, steps, script.cast.names))
-        project = _remembering(_with_solids(world, script, steps), script, plan, request)
-    except InputError as error:
-        # The project's own rules, such as that no two groups ride on each other.
-        raise InvalidReplyError(str(error)) from None
-    misses = (np.linalg.norm(world.miss(step)) for step in steps if step.makes_contact)
-    return Proposal(
-        project, summary_of(script, plan, project), tuple(float(m) / world.unit for m in misses)
-    )
+def proposal_of(
+    before: Project,
+    draft: Draft,
+    compiled: Compiled,
+    request: str = "",
+    title: str = "",
+    cleared: Collection[str] = (),
+) -> Proposal:
+    """The `request` is remembered for follow-ups. `cleared` groups have lost all their motion."""
+    project = compiled.project
+    if request:
+        earlier = project.story.requests if draft.follows_up else ()
+        requests = (*earlier, request)[-MAX_REQUESTS:]
+        project = project.changed(story=project.story.changed(requests=requests))
+    after = {group.id: set(group.shapes) for group in project.groups}
+    changes = {
+        "Regrouped": [
+            group.name
+            for group in before.groups
+            if after.get(group.id) != set(group.shapes) and is_users(before, group, "shapes")
+        ],
+        "Replaced motion that you had set for": [
+            group.name
+            for group in before.groups
+            if group.id in compiled.replaced
+            or (group.id in cleared and has_users_motion(before, group))
+        ],
+    }
+    notes = [f"{what}: {_some(names, _MOST_NAMES)}." for what, names in changes.items() if names]
+    summary = [title] if title else []
+    summary += _deeds(project)
+    if project.frames != before.frames:
+        summary.append(f"The animation is now {project.frames / project.fps:.3g} seconds long.")
+    is_partial = bool(draft.unread)
+    return Proposal(project, tuple(summary), (*draft.unread, *notes), compiled.misses, is_partial)
 
 
-def _with_solids(world: SolverState, script: Script, steps: list[Step]) -> Project:
-    project = world.project
-    travellers = [
-        group.id
+def words_of(action: Action, project: Project) -> str:
+    """A row without its doer: "kicks ball to goal"."""
+    verb, names = VERBS[action.do], {group.id: group.name for group in project.groups}
+    words = [verb.words, names.get(action.item, "")]
+    if verb.target != "none" and action.target not in ("", action.who):
+        words += [verb.link, names[action.target]]
+    elif verb.target != "none" and action.at in SIDES:
+        words.append({"top": "up", "bottom": "down"}.get(action.at, action.at))
+    return " ".join(filter(None, words))
+
+
+def _deeds(project: Project) -> list[str]:
+    names = {group.id: group.name for group in project.groups}
+    deeds: dict[str, dict[str, None]] = {}
+    actions = project.story.actions
+    for action in sorted(
+        actions, key=lambda action: VERBS[action.do].family in ("In place", "Fine")
+    ):
+        deeds.setdefault(action.who, {})[words_of(action, project)] = None
+    doers = [*deeds]
+    lines = [f"{names[who]}: {_some([*deeds[who]], _MOST_DEEDS)}." for who in doers[:_MOST_DOERS]]
+    if rest := [names[who] for who in doers[_MOST_DOERS:]]:
+        lines.append(f"Also moving: {_some(rest, _MOST_NAMES)}.")
+    still = [
+        group.name
         for group in project.groups
-        if group.id in script.cast.groups
-        and not script.is_users(group.id, "feel")
-        and np.ptp(world.centre(group.id), axis=0).max() > 3 * world.unit
+        if not (group.id in deeds or group.hidden or group.last_frame)
+        and not (group.behaviours or group.parents)
     ]
-    solid = crossing_groups(world, travellers) if steps and travellers else []
-    return project.changed(
-        groups=[g.changed(solid=True) if g.id in solid else g for g in project.groups]
-    )
+    return [*lines, f"Still: {_some(still, _MOST_NAMES)}."] if still else lines
 
 
-def _remembering(project: Project, script: Script, plan: Plan, request: str) -> Project:
-    cast, briefing = script.cast, script.cast.briefing
-    kept = Plan(story=plan.story, objects=(*cast.things.values(),), actions=(*script.actions,))
-    text = kept.model_dump_json(exclude_defaults=True)
-    if len(text) > MAX_PLAN_LENGTH:
-        raise InvalidReplyError("The plan is too long. Use fewer objects and actions.")
-    earlier = briefing.project.plan.requests if briefing.project.plan and briefing.earlier else ()
-    record = PlanRecord(
-        requests=(*earlier, request)[-MAX_REQUESTS:],
-        plan=text,
-        groups=tuple(
-            recorded(project, group, briefing.edited.get(group.id, ())).changed(
-                name=cast.names[group.id]
-            )
-            for group in project.groups
-            if group.id in cast.groups
-        ),
-    )
-    # Refinement reads the prompt as a caption, which "make the jump higher" is not.
-    is_follow_up = earlier and request != project.prompt
-    prompt = (plan.story or project.prompt) if is_follow_up else request
-    return project.changed(plan=record, prompt=prompt)
+def _some(words: list[str], most: int) -> str:
+    return ", ".join(words[:most]) + (" and more" if len(words) > most else "")

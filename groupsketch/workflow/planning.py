@@ -1,13 +1,17 @@
-"""Suggesting groups and motion: with a provider, with a pasted reply, or with no model."""
+"""From a sentence to a story: by the built-in reader, a language model, or a pasted reply."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.limits import MAX_PROMPT_LENGTH, check_limit
 from groupsketch.core.project import Project
+from groupsketch.core.skeleton import BodyPlan
+from groupsketch.planning.draft import Draft, Question
+from groupsketch.workflow.runner import HERE, Runner
 from llm_priors.conversation import Provider
 from llm_priors.errors import InvalidReplyError, KeyRejectedError, LLMError, SettingsError
 from llm_priors.prompts import repair_request
@@ -23,6 +27,7 @@ from llm_priors.reply import MAX_REPLY_LENGTH
 # The planner loads SciPy and the painter, so each function imports it when called.
 if TYPE_CHECKING:
     from groupsketch.planning.prompt.context import PromptContext
+    from groupsketch.planning.proposal import Proposal
 
 __all__ = [
     "PROVIDER_NAMES",
@@ -40,19 +45,28 @@ __all__ = [
 ]
 
 
+# None finds groups and gives them idle motion, with no model of any kind.
+Planner = Provider | Literal["builtin"] | None
+# For each noun that the built-in reader asked about, the ids of shapes that the user pointed at.
+Answers = Mapping[str, Sequence[str]]
+
+
 @dataclass(frozen=True)
 class PlanProgress:
-    """Only the last of a run has a project and a summary."""
+    """The last of a run has a project and a summary, or else a question."""
 
     message: str
     project: Project | None = field(default=None, repr=False)
     summary: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # the summary's last lines: what was not understood, or replaced
+    question: Question | None = None
 
 
 @dataclass(frozen=True)
 class PlanRequest:
     text: str
     picture: bytes = field(repr=False)  # a PNG
+    code: str = ""  # of the drawing as it was then, for `apply_reply`
 
 
 class PlanRejectedError(InputError):
@@ -68,68 +82,143 @@ class PlanRejectedError(InputError):
         return " ".join(f"The reply cannot be used. {self.problems[0]}{more}".split())
 
 
-def make_provider(settings: ProviderSettings) -> Provider | None:
+def make_provider(settings: ProviderSettings) -> Planner:
     with _our_errors():
-        return provider_from(settings)
+        return "builtin" if settings.name == "builtin" else provider_from(settings)
 
 
 def plan(
-    project: Project, prompt: str = "", provider: Provider | None = None, *, review: bool = False
+    project: Project,
+    prompt: str = "",
+    provider: Planner = None,
+    *,
+    review: bool = False,
+    answers: Answers | None = None,
+    runner: Runner = HERE,
 ) -> Generator[PlanProgress, None, None]:
-    """Plan, or follow up on the project's last plan. To cancel, close the generator."""
-    yield PlanProgress("Looking at the drawing")
+    """Plan, or follow up on the project's story. To cancel, close the generator."""
+    report = PlanProgress("Looking at the drawing")
+    yield report
     if provider is None:
         from groupsketch.planning.idle import propose_without_a_model
 
-        proposal = propose_without_a_model(_plannable(project), _request(project, prompt))
+        plannable = _plannable(project)
+        yield _compiled(
+            project, plannable, propose_without_a_model(plannable, _request(project, prompt))
+        )
+    elif provider == "builtin":
+        with closing(runner.with_models(_read, project, prompt, answers or {})) as reports:
+            for news in reports:
+                yield (report := news or report)
     else:
         from groupsketch.planning.prompt.dialogue import converse
 
-        dialogue = converse(*_brief(project, prompt), provider, review)
-        with _our_errors(), closing(dialogue):
-            try:
-                while True:
-                    yield PlanProgress(next(dialogue))
-            except StopIteration as finished:
-                proposal = finished.value
-    yield PlanProgress("Done", proposal.project, proposal.summary)
+        dialogue = converse(
+            *_context(project, prompt), provider, partial(rig_figures, runner=runner), review
+        )
+        with _our_errors():
+            proposal = yield from _reported(dialogue)
+        yield _finished(project, proposal)
 
 
 def write_request(project: Project, prompt: str = "") -> PlanRequest:
     """What a provider would be sent, to give to any chat assistant."""
     from groupsketch.planning.prompt.dialogue import opening_message
 
-    message = opening_message(*_brief(project, prompt))
-    return PlanRequest(message.text, message.picture or b"")
+    context, request = _context(project, prompt)
+    message = opening_message(context, request)
+    return PlanRequest(message.text, message.picture or b"", context.code)
 
 
-def apply_reply(project: Project, prompt: str, reply: str) -> PlanProgress:
-    """Apply the answer to `write_request` for the same project and prompt."""
-    from groupsketch.planning.proposal import propose
+def apply_reply(
+    project: Project, prompt: str, reply: str, *, code: str = "", runner: Runner = HERE
+) -> PlanProgress:
+    """Apply the answer to `write_request` for the same project and prompt.
+
+    A reply should repeat its request's code. Passing the `code` also guards one that does not.
+    """
+    from groupsketch.planning.prompt.reply import propose
 
     check_limit(len(reply), MAX_REPLY_LENGTH, "characters in the reply")
+    context, request = _context(project, prompt)
+    if code and code != context.code:
+        raise InputError(
+            "The drawing has changed since the request was written, so the reply would move the "
+            "wrong strokes. Undo the change, or write the request again."
+        )
     try:
-        proposal = propose(*_brief(project, prompt), reply)
+        return _finished(
+            project, propose(context, request, reply, partial(rig_figures, runner=runner))
+        )
     except InvalidReplyError as error:
         raise PlanRejectedError(error.problems) from None
-    return PlanProgress("Done", proposal.project, proposal.summary)
 
 
-def _brief(project: Project, prompt: str) -> tuple["PromptContext", str]:
+def _read(project: Project, prompt: str, answers: Answers) -> Iterator[PlanProgress]:
+    """The built-in planner's whole run, since it needs torch."""
+    plannable, request = _plannable(project), _request(project, prompt)
+    draft = yield from _reported(_no_reader(plannable, request, answers))
+    if draft.question:
+        yield PlanProgress(draft.question.text, question=draft.question)
+    else:
+        yield _compiled(project, plannable, draft, request)
+
+
+def _no_reader(project: Project, request: str, answers: Answers) -> Generator[str, None, Draft]:
+    raise UnavailableError("This version has no built-in reader. Choose another planner.")
+
+
+def rig_figures(
+    project: Project, plans: Mapping[str, BodyPlan | None], runner: Runner = HERE
+) -> Project:
+    """Skeletons for the groups that a reply calls figures. Most other replies need no torch."""
+    return project
+
+
+def _reported(job: Generator[str, None, Any]) -> Generator[PlanProgress, None, Any]:
+    with closing(job):
+        try:
+            while True:
+                yield PlanProgress(next(job))
+        except StopIteration as finished:
+            return finished.value
+
+
+def _compiled(before: Project, given: Project, draft: Draft, request: str = "") -> PlanProgress:
+    from groupsketch.planning.compiler.compile import compile_draft
+    from groupsketch.planning.merge.ownership import claimed
+    from groupsketch.planning.proposal import proposal_of
+
+    draft = replace(draft, project=claimed(given, draft.project))
+    return _finished(before, proposal_of(given, draft, compile_draft(draft), request))
+
+
+def _finished(before: Project, proposal: "Proposal") -> PlanProgress:
+    project, notes = proposal.project, proposal.notes
+    is_same = (project.fingerprint(), project.groups) == (before.fingerprint(), before.groups)
+    message = "Nothing changed" if is_same else "Partly done" if proposal.is_partial else "Done"
+    return PlanProgress(message, project, (*proposal.summary, *notes), notes)
+
+
+def _context(project: Project, prompt: str) -> tuple["PromptContext", str]:
     from groupsketch.planning.prompt.context import PromptContext
 
-    briefing = PromptContext(_plannable(project))
+    plannable = _plannable(project)
     if not (request := _request(project, prompt)):
         raise InputError("Say what should happen: the model needs a prompt.")
-    return briefing, request
+    # After a run that read no sentence, a change is still a change to that sentence.
+    is_change = project.story.actions and project.prompt.strip() not in ("", request)
+    earlier = project.story.requests or ((project.prompt,) if is_change else ())
+    return PromptContext(plannable, earlier), request
 
 
 def _plannable(project: Project) -> Project:
     from groupsketch.planning.merge.ownership import without_guesses
+    from groupsketch.planning.merge.spots import up_to_date
 
     if len(project.shapes) == sum(len(group.shapes) for group in project.groups if group.hidden):
         raise InputError("There is nothing to animate: the drawing is empty or hidden.")
-    return without_guesses(project)
+    return up_to_date(without_guesses(project))
 
 
 def _request(project: Project, prompt: str) -> str:

@@ -20,13 +20,13 @@ from groupsketch.core.link import (
     project_to_html,
 )
 from groupsketch.core.link_packing import MAX_PACKED_BYTES, pack, unpack
-from groupsketch.core.plan_record import PlanRecord
 from groupsketch.core.project_file import project_to_json
 from groupsketch.core.refinement import DisplacementField, Refinement
 from groupsketch.core.sketch import Contour, Shape, Stroke
+from groupsketch.core.story import Story
 from tests.builders import ball_and_box, project_of
 
-PLAIN = ball_and_box(title="Bälle </script> \0 🎨", plan=PlanRecord(requests=("roll",), plan="{}"))
+PLAIN = ball_and_box(title="Bälle </script> \0 🎨", story=Story(requests=("roll",)))
 STEPS = np.random.default_rng(0).integers(-32768, 32768, (3, PLAIN.shapes[2].point_count, 2))
 PROJECT = PLAIN.changed(
     refinement=Refinement(

@@ -33,9 +33,10 @@ def test_format_1_opens_whole_from_a_file_and_from_a_link():
     data = json.loads(saved)
     for migrated in ("samples", "unit", "displacements"):
         del data["refinement"][migrated]
+    del data["plan"]
     assert holds(project_to_data(project), data)
     assert project_from_fragment((RELEASED / "format-1.link").read_text()) == project
-    assert project.plan and not project.refinement_is_stale
+    assert project.story.actions and not project.refinement_is_stale
     last = project.frames - 1
     moved = bake(project).points[last] - bake_coarse(project).points[last]
     assert np.allclose(moved, -2, atol=0.05)

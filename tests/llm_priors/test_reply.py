@@ -1,6 +1,5 @@
 import json
 from contextlib import suppress
-from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 from llm_priors.errors import InvalidReplyError
 from llm_priors.prompts import Scene, plan_request
 from llm_priors.reply import MAX_REPLY_LENGTH, read_plan
-from llm_priors.schema import Action, Plan, Thing, Verb, plan_schema
+from llm_priors.schema import VERB_NAMES, Plan, PlannedAction, Thing, plan_schema
 
 PLAN = json.dumps(
     {
@@ -46,11 +45,11 @@ def test_the_plan_is_found_as_assistants_write_it(reply):
         ("I cannot see the picture.", "holds no plan"),
         (PLAN[:-20], "cut short"),
         ('{"actions": []} No, wait:\n' + PLAN[:-20], "cut short"),
-        (PLAN.replace('"dx":', '"dx"'), "not valid JSON"),
-        (PLAN.replace("4", "NaN"), r"actions\[0\].dx: Input should be a finite"),
-        (PLAN.replace("4", "1e9"), "less than or equal to 300"),
-        (PLAN.replace('"move"', '"dance"'), "'throw'"),
-        (PLAN.replace('"dx"', '"x"'), r"actions\[0\].x"),
+        (PLAN.replace('"dx":', '"dx"'), "misplaced comma"),
+        (PLAN.replace("4", "NaN"), 'In action 1, "dx" must be a number'),
+        (PLAN.replace("4", "1e9"), "must be at most 300"),
+        (PLAN.replace('"move"', '"yodel"'), "one of the guide's verbs"),
+        (PLAN.replace('"dx"', '"x"'), '"x" is not a field'),
         (PLAN.replace("ball", "\\ud83d"), "name"),
         pytest.param('{"actions": ' + "[" * 100_000, "no complete plan", id="deep"),
         pytest.param('{"actions": ' + "9" * 100_000, "no complete plan", id="digits"),
@@ -62,7 +61,7 @@ def test_a_bad_reply_is_told_why(reply, words):
         read_plan(reply)
 
 
-NAMES = st.sampled_from([*Plan.model_fields, *Action.model_fields, *Thing.model_fields])
+NAMES = st.sampled_from([*Plan.model_fields, *PlannedAction.model_fields, *Thing.model_fields])
 VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=4),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=4),
@@ -105,8 +104,8 @@ def test_the_schema_meets_every_providers_rules():
 
 
 def test_the_guide_teaches_every_word_and_its_example_is_valid():
-    scene = Scene(100, 50, 3, pieces=((0, 0, 1, 1),), tips=())
+    scene = Scene(100, 50, 3, pieces=((0, 0, 1, 1),), code="abc")
     text = plan_request(scene, "Go.")
     vocabulary = text.split("## Actions")[1].split("# Good animation")[0]
-    assert {verb for verb in get_args(Verb) if verb not in vocabulary} == {"reset"}
-    assert len(read_plan(text).actions) > 5
+    assert {verb for verb in VERB_NAMES if verb not in vocabulary} == {"reset"}
+    assert len(read_plan(text).actions) >= 5

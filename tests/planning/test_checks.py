@@ -1,6 +1,5 @@
 import json
 from contextlib import suppress
-from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -8,10 +7,10 @@ from hypothesis import strategies as st
 
 from groupsketch.motion.bake import bake
 from groupsketch.planning.prompt.context import PromptContext
-from groupsketch.planning.proposal import propose
+from groupsketch.planning.prompt.reply import propose
 from groupsketch.workflow.planning import PlanRejectedError, apply_reply
 from llm_priors.errors import InvalidReplyError
-from llm_priors.schema import Verb
+from llm_priors.schema import VERB_NAMES
 from tests.planning.scenes import ARM, PARTS, act, court, first_reply, planned
 
 
@@ -21,21 +20,24 @@ from tests.planning.scenes import ARM, PARTS, act, court, first_reply, planned
         ([], "nothing would move"),
         ([act("dog", "move", dx=5)], "no object 'dog'"),
         ([act("ball", "move", target="moon")], "'moon' is not a place"),
-        ([act("ball", "move", target="hoop.net")], "no part 'net'"),
+        ([act("ball", "move", target="hoop.net")], "a part 'net'"),
         ([act("ball", "move", 0.6, 0.2, dx=5)], "end after it starts"),
         ([act("ball", "spin", amount=360)], "amount from 0 to 4"),
         ([act("ball", "move", dx=90)], "beyond the stage's right edge"),
         ([act("ball", "throw", amount=80)], "beyond the stage's top edge"),
         ([act("ball", "move", 0.5, 0.51, dx=50)], "jumps by 50"),
-        ([act("ball", "swing", repeat=24)] * 21, "more than 1000 moves"),
-        ([act("ball", "leave")], "needs a direction"),
+        (
+            [act("ball", "swing", repeat=24, amount=n) for n in range(21)],
+            "Too many moves and repeats",
+        ),
+        ([act("ball", "push", target="box")], "needs another object to act on"),
         ([act("ball", "follow", target="10,10")], "needs another object"),
         ([act("ball", "carry", target="ball")], "another object"),
         ([act("ball", "reach", part="top", dx=3)], "one of its limbs"),
         ([act("player", "over", target="box", dx=5)], "does not get over"),
         ([act("player", "reach", part="hand", target="hoop.top")], "cannot reach"),
         ([act("ball", "carry", target="box"), act("box", "carry", target="ball")], "each other"),
-        ([act("ball", "carry", target="box"), act("ball", "move", target="box")], "misses 'box'"),
+        ([act("ball", "carry", target="box"), act("ball", "move", target="box")], "rides on it"),
         ([act("ball", "move", target="box"), act("ball", "move", target="hoop")], "misses"),
         (
             [act("player", "reach", 0, 0.6, part="hand"), act("player", "reach", 0.4, part="hand")],
@@ -75,7 +77,7 @@ def test_a_rider_may_leave_with_its_carrier():
     assert animation.points[-1, animation.layout.points_of(len(animation.shapes) - 1), 0].max() < 0
 
 
-BRIEFING = PromptContext(court(grouped=True, frames=12))
+CONTEXT = PromptContext(court(grouped=True, frames=12))
 PLACES = st.sampled_from(
     [
         "",
@@ -87,7 +89,6 @@ PLACES = st.sampled_from(
         "box@50,80",
         "3",
         "2.left",
-        "T1",
         "50,50",
         "left",
     ]
@@ -98,8 +99,9 @@ ACTIONS = st.builds(
     lambda times, **fields: {"start": times[0], "end": times[1], **fields},
     TIMES,
     who=st.sampled_from([*PARTS]),
-    do=st.sampled_from(get_args(Verb)),
+    do=st.sampled_from(VERB_NAMES),
     part=st.sampled_from(["", "", "", "hand", "top"]),
+    item=st.sampled_from(["", "ball", "box"]),
     target=PLACES,
     dx=NUMBERS,
     dy=NUMBERS,
@@ -115,4 +117,7 @@ ACTIONS = st.builds(
 def test_any_actions_compile_or_are_refused(actions):
     reply = json.dumps({"objects": [{"name": "player", "limbs": [ARM]}], "actions": actions})
     with suppress(InvalidReplyError):
-        assert max(propose(BRIEFING, "A game.", reply).misses, default=0) < 0.39
+        assert (
+            max(propose(CONTEXT, "A game.", reply, lambda project, _: project).misses, default=0)
+            < 0.39
+        )

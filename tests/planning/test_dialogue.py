@@ -44,7 +44,11 @@ def test_a_provider_and_the_paste_route_do_the_same():
     assert (sent.text, sent.picture) == (request.text, request.picture)
     assert last == apply_reply(COURT, "Shoot.", GOOD)
     assert last.project.prompt == "Shoot."
-    assert last.summary == ("A <b>shot</b>.", "ball: flies to hoop.", "Still: player, hoop, box.")
+    assert last.summary == (
+        "A <b>shot</b>.",
+        "ball: is tossed to hoop.",
+        "Still: player, hoop, box.",
+    )
 
 
 def test_failed_checks_are_fed_back():

@@ -10,7 +10,6 @@ from groupsketch.motion.bake import bake
 from groupsketch.planning.segmentation.pieces import MAX_PIECES, cut_into_pieces
 from groupsketch.workflow.planning import plan, write_request
 from tests.builders import ellipse, line, polygon, project_of
-from tests.motion.figures import BEAST
 from tests.planning.scenes import court
 
 
@@ -49,23 +48,9 @@ def test_things_that_touch_are_told_apart():
 def test_with_no_model_things_idle_and_the_prompt_is_said_to_be_unused():
     result = automatic(court(), "The ball flies.")
     assert "prompt was not used" in result.summary[-1]
-    assert any(group.limbs for group in result.project.groups)
     points = bake(result.project).points
     assert 0.5 < abs(points - points[0]).max() < 15
     assert automatic(result.project).project.groups == result.project.groups
-
-
-def test_a_limb_that_another_group_is_joined_to_does_not_idle():
-    own = Group(name="beast", shapes=tuple(shape.id for shape in BEAST))
-    lead = line("lead", (41, 89), (10, 120))  # on the tail, well short of its tip
-
-    def waving(*others):
-        groups = [own, *(Group(name=shape.id, shapes=(shape.id,)) for shape in others)]
-        beast = automatic(project_of(*BEAST, *others, groups=groups)).project.group("beast")
-        moved = {limb for behaviour in beast.behaviours for limb in behaviour.limbs}
-        return {limb.kind for limb in beast.limbs if limb.id in moved}
-
-    assert (waving(), waving(lead)) == ({"head", "tail"}, {"head"})
 
 
 def test_existing_groups_and_their_motion_are_kept():

@@ -1,82 +1,103 @@
-"""What can go wrong in a compiled plan, in words that a model can act on."""
+"""What can go wrong in a compiled story, in words that a person or a model can act on."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from groupsketch.core.geometry import Floats
-from groupsketch.planning.compiler.places import SIDES
+from groupsketch.core.story import SIDES
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step
 from groupsketch.planning.compiler.travel import lack_of_clearance
 
 CONTACT_TOLERANCE = 0.3  # grid units: 0.77 px at 256
 _LEAST_ON_STAGE = 0.5
+_LEAST_SEEN_OPACITY = 0.1
 _TOP_SPEED = 600  # grid units a second
 
 
-def motion_problems(world: SolverState, steps: list[Step], names: dict[str, str]) -> Iterator[str]:
+@dataclass(frozen=True)
+class Problem:
+    row: int
+    text: str  # it goes on from the row's words: "misses its target."
+    advice: str = ""  # for a model, in the terms of its plan
+
+
+def motion_problems(state: SolverState, steps: list[Step], pins: set[str]) -> Iterator[Problem]:
+    """`pins` are the groups whose travel the user has keyed, which is then the user's affair."""
     for step in steps:
+        if step.row is None:
+            continue
         if step.makes_contact:
-            yield from _contact_problems(world, step)
-        elif step.verb == "over":
-            yield from _leap_problems(world, step)
-    # What the user set in motion is the user's affair.
-    planned = {step.group for step in steps if step.verb not in ("carry", "release")}
-    planned |= {s.target.group for s in steps if s.verb == "carry" and s.target and s.target.group}
-    for group in filter(planned.__contains__, names):
-        seen = world.tracks[group].opacity[: world.frames] > 0.1
-        yield from _stage_problems(
-            world, group, names[group], seen & ~_leaving(world, group, steps)
-        )
-        yield from _speed_problems(world, group, names[group], seen)
+            yield from _contact_problems(state, step, step.row, step.group in pins)
+        elif step.kind == "over":
+            yield from _leap_problems(state, step, step.row)
+    for group in dict.fromkeys(step.owner for step in steps):
+        if group not in pins:
+            seen = state.tracks[group].opacity[: state.frames] > _LEAST_SEEN_OPACITY
+            yield from _stage_problems(state, group, steps, seen & ~_leaving(state, group, steps))
+            yield from _speed_problems(state, group, steps, seen)
 
 
-def _contact_problems(world: SolverState, step: Step) -> Iterator[str]:
-    miss = world.miss(step) / world.unit
-    if np.linalg.norm(miss) > CONTACT_TOLERANCE:
-        advice = (
-            "The limb cannot reach: bring the two to a suitable distance first."
-            if step.verb == "reach"
-            else "Its target must not ride on it, and it cannot be in two places at once."
-        )
-        yield f"{step.label} misses {step.action.target!r} by {miss[0]:.1f},{miss[1]:.1f}. {advice}"
+def _contact_problems(state: SolverState, step: Step, row: int, pinned: bool) -> Iterator[Problem]:
+    miss = state.miss(step) / state.unit
+    if np.linalg.norm(miss) <= CONTACT_TOLERANCE:
+        return
+    by = f"It is off by {miss[0]:.1f},{miss[1]:.1f}."
+    if step.kind == "reach":
+        yield Problem(row, "cannot reach that far.", f"{by} Bring the two nearer first.")
+    elif pinned:
+        yield Problem(row, "misses, because a key that was set by hand stays.", by)
+    else:
+        yield Problem(row, "misses: its target rides on it, or another action pulls it away.", by)
 
 
-def _leap_problems(world: SolverState, step: Step) -> Iterator[str]:
+def _leap_problems(state: SolverState, step: Step, row: int) -> Iterator[Problem]:
     assert step.target is not None and step.target.group is not None
-    ahead = (world.centre(step.target.group) - world.centre(step.group))[[step.start, step.end], 0]
-    if ahead.prod() > 0 or lack_of_clearance(step, world) > world.unit:
-        yield f"{step.label} does not get over {step.action.target!r}. Leave out dx, or retime it."
+    ahead = (state.centre(step.target.group) - state.centre(step.group))[[step.start, step.end], 0]
+    if ahead.prod() > 0 or lack_of_clearance(step, state) > state.unit:
+        yield Problem(row, "does not get over it.", "Leave out dx, or retime it.")
 
 
-def _leaving(world: SolverState, group: str, steps: list[Step]) -> np.ndarray:
+def _leaving(state: SolverState, group: str, steps: list[Step]) -> np.ndarray:
     """[F]: from when it, its carrier or its leader is told to leave."""
-    leaders = {s.target.group for s in steps if (s.group, s.verb) == (group, "follow") and s.target}
+    leaders = {s.target.group for s in steps if s.group == group and s.target}
     starts = [
         step.start
         for step in steps
-        if step.verb == "leave"
+        if step.kind == "leave"
         and (
-            step.group in leaders or any(step.group in world.carriers(group, f) for f in step.knots)
+            step.group in leaders or any(step.group in state.carriers(group, f) for f in step.knots)
         )
     ]
-    return np.arange(world.frames) >= min(starts, default=world.frames)
+    return np.arange(state.frames) >= min(starts, default=state.frames)
+
+
+def _blamed(state: SolverState, group: str, steps: list[Step], frame: int) -> int | None:
+    """The row that moved it, or its carrier, last before this frame."""
+    movers = state.carriers(group, frame)
+    before = [s for s in steps if s.channel and s.group in movers and s.start < frame]
+    return max(before, key=lambda s: (s.channel == "place", s.start)).row if before else None
 
 
 def _stage_problems(
-    world: SolverState, group: str, name: str, checked: np.ndarray
-) -> Iterator[str]:
-    box = world.box(group)
-    shown = _share_on_stage(box, world.stage_size)
+    state: SolverState, group: str, steps: list[Step], checked: np.ndarray
+) -> Iterator[Problem]:
+    box = state.box(group)
+    shown = _share_on_stage(box, state.stage_size)
     lost = checked & (shown < _LEAST_ON_STAGE * shown[0])
-    if lost.any():
-        beyond = np.hstack([-box[:, 0], box[:, 1] - world.stage_size])[:, [1, 3, 0, 2]]
-        beyond = np.where(lost[:, None], beyond, -np.inf) / world.unit
-        frame, side = np.unravel_index(beyond.argmax(), beyond.shape)
-        yield (
-            f"{name!r} is {beyond[frame, side]:.0f} beyond the stage's {[*SIDES][side]} edge at "
-            f'{frame / (world.frames - 1):.2f}. Keep it on the stage, or use "leave".'
+    if not lost.any():
+        return
+    (left, top), (right, bottom) = -box[:, 0].T, (box[:, 1] - state.stage_size).T
+    beyond = np.where(lost, [top, bottom, left, right], -np.inf) / state.unit
+    side, frame = map(int, np.unravel_index(beyond.argmax(), beyond.shape))
+    if (row := _blamed(state, group, steps, frame)) is not None:
+        yield Problem(
+            row,
+            f"takes {state.cast[group].group.name} beyond the stage's {[*SIDES][side]} edge.",
+            f"It is {beyond[side, frame]:.0f} beyond it at {frame / (state.frames - 1):.2f}. "
+            'Keep it on the stage, or use "leave".',
         )
 
 
@@ -85,12 +106,13 @@ def _share_on_stage(box: Floats, size: Floats) -> Floats:
     return (np.ptp(padded.clip(0, size), axis=1) / np.ptp(padded, axis=1)).prod(axis=1)
 
 
-def _speed_problems(world: SolverState, group: str, name: str, seen: np.ndarray) -> Iterator[str]:
+def _speed_problems(
+    state: SolverState, group: str, steps: list[Step], seen: np.ndarray
+) -> Iterator[Problem]:
     # Its own travel alone: a rider is whisked along when its carrier turns round.
-    steps = np.diff(world.tracks[group].pose[: world.frames, :2], axis=0)
-    distances = np.linalg.norm(steps, axis=1) / world.unit * (seen[1:] & seen[:-1])
-    if distances.max() * world.project.fps > _TOP_SPEED:
-        yield (
-            f"{name!r} jumps by {distances.max():.0f} in one frame at "
-            f"{distances.argmax() / (world.frames - 1):.2f}. Give that action more time."
-        )
+    strides = np.diff(state.tracks[group].pose[: state.frames, :2], axis=0)
+    distances = np.where(seen[1:] & seen[:-1], np.linalg.norm(strides, axis=1) / state.unit, 0)
+    row = _blamed(state, group, steps, int(distances.argmax()) + 1)
+    if row is not None and distances.max() * state.project.fps > _TOP_SPEED:
+        advice = f"It jumps by {distances.max():.0f} in one frame."
+        yield Problem(row, "is too quick to be seen: give it more time.", advice)

@@ -1,6 +1,7 @@
 """The few keys, with easing and bends, that play a pose given for every frame."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,7 @@ from groupsketch.core.easing import EASINGS
 from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Key
 from groupsketch.core.values import Ease
+from groupsketch.motion.keys.reduction import key_frames
 
 _TOLERANCE = 0.35  # grid units
 _OPACITY_WEIGHT = 8  # grid units that a full fade counts as
@@ -16,25 +18,32 @@ _EASES: tuple[Ease, ...] = ("linear", "in-out", "in", "out", "overshoot", "antic
 _FIELDS = ("x", "y", "rotation", "scale_x", "scale_y", "opacity")
 
 
-def keys_for(poses: Floats, exact: Iterable[int], radius: float, unit: float) -> list[Key]:
-    """Poses [F, 6] are met exactly at the `exact` frames, and within a tolerance between them."""
+def keys_for(
+    poses: Floats, exact: Iterable[int], radius: float, unit: float, pins: Collection[int] = ()
+) -> list[Key]:
+    """Poses [F, 6] are met exactly at the `exact` frames, and within a tolerance between them.
+
+    The `pins` get a key whether or not anything moves there.
+    """
     weights = np.array([1, 1, np.radians(radius), radius, radius, _OPACITY_WEIGHT * unit]) / unit
     weighted = poses * weights
     changes = np.flatnonzero(abs(np.diff(weighted, axis=0)).max(axis=1) > 1e-5) + 1
-    if not len(changes):
-        return []
     moving = {*changes.tolist(), *(changes - 1).tolist()}
-    frames = sorted({0, int(changes[-1]), *(frame for frame in exact if frame in moving)})
+    required = sorted({0, *changes[-1:].tolist(), *moving.intersection(exact), *pins})
     decimals = 3 - int(np.floor(np.log10(unit)))
-    keys, pending = [], list(pairwise(frames))[::-1]
-    while pending:
-        first, last = pending.pop()
-        ease, bend, errors = _best_move(weighted[first : last + 1])
-        if errors.max() > _TOLERANCE:
-            middle = first + int(errors.argmax())
-            pending += [(middle, last), (first, middle)]
-            continue
+
+    @cache
+    def best_move(first: int, last: int) -> tuple[Ease, Floats, Floats]:
+        return _best_move(weighted[first : last + 1])
+
+    keys = []
+    for first, last in pairwise(
+        key_frames(lambda *span: best_move(*span)[2], required, _TOLERANCE)
+    ):
+        ease, bend, _ = best_move(first, last)
         values = [*poses[last, :2].round(decimals), *poses[last, 2:].round(4)]
+        if last in pins:
+            values = [*poses[last].round(9)]
         is_flight = ease == "linear" and abs(bend[0]) < 0.01 and bend[1] < 0
         fields = {
             **dict(zip(_FIELDS, np.add(values, 0.0).tolist(), strict=True)),

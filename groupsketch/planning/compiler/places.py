@@ -1,6 +1,5 @@
-"""The points that a plan names, and where they are at each frame."""
+"""The points that a story names, and where they are at each frame."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,16 +7,13 @@ from typing import Self
 import numpy as np
 import shapely
 
-from groupsketch.core.geometry import Floats, sample_cubics
+from groupsketch.core.geometry import Floats, sample_cubics, transform
 from groupsketch.core.layout import Layout
 from groupsketch.core.sketch import Shape, Stage
+from groupsketch.core.story import GRID
 from groupsketch.motion.hierarchy import Track
 
-GRID = 100  # units on the stage's long side
-SIDES = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _EDGE_DEPTH = 0.03  # of the size: ink this near to the outermost counts as the same edge
-_NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]+)?)\s*"
-COORDINATES = re.compile(rf"[(\[]?{_NUMBER},{_NUMBER}[)\]]?")
 
 
 def grid_unit(stage: Stage) -> float:
@@ -45,10 +41,11 @@ class Place:
     group: str | None
     points: Floats  # [N, 2]
     side: tuple[int, int] | None = None  # on the stage: a spinning ball's bottom stays below
+    limb: str | None = None  # it is this limb's tip
 
     @classmethod
-    def point(cls, group: str | None, point: Iterable[float]) -> Self:
-        return cls(group, np.array([list(point)], dtype=float))
+    def point(cls, group: str | None, point: Iterable[float], limb: str | None = None) -> Self:
+        return cls(group, np.array([list(point)], dtype=float), limb=limb)
 
     @property
     def is_whole(self) -> bool:
@@ -62,9 +59,15 @@ class Place:
         """[F, 2] on the stage."""
         if self.group is None:
             return np.tile(self.drawn, (frames, 1))
+        track = tracks[self.group]
+        if self.limb is not None:
+            return track.limbs[self.limb].tip[:frames].astype(float)
+        if len(self.points) == 1:
+            return track.move(self.points)[:frames, 0].astype(float)
+        # An outline is taken as rigid, or every stride would shake what aims at it.
         if self.side is None:
-            return tracks[self.group].move(self.drawn)[:frames, 0].astype(float)
-        return _edge(tracks[self.group].move(self.points)[:frames].astype(float), self.side)
+            return transform(track.matrix[:frames], self.drawn[None])[:, 0]
+        return _edge(transform(track.matrix[:frames], self.points), self.side)
 
 
 def _edge(points: Floats, side: tuple[int, int]) -> Floats:

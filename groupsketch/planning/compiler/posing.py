@@ -1,4 +1,4 @@
-"""The curves of the pose verbs: rotation, size, facing and opacity."""
+"""The curves of the pose steps: rotation, size, facing and opacity."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,8 @@ import numpy as np
 from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats
 from groupsketch.core.values import Ease
-from groupsketch.planning.compiler.places import SIDES, Place
+from groupsketch.core.verbs import VERBS
+from groupsketch.planning.compiler.places import Place
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step
 
@@ -17,57 +18,57 @@ _SMALLEST_SCALE = 0.01
 
 
 class Posture:
-    """One group's pose. `faces` is the side to which it is drawn looking."""
+    """One group's pose. `facing` is the way that it is drawn looking: 1 right, -1 left."""
 
-    def __init__(self, steps: list[Step], faces: str) -> None:
+    def __init__(self, steps: list[Step], facing: int) -> None:
         self.steps = steps
-        self.front = SIDES.get(faces, SIDES["right"])
-        self._aims = {step: 0.0 for step in steps if step.verb == "aim"}
+        self.front = (facing or 1, 0)
+        self._aims = {step: 0.0 for step in steps if step.kind == "aim"}
 
-    def curves(self, world: SolverState, natural_ease: Callable[[Step], Ease]) -> Floats:
+    def curves(self, state: SolverState, natural_ease: Callable[[Step], Ease]) -> Floats:
         """[F, 4]: rotation, scale_x, scale_y and opacity."""
-        curves = np.tile([0.0, 1, 1, 1], (world.frames, 1))
-        mirror = np.ones(world.frames)
+        curves = np.tile([0.0, 1, 1, 1], (state.frames, 1))
+        mirror = np.ones(state.frames)
         for step in self.steps:
-            progress, amount = step.progress(world.frames, natural_ease(step)), step.action.amount
-            if step.verb == "face":
-                side = 1 if self._look(step, world) * self.front[0] >= 0 else -1
-                mirror += (side - mirror[step.start]) * smoothstep(step.legs(world.frames)[1])
-            elif step.verb == "swing":
-                curves[:, 0] += (amount or 20) * _pendulum(step, world.frames)
-            elif step.verb in ("turn", "aim"):
+            progress, amount = step.progress(state.frames, natural_ease(step)), step.amount
+            if step.kind == "face":
+                side = 1 if self._look(step, state) * self.front[0] >= 0 else -1
+                mirror += (side - mirror[step.start]) * smoothstep(step.legs(state.frames)[1])
+            elif step.kind == "swing":
+                curves[:, 0] += (amount or VERBS["swing"].usual) * _pendulum(step, state.frames)
+            elif step.kind in ("turn", "aim"):
                 curves[:, 0] += self._aims.get(step, amount) * progress
             else:
-                columns = _COLUMNS[step.verb]
-                goal = amount if amount or step.verb == "fade" else _SMALLEST_SCALE
+                columns = _COLUMNS[step.kind]
+                goal = amount if amount or step.kind == "fade" else _SMALLEST_SCALE
                 curves[:, columns] += np.outer(progress, goal - curves[step.start, columns])
         curves[:, 1] *= mirror
         curves[:, 3] = curves[:, 3].clip(0, 1)
         return curves
 
-    def improve(self, world: SolverState) -> None:
+    def improve(self, state: SolverState) -> None:
         turned = 0.0
         for step in self._aims:
             assert step.target is not None
-            track, part = world.tracks[step.group], step.part
+            track, part = state.tracks[step.group], step.part
             if part.is_whole or part.side:
                 # The side as drawn, which turns with the group.
                 part = Place.point(
                     part.group, Place(None, part.points, part.side or self.front).drawn
                 )
             pointing, wanted = (
-                complex(*(world.path(place)[step.end] - track.path[step.end]))
+                complex(*(state.path(place)[step.end] - track.path[step.end]))
                 for place in (part, step.target)
             )
             change = float(np.angle(wanted * pointing.conjugate() * np.exp(-1j * turned)))
             self._aims[step] += np.degrees(change)
             turned += change
 
-    def _look(self, step: Step, world: SolverState) -> float:
+    def _look(self, step: Step, state: SolverState) -> float:
         if step.target is None:
             return float(step.offset[0])
         return float(
-            (world.path(step.target)[step.start] - world.tracks[step.group].path[step.start])[0]
+            (state.path(step.target)[step.start] - state.tracks[step.group].path[step.start])[0]
         )
 
 

@@ -1,4 +1,4 @@
-"""Limb keys that put a tip where a plan wants it, with the lean that a short limb needs."""
+"""Limb keys that put a tip where a story wants it, with the lean that a short limb needs."""
 
 import numpy as np
 
@@ -6,9 +6,11 @@ from groupsketch.core.geometry import Floats
 from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step
+from groupsketch.rig.plane import to_complex
 
 # Beyond these, a limb looks crumpled or rubbery.
-SHORTEST, LONGEST = 0.5, 1.4
+_SHORTEST, _LONGEST_FREE_CHAIN = 0.5, 1.4  # times the drawn distance from root to tip
+_MOST_REACH = 2  # that a limb key can hold
 _FURTHEST_LEAN = 0.4  # of the body's size
 
 
@@ -19,6 +21,11 @@ class Reaches:
         self.limb, self.steps, self._may_lean = limb, steps, may_lean
         self._root = complex(*limb.root)
         self._span = complex(*limb.tip) - self._root or 1e-9
+        bones = abs(np.diff(to_complex([limb.root, *limb.joints, limb.tip]))).sum()
+        is_free = limb.attachment == "free"
+        self._longest = (
+            _LONGEST_FREE_CHAIN if is_free else min(bones / abs(self._span), _MOST_REACH)
+        )
         self._tips = dict.fromkeys(steps, complex(*limb.tip))
 
     def keys(self) -> list[LimbKey]:
@@ -35,39 +42,39 @@ class Reaches:
             held = held if step.returns else there.changed(ease="in-out")
         return list(keys.values())
 
-    def lean(self, world: SolverState) -> Floats:
+    def lean(self, state: SolverState) -> Floats:
         """[F, 2] for the body's keys. It lasts until the limb's next reach."""
-        lean = np.zeros((world.frames, 2))
+        lean = np.zeros((state.frames, 2))
         for step in self.steps:
             lack = self._lack(self._tips[step])
-            shift = _linear(step, world) @ [lack.real, lack.imag]
-            wanted = world.into_keys(step.group, step.arrival, shift)
-            lean += np.outer(step.progress(world.frames), wanted - lean[step.start])
+            shift = _linear(step, state) @ [lack.real, lack.imag]
+            wanted = state.into_keys(step.group, step.arrival, shift)
+            lean += np.outer(step.progress(state.frames), wanted - lean[step.start])
         return lean
 
-    def improve(self, world: SolverState, shared: set[Step]) -> None:
+    def improve(self, state: SolverState, shared: set[Step]) -> None:
         for step in self.steps:
-            to_drawing = np.linalg.pinv(_linear(step, world))
+            to_drawing = np.linalg.pinv(_linear(step, state))
             if step.target is None:
                 # On a mirrored group, dx still means the stage's right.
                 mirrored = np.linalg.det(to_drawing) < 0
                 tip = complex(*self.limb.tip) + complex(*step.offset * [-1 if mirrored else 1, 1])
             else:
-                miss = world.miss(step) * (0.5 if step in shared else 1)
+                miss = state.miss(step) * (0.5 if step in shared else 1)
                 tip = self._tips[step] + complex(*to_drawing @ miss)
             leans = self._may_lean and step.target is not None and step.target.group != step.group
-            allowed = _FURTHEST_LEAN * world.tracks[step.group].actor.body.size * leans
+            allowed = _FURTHEST_LEAN * state.cast[step.group].size if leans else 0
             lack = self._lack(tip)
             self._tips[step] = tip - lack * max(1 - allowed / (abs(lack) or 1), 0)
 
     def _within_reach(self, tip: complex) -> complex:
         """As a multiple of the limb as drawn."""
         pose = (tip - self._root) / self._span or 1e-9
-        return pose / abs(pose) * min(max(abs(pose), SHORTEST), LONGEST)
+        return pose / abs(pose) * min(max(abs(pose), _SHORTEST), self._longest)
 
     def _lack(self, tip: complex) -> complex:
         return tip - self._root - self._within_reach(tip) * self._span
 
 
-def _linear(step: Step, world: SolverState) -> Floats:
-    return world.tracks[step.group].matrix[step.arrival, :2, :2]
+def _linear(step: Step, state: SolverState) -> Floats:
+    return state.tracks[step.group].matrix[step.arrival, :2, :2]

@@ -5,104 +5,122 @@ written, the rig is solved as the bake solves it, each step corrects itself by w
 that repeats until nothing changes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 
 import numpy as np
 
+from groupsketch.core.authorship import digest, key_digest
+from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
 from groupsketch.core.values import Ease
-from groupsketch.motion.keys.interpolation import interpolate_poses
+from groupsketch.planning.compiler.cast import Actor
 from groupsketch.planning.compiler.keying import keys_for
 from groupsketch.planning.compiler.posing import Posture
 from groupsketch.planning.compiler.reaching import Reaches
-from groupsketch.planning.compiler.rigging import limb_named
 from groupsketch.planning.compiler.state import SolverState
+from groupsketch.planning.compiler.steering import steering_degrees
 from groupsketch.planning.compiler.steps import Step
 from groupsketch.planning.compiler.travel import TranslationSolver
-from groupsketch.planning.merge.membership import reject
-from groupsketch.planning.merge.script import POSE_CHANNELS, Channel, Script
-from llm_priors.schema import POSE_VERBS
+from groupsketch.planning.merge.edits import COLUMNS, Edits
+from groupsketch.rig.rest_geometry import RestGeometry
 
-_MAX_ROUNDS = 24
-_SETTLED = 0.01  # grid units
-_COLUMNS = {"place": [0, 1], "rotation": [2], "size": [3, 4], "opacity": [5]}
+_MAX_ROUNDS = 16
+_SETTLED = 0.02  # grid units
 
 
-def compile_steps(script: Script, steps: list[Step], project: Project) -> SolverState:
-    reject(_limb_problems(steps, project))
-    acting = dict.fromkeys(step.group for step in steps)
-    performers = [_Performer(script, project.group(name), steps) for name in acting]
-    shared = _mutual(steps)
-    world = SolverState(project, script.cast.outlines)
-    for _ in range(_MAX_ROUNDS):
-        keyed = {performer.group.id: performer.keyed(world) for performer in performers}
+def solve_steps(
+    state: SolverState, steps: list[Step], edits: Mapping[str, Edits]
+) -> tuple[SolverState, dict[str, list[str]]]:
+    """The groups in `edits` are keyed. Also gives the digests of what each got from the story."""
+    acting = dict.fromkeys(step.group for step in steps if step.channel or step.kind == "reach")
+    shared, project = _mutual(steps), state.project
+    solvers = [_GroupSolver(state, edits[name], steps, shared) for name in acting if name in edits]
+    for attempt in range(_MAX_ROUNDS if solvers else 0):
+        keyed = {solver.group.id: solver.keyed(state) for solver in solvers}
         groups = tuple(keyed.get(group.id, group) for group in project.groups)
-        # Validating thousands of shapes in every round would take longer than the rest.
-        last, world = (
-            world,
-            SolverState(project.model_copy(update={"groups": groups}), world.outlines),
-        )
-        if last.project is not project and _has_settled(last, world):
+        if attempt and groups == state.project.groups:
             break
-        for performer in performers:
-            performer.improve(world, shared)
-    return world
+        # Validating thousands of shapes in every round would take longer than the rest.
+        last, state = state, SolverState(project.model_copy(update={"groups": groups}), state.cast)
+        if attempt and all(_has_settled(name, last, state) for name in keyed):
+            break
+        for solver in solvers:
+            solver.improve(state)
+    return state, {solver.group.id: solver.written for solver in solvers}
 
 
-class _Performer:
-    def __init__(self, script: Script, group: Group, steps: list[Step]) -> None:
-        self.group = group
-        self.steps = [step for step in steps if step.group == group.id]
-        self.channels = [c for c in _COLUMNS if script.writes(Channel(group.id, "keys", c))]
-        # Both halves of a bounce carry its action.
-        travel = [step for step in self.steps if POSE_CHANNELS.get(step.action.do) == "place"]
-        self.journey = TranslationSolver(travel)
-        self.posture = Posture(
-            [step for step in self.steps if step.verb in POSE_VERBS],
-            script.cast.things[group.id].faces,
-        )
-        reaches = [step for step in self.steps if step.verb == "reach"]
+def steers_by_keys(actor: Actor, steps: list[Step]) -> bool:
+    """`orient` takes a thing to be drawn facing the way that it sets off, which a leap is not."""
+    leaps = any(step.group == actor.id and step.kind in ("hop", "over") for step in steps)
+    return actor.role.steers and (leaps or actor.facing != 0)
+
+
+class _GroupSolver:
+    def __init__(
+        self, state: SolverState, edits: Edits, steps: list[Step], shared: set[Step]
+    ) -> None:
+        name, self.shared = edits.group.id, shared
+        self.group, self.actor, self.edits = state.project.group(name), state.cast[name], edits
+        own = [step for step in steps if step.group == name]
+        self.steps = [step for step in own if step.channel]
+        self.travel = TranslationSolver([step for step in own if step.channel == "place"], shared)
+        self.posture = Posture([s for s in self.steps if s.channel != "place"], self.actor.facing)
+        self.steers = steers_by_keys(self.actor, own)
         self.limbs = {
-            limb.id: Reaches(limb, own, may_lean="place" in self.channels)
-            for limb in group.limbs
-            if (own := [step for step in reaches if limb_named(group, step.action.part) is limb])
-        }
-
-    def improve(self, world: SolverState, shared: set[Step]) -> None:
-        self.journey.improve(world, shared)
-        self.posture.improve(world)
-        for reaches in self.limbs.values():
-            reaches.improve(world, shared)
-
-    def keyed(self, world: SolverState) -> Group:
-        limbs = [
-            limb.changed(keys=self.limbs[limb.id].keys()) if limb.id in self.limbs else limb
+            limb.id: Reaches(limb, reaches, may_lean=not edits.keys["place"])
             for limb in self.group.limbs
-        ]
-        if not self.channels:
-            return self.group.changed(limbs=limbs)
-        place = self.journey.offsets(world)
-        exact = {key.frame for key in self.group.keys}
+            if (reaches := [s for s in own if s.kind == "reach" and s.part.limb == limb.id])
+        }
+        self.written: list[str] = []
+
+    def improve(self, state: SolverState) -> None:
+        self.travel.improve(state, {key.frame for key in self.edits.keys["place"]})
+        self.posture.improve(state)
         for reaches in self.limbs.values():
-            lean = reaches.lean(world)
+            reaches.improve(state, self.shared)
+
+    def keyed(self, state: SolverState) -> Group:
+        self.written = []
+        limbs = {limb.id: limb for limb in self.group.limbs}
+        place = self.travel.offsets(state)
+        exact = {int(frame) for step in self.steps for frame in step.knots}
+        for name, reaches in self.limbs.items():
+            storys = reaches.keys()
+            self.written += [digest(name, key) for key in storys]
+            by_frame = {key.frame: key for key in (*storys, *limbs[name].keys)}
+            limbs[name] = limbs[name].changed(keys=[*by_frame.values()])
+            lean = reaches.lean(state)
             place += lean
-            if abs(lean).max() > _SETTLED * world.unit:
+            if abs(lean).max() > _SETTLED * state.unit:
                 exact.update(*(step.knots.tolist() for step in reaches.steps))
-        exact.update(*(step.knots.tolist() for step in (*self.journey.steps, *self.posture.steps)))
-        planned = np.hstack([place, self.posture.curves(world, self._natural_ease)])
-        # The channels that the plan leaves alone play on as the user keyed them.
-        poses = interpolate_poses(self.group.keys, np.arange(world.frames, dtype=float))
-        for channel in self.channels:
-            poses[:, _COLUMNS[channel]] = planned[:, _COLUMNS[channel]]
-        radius = world.tracks[self.group.id].actor.body.size / 2
-        return self.group.changed(keys=keys_for(poses, exact, radius, world.unit), limbs=limbs)
+        if not exact:
+            return self.group.changed(limbs=[*limbs.values()])
+
+        poses = np.hstack([place, self.posture.curves(state, self._natural_ease)])
+        if self.steers:
+            poses[:, 2] += self._steering(poses, state)
+        poses, is_users = self.edits.joined_poses(poses, self.steps)
+        pins = {key.frame for keys in self.edits.keys.values() for key in keys}
+        keys = keys_for(poses, exact, self.actor.size / 2, state.unit, pins)
+        self.written += [
+            key_digest(key, channel)
+            for key in keys
+            for channel, columns in COLUMNS.items()
+            if not is_users[key.frame, columns[0]]
+        ]
+        return self.group.changed(keys=keys, limbs=[*limbs.values()])
+
+    def _steering(self, poses: Floats, state: SolverState) -> Floats:
+        drawn = self.actor.facing or (1 if poses[-1, 0] >= 0 else -1)
+        body = RestGeometry.of(state.project.shapes_of(self.group))
+        facing = drawn * np.where(poses[:, 3] < 0, -1.0, 1.0)
+        return steering_degrees(poses[:, :2], facing, body, state.project.fps)
 
     def _natural_ease(self, step: Step) -> Ease:
         """A pose that changes during a trip keeps pace with it, and so shares its keys."""
-        for trip in self.journey.steps:
+        for trip in self.travel.steps:
             if (trip.start, trip.end) == (step.start, step.end) and not step.returns:
-                return trip.ease(self.journey.natural_ease(trip))
+                return trip.ease(self.travel.natural_ease(trip))
         return "in-out"
 
 
@@ -117,21 +135,10 @@ def _mutual(steps: list[Step]) -> set[Step]:
     return {step for step, (own, other, frame) in meetings.items() if (other, own, frame) in wanted}
 
 
-def _has_settled(last: SolverState, world: SolverState) -> bool:
-    return all(
-        abs(world.box(group.id) - last.box(group.id)).max() < _SETTLED * world.unit
-        and all(
-            abs(limb.tip - last.tracks[group.id].limbs[name].tip).max() < _SETTLED * world.unit
-            for name, limb in world.tracks[group.id].limbs.items()
-        )
-        for group, before in zip(world.project.groups, last.project.groups, strict=True)
-        if group != before
-    )
-
-
-def _limb_problems(steps: list[Step], project: Project) -> Iterator[str]:
-    for step in steps:
-        group = project.group(step.group)
-        if step.verb == "reach" and not limb_named(group, step.action.part):
-            known = ", ".join(limb.id for limb in group.limbs) or "none"
-            yield f"{step.label} needs one of its limbs as its part. It has: {known}."
+def _has_settled(group: str, last: SolverState, state: SolverState) -> bool:
+    changes = [state.box(group) - last.box(group)]
+    for limb in state.project.group(group).limbs:
+        if limb.keys:
+            tips = (each.tracks[group].limbs[limb.id].tip for each in (state, last))
+            changes.append(np.subtract(*tips))
+    return all(abs(change).max() < _SETTLED * state.unit for change in changes)

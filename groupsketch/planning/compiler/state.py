@@ -5,17 +5,21 @@ from functools import cached_property
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.geometry import Floats, transform
 from groupsketch.core.project import Project
+from groupsketch.core.story import SIDES
 from groupsketch.motion.hierarchy import Track, solve
-from groupsketch.planning.compiler.places import SIDES, Place, centre_of, grid_unit
+from groupsketch.planning.compiler.cast import Cast
+from groupsketch.planning.compiler.places import Place, centre_of, grid_unit
 from groupsketch.planning.compiler.steps import Step
+
+_STEEP = 0.25  # a bounce that comes down by this much of its way across hits a floor
 
 
 @dataclass(frozen=True, eq=False)
 class SolverState:
     project: Project
-    outlines: dict[str, Floats]
+    cast: Cast
 
     @cached_property
     def tracks(self) -> dict[str, Track]:
@@ -44,7 +48,7 @@ class SolverState:
     def box(self, group: str) -> Floats:
         """[F, 2, 2]: its lowest and highest corner."""
         if group not in self._boxes:
-            moved = self.tracks[group].move(self.outlines[group])[: self.frames].astype(float)
+            moved = transform(self.tracks[group].matrix[: self.frames], self.cast[group].outline)
             self._boxes[group] = np.stack([moved.min(axis=1), moved.max(axis=1)], axis=1)
         return self._boxes[group]
 
@@ -56,6 +60,11 @@ class SolverState:
         rides = [p.group for p in self.project.group(group).parents if p.frame <= frame]
         return [group, *(self.carriers(rides[-1], frame) if rides and rides[-1] else ())]
 
+    def party(self, group: str, frame: int) -> list[str]:
+        """The group and all that rides on it."""
+        seen = (each.id for each in self.project.groups if each.id in self.cast)
+        return [name for name in seen if group in self.carriers(name, frame)]
+
     def into_keys(self, group: str, frame: int, shift: Floats) -> Floats:
         """The change of a key's x and y that moves the group by `shift` on the stage."""
         return np.linalg.pinv(self.tracks[group].basis[frame]) @ shift
@@ -64,13 +73,14 @@ class SolverState:
         """[2] from the part to its target, at the moment of their contact."""
         assert step.target is not None
         part, target = step.part, step.target
-        if step.verb == "bounce_off":
+        if step.kind == "bounce_off":
             normal = self.surface_normal(step)
             if target.is_whole:
                 target = Place(target.group, target.points, normal)
             if part.is_whole:
                 part = Place(part.group, part.points, (-normal[0], -normal[1]))
-        return (self.path(target) + step.offset - self.path(part))[step.arrival]
+        miss = (self.path(target) + step.offset - self.path(part))[step.arrival]
+        return miss * (1, 0) if step.level else miss
 
     def surface_normal(self, step: Step) -> tuple[int, int]:
         """The side of its target that a bounce hits."""
@@ -80,7 +90,7 @@ class SolverState:
             return step.target.side
         if step.target.group is None:
             across, down = source - hit
-            return (0, -1) if -down > 0.25 * abs(across) else (1 if across > 0 else -1, 0)
+            return (0, -1) if -down > _STEEP * abs(across) else (1 if across > 0 else -1, 0)
         box = self.box(step.target.group)[step.end]
 
         def suitability(side: tuple[int, int]) -> tuple[bool, float]:

@@ -1,1 +1,1 @@
-"""Joining a new plan with the last one and with the user's own work."""
+"""Joining the story's motion with the user's own work."""

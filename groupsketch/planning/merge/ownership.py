@@ -1,75 +1,66 @@
-"""Telling the user's work from the planner's, by digests of what the planner last wrote."""
+"""Which groups, names and settings are the planner's to change."""
 
-import hashlib
-import json
-from collections.abc import Collection
-from typing import Any
-
+from groupsketch.core.authorship import Aspect, aspect_digest, digest, key_digests, limb_key_digests
 from groupsketch.core.groups import Group
-from groupsketch.core.plan_record import Aspect, PlannedGroup
 from groupsketch.core.project import Project
-from groupsketch.rig.rest_geometry import RestGeometry
+from groupsketch.core.story import Role
 
-_FIELDS: dict[Aspect, set[str]] = {
-    "shapes": {"shapes"},
-    "keys": {"keys", "pivot"},
-    "limbs": {"limbs"},
-    "behaviours": {"behaviours"},
-    "parents": {"parents"},
-    "feel": {"orient", "follow_through", "squash", "solid"},
-}
 _BLANK = Group(id="blank", name="", shapes=())
+# What a planner gives to things that nobody has said anything about.
+IDLE_VERBS = ("idle", "breathe", "sway", "wag")
 
 
-def record_of(project: Project, group: Group) -> PlannedGroup | None:
-    entries = project.plan.groups if project.plan else ()
-    return next((entry for entry in entries if entry.id == group.id), None)
+def is_users(project: Project, group: Group, aspect: Aspect) -> bool:
+    """Imported groups and settings count as the user's. A setting at its default is nobody's."""
+    code, role = aspect_digest(group, aspect), project.story.role(group.id)
+    return code not in role.written and code != aspect_digest(_BLANK, aspect)
 
 
-def edited_aspects(project: Project, group: Group) -> frozenset[Aspect]:
-    """What the user made or changed. Imported groups and motion count as the user's."""
-    entry = record_of(project, group)
-    written = entry.written if entry else _digests(_BLANK)
-    return frozenset(
-        aspect for aspect, digest in _digests(group).items() if written.get(aspect) != digest
-    )
+def has_users_motion(project: Project, group: Group) -> bool:
+    entries = map(digest, (*group.behaviours, *group.parents))
+    present = {*key_digests(group.keys), *limb_key_digests(group), *entries}
+    is_posed = bool(group.skeleton and group.skeleton.keys)
+    return is_posed or not present.issubset(project.story.role(group.id).written)
 
 
-def recorded(project: Project, group: Group, users: Collection[Aspect] = ()) -> PlannedGroup:
-    """The aspects that are the `users` get no digest, and so stay theirs."""
-    body = RestGeometry.of(project.shapes_of(group))
-    return PlannedGroup(
-        id=group.id,
-        name=group.name,
-        written={aspect: code for aspect, code in _digests(group).items() if aspect not in users},
-        bounds=(tuple(body.low.round(3)), tuple(body.high.round(3))),
-    )
+def claimed(before: Project, after: Project) -> Project:
+    """`after`, with the groups, names and skeletons that it changed marked as the planner's."""
+    was = {group.id: group for group in before.groups}
+
+    def role(group: Group) -> Role:
+        # A new group may have been given the id of one that is gone.
+        known = after.story.role(group.id) if group.id in was else Role(group=group.id)
+        written = set(known.written)
+        for aspect in ("shapes", "name", "rig"):
+            old, new = (aspect_digest(each, aspect) for each in (was.get(group.id, _BLANK), group))
+            if new != old:
+                written = written - {old} | {new}
+                known = known.changed(bounds=None) if aspect == "shapes" else known
+        return known.changed(written=sorted(written))
+
+    roles = [role for role in map(role, after.groups) if role != Role(group=role.group)]
+    return after.changed(story=after.story.changed(roles=roles))
 
 
 def without_guesses(project: Project) -> Project:
-    """Automatic groups that nobody has touched are only a guess, and make way for a new one."""
-    if project.plan is None or project.plan.plan:
+    """Automatic groups that nobody has used are only a guess, and make way for a new one."""
+    story = project.story
+    if story.requests or not story.roles:
         return project
-    carriers = {parent.group for group in project.groups for parent in group.parents}
+    used = {parent.group for group in project.groups for parent in group.parents}
+    used.update(*(action.groups for action in story.actions if action.do not in IDLE_VERBS))
+    aspects: tuple[Aspect, ...] = ("shapes", "name", "rig", "pivot", "feel")
 
     def is_guess(group: Group) -> bool:
-        entry = record_of(project, group)
-        if entry is None or entry.name != group.name or group.locked or group.hidden:
+        if group.id in used or group.locked or group.hidden or has_users_motion(project, group):
             return False
-        return group.id not in carriers and not edited_aspects(project, group)
+        return not any(is_users(project, group, aspect) for aspect in aspects)
 
-    return project.changed(groups=tuple(group for group in project.groups if not is_guess(group)))
-
-
-def _digests(group: Group) -> dict[Aspect, str]:
-    # A browser sends -0.0 back as 0, and may list a group's shapes in another order.
-    data: dict[str, Any] = json.loads(
-        group.model_dump_json(exclude_defaults=True), parse_float=lambda text: float(text) + 0.0
+    guesses = {group.id for group in project.groups if is_guess(group)}
+    return project.changed(
+        groups=[group for group in project.groups if group.id not in guesses],
+        story=story.changed(
+            actions=[action for action in story.actions if not action.groups & guesses],
+            roles=[role for role in story.roles if role.group not in guesses],
+        ),
     )
-    data["shapes"].sort()
-    return {
-        aspect: hashlib.sha256(
-            json.dumps([data.get(name) for name in sorted(names)]).encode()
-        ).hexdigest()[:8]
-        for aspect, names in _FIELDS.items()
-    }

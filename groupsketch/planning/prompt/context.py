@@ -1,31 +1,29 @@
 """What a model is shown of a project. It depends on the project alone, so that a pasted reply's
 numbers mean what they meant in the request."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group
-from groupsketch.core.plan_record import Aspect
+from groupsketch.core.authorship import digest
+from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
+from groupsketch.core.story import Action, read_spot, write_spot
 from groupsketch.planning.compiler.places import grid_unit, ink_of
-from groupsketch.planning.merge.ownership import edited_aspects
-from groupsketch.planning.merge.recall import recall_plan
-from groupsketch.planning.segmentation.grouping import find_objects
+from groupsketch.planning.merge.edits import Edits
+from groupsketch.planning.merge.ownership import is_users
 from groupsketch.planning.segmentation.pieces import Piece, cut_into_pieces
-from groupsketch.rig.limb_finder import find_limbs
-from llm_priors.prompts import KnownObject, Scene
-from llm_priors.schema import MAX_NAME_LENGTH, Plan, one_line
+from llm_priors.prompts import Box, KnownObject, Scene
+from llm_priors.schema import MAX_NAME_LENGTH, NamedPoint, Plan, PlannedAction, Thing, one_line
 
-_MAX_TIPS = 24
 _MAX_KEYS_TOLD = 8
+_TIME_DECIMALS = 4  # enough to tell every frame from the next
 
 
 @dataclass(frozen=True, eq=False)
 class PromptContext:
     project: Project
+    earlier_requests: tuple[str, ...] = ()
 
     @cached_property
     def unit(self) -> float:
@@ -61,38 +59,61 @@ class PromptContext:
         return names
 
     @cached_property
-    def edited(self) -> dict[str, frozenset[Aspect]]:
-        return {group.id: edited_aspects(self.project, group) for group in self.project.groups}
+    def code(self) -> str:
+        """It changes whenever a piece's number, or a place read off the grid, would mislead."""
+        return digest([sorted(shape.id for shape in piece) for piece in self.pieces], self._boxes)
 
     @cached_property
-    def earlier(self) -> Plan | None:
-        return recall_plan(self.project, self.names)
-
-    @cached_property
-    def tips(self) -> Floats:
-        """[N, 2] the ends of what sticks out, from left to right."""
-        bodies = find_objects(self.project)
-        bodies += [list(self.project.shapes_of(g)) for g in self.groups if not g.limbs]
-        limbs = [limb for group in self.groups for limb in group.limbs]
-        for shapes in sorted(bodies, key=len, reverse=True)[:_MAX_TIPS]:
-            limbs += find_limbs(shapes) if len(limbs) < _MAX_TIPS else ()
-        return np.array(sorted(limb.tip for limb in limbs[:_MAX_TIPS])).reshape(-1, 2)
-
-    def piece_near(self, point: Floats) -> Piece:
-        return min(self.pieces, key=lambda p: np.linalg.norm(ink_of(p) - point, axis=1).min())
+    def _boxes(self) -> list[Box]:
+        inks = ((ink_of(piece) / self.unit).round() for piece in self.pieces)
+        return [(*ink.min(axis=0).tolist(), *ink.max(axis=0).tolist()) for ink in inks]
 
     def scene(self) -> Scene:
         project = self.project
-        inks = (ink_of(piece) / self.unit for piece in self.pieces)
         return Scene(
             width=project.stage.width / self.unit,
             height=project.stage.height / self.unit,
             seconds=project.frames / project.fps,
-            pieces=tuple((*ink.min(axis=0), *ink.max(axis=0)) for ink in inks),
-            tips=tuple((x, y) for x, y in self.tips / self.unit),
+            pieces=tuple(self._boxes),
+            code=self.code,
             objects=tuple(map(self._known, self.groups)),
-            earlier_requests=project.plan.requests if project.plan else (),
-            earlier_plan=self.earlier,
+            earlier_requests=self.earlier_requests,
+            earlier_plan=self._earlier_plan(),
+        )
+
+    def _earlier_plan(self) -> Plan | None:
+        """The story, in the model's terms."""
+        story = self.project.story
+        shown = [action for action in story.actions if action.groups.issubset(self.names)]
+        if not shown:
+            return None
+        things = [
+            Thing(
+                name=self.names[role.group],
+                **role.model_dump(include={"faces", "body", "steers"}),
+                pivot=write_spot(role.pivot) if role.pivot else "",
+                points=tuple(NamedPoint(name=n, at=write_spot(p)) for n, p in role.points.items()),
+            )
+            for role in story.roles
+            if role.group in self.names
+        ]
+        return Plan(objects=tuple(things), actions=tuple(map(self._planned, shown)))
+
+    def _planned(self, action: Action) -> PlannedAction:
+        seconds = (self.project.frames - 1) / self.project.fps
+        names = self.names | {"": ""}
+        separator = (
+            "" if not (action.target and action.at) else "@" if read_spot(action.at) else "."
+        )
+        return PlannedAction.model_validate(
+            action.model_dump(exclude={"at"})
+            | {
+                "who": names[action.who],
+                "item": names[action.item],
+                "target": names[action.target] + separator + action.at,
+                "start": round(min(action.start / seconds, 1), _TIME_DECIMALS),
+                "end": round(min(action.end / seconds, 1), _TIME_DECIMALS),
+            }
         )
 
     def _known(self, group: Group) -> KnownObject:
@@ -103,34 +124,28 @@ class PromptContext:
             limbs=tuple(
                 f"{limb.id} ({limb.kind}, tip at {self._told(*limb.tip)})" for limb in group.limbs
             ),
-            users_own="shapes" in self.edited[group.id],
+            users_own=is_users(self.project, group, "shapes"),
             locked=group.locked,
             users_motion=tuple(self._users_motion(group)),
         )
 
     def _users_motion(self, group: Group) -> list[str]:
-        edited, last = self.edited[group.id], self.project.frames - 1
-        facts = []
-        if "keys" in edited:
-            every = -(-len(group.keys) // _MAX_KEYS_TOLD) or 1
-            facts += [
-                f"at {key.frame / last:.2f} it is {self._told(key.x, key.y)} from where it is drawn"
-                + f", turned {key.rotation:.0f}" * bool(key.rotation)
-                + f", scaled {key.scale_y:.2g}" * (key.scale_y != 1)
-                for key in group.keys[::-every][::-1]
-            ]
-        if "limbs" in edited:
-            facts += [f"{limb.id} moves" for limb in group.limbs if limb.keys]
-        if "behaviours" in edited:
-            facts += [
-                f"{b.kind} (amount {b.amount:g}, speed {b.speed:g})" for b in group.behaviours
-            ]
-        if "parents" in edited:
-            facts += [
+        own = Edits.of(group, self.project.story.role(group.id).written).alone()
+        last, every = self.project.frames - 1, math.ceil(len(own.keys) / _MAX_KEYS_TOLD) or 1
+        return [
+            *(f"at {key.frame / last:.2f} {self._pose(key)}" for key in own.keys[::-every][::-1]),
+            *(f"{limb.id} moves" for limb in own.limbs if limb.keys),
+            *(f"{b.kind} (amount {b.amount:g}, speed {b.speed:g})" for b in own.behaviours),
+            *(
                 f"from {p.frame / last:.2f} carried by {self.names.get(p.group or '', 'nothing')}"
-                for p in group.parents
-            ]
-        return facts
+                for p in own.parents
+            ),
+        ]
+
+    def _pose(self, key: Key) -> str:
+        turned = f", turned {key.rotation:.0f}" if key.rotation else ""
+        scaled = f", scaled {key.scale_y:.2g}" if key.scale_y != 1 else ""
+        return f"it is {self._told(key.x, key.y)} from where it is drawn{turned}{scaled}"
 
     def _told(self, x: float, y: float) -> str:
         return f"{x / self.unit:.0f},{y / self.unit:.0f}"

@@ -1,13 +1,15 @@
 """The conversation with a model: ask, feed failed checks back, and perhaps show it the result."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
+from functools import partial
 from threading import Thread
 
 from groupsketch.planning.prompt.context import PromptContext
 from groupsketch.planning.prompt.picture import frames_picture, request_picture
-from groupsketch.planning.proposal import Proposal, propose
+from groupsketch.planning.prompt.reply import Rigger, propose
+from groupsketch.planning.proposal import Proposal
 from llm_priors.conversation import Message, Provider
 from llm_priors.errors import InvalidReplyError, LLMError
 from llm_priors.prompts import plan_request, repair_request, review_request
@@ -18,28 +20,29 @@ MAX_REPAIRS = 2
 _TICK_SECONDS = 0.5
 
 
-def opening_message(briefing: PromptContext, request: str) -> Message:
-    return Message("user", plan_request(briefing.scene(), request), request_picture(briefing))
+def opening_message(context: PromptContext, request: str) -> Message:
+    return Message("user", plan_request(context.scene(), request), request_picture(context))
 
 
 def converse(
-    briefing: PromptContext, request: str, provider: Provider, review: bool
+    context: PromptContext, request: str, provider: Provider, rig: Rigger, review: bool
 ) -> Generator[str, None, Proposal]:
     """Yields what it is doing. It can be closed at any yield, and changes nothing."""
-    messages = [opening_message(briefing, request)]
-    proposal = yield from _checked(briefing, request, provider, messages, "is planning")
+    messages = [opening_message(context, request)]
+    accept = partial(propose, context, request, rig=rig)
+    proposal = yield from _checked(accept, provider, messages, "is planning")
     if not review:
         return proposal
     messages.append(Message("user", review_request(), frames_picture(proposal.project)))
     try:
-        return (yield from _checked(briefing, request, provider, messages, "is reviewing"))
+        return (yield from _checked(accept, provider, messages, "is reviewing"))
     except LLMError as error:
         note = f"The review failed, so this is the first plan. {error}"
-        return replace(proposal, summary=(*proposal.summary, note[:400]))
+        return replace(proposal, notes=(*proposal.notes, note[:400]))
 
 
 def _checked(
-    briefing: PromptContext, request: str, provider: Provider, messages: list[Message], doing: str
+    accept: Callable[[str], Proposal], provider: Provider, messages: list[Message], doing: str
 ) -> Generator[str, None, Proposal]:
     repairs = 0
     while True:
@@ -48,7 +51,7 @@ def _checked(
         messages.append(Message("assistant", reply[:MAX_REPLY_LENGTH] or "(nothing)"))
         yield "Checking the plan"
         try:
-            return propose(briefing, request, reply)
+            return accept(reply)
         except InvalidReplyError as error:
             if repairs == MAX_REPAIRS:
                 raise InvalidReplyError(

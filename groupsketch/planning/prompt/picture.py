@@ -24,8 +24,7 @@ from groupsketch.planning.prompt.context import PromptContext
 
 # Models shrink pictures of much over a million pixels.
 _PANEL, _RULER, _TILE, _COLUMNS = 614, 26, 128, 10
-_RED, _BLUE, _GRID_LINE = "#e00000", "#0050e0", (70, 140, 230, 70)
-_LABEL_REACH = 24
+_RED, _GRID_LINE = "#e00000", (70, 140, 230, 70)
 _REVIEW_FRAME = 340
 _THICKEST_LINE = 4  # pixels: enlarged in full, dense strokes would run together
 
@@ -46,10 +45,10 @@ class _Window:
         return (points - self.corner) * self.pixels / self.side
 
 
-def request_picture(briefing: PromptContext) -> bytes:
-    stage, unit = briefing.project.stage, briefing.unit
-    shown = {shape.id for piece in briefing.pieces for shape in piece}
-    shapes = [shape for shape in briefing.project.shapes if shape.id in shown]
+def request_picture(context: PromptContext) -> bytes:
+    stage, unit = context.project.stage, context.unit
+    shown = {shape.id for piece in context.pieces for shape in piece}
+    shapes = [shape for shape in context.project.shapes if shape.id in shown]
     ink = ink_of(shapes)
     whole = _Window(np.zeros(2), stage.long_side, _PANEL)
     close = _Window.around(ink, max(1.08 * np.ptp(ink, axis=0).max(), 5 * unit), _PANEL)
@@ -60,13 +59,12 @@ def request_picture(briefing: PromptContext) -> bytes:
         ImageDraw.Draw(overview).rectangle(off_stage, fill="#999999")
     enlarged = _painted(shapes, close, stage.paper)
     faint = _faint(enlarged, stage.paper)
-    _mark_tips(enlarged, close.to_pixels(briefing.tips), np.asarray(faint.convert("L")) < 240)
 
-    top, rows = _PANEL + _RULER + 4, -(-len(briefing.pieces) // _COLUMNS)
+    top, rows = _PANEL + _RULER + 4, -(-len(context.pieces) // _COLUMNS)
     sheet = Image.new("RGB", (_COLUMNS * _TILE, top + rows * _TILE), "white")
     sheet.paste(_with_grid(overview, whole, unit), (0, 0))
     sheet.paste(_with_grid(enlarged, close, unit), (_PANEL + _RULER, 0))
-    for index, piece in enumerate(briefing.pieces):
+    for index, piece in enumerate(context.pieces):
         row, column = divmod(index, _COLUMNS)
         sheet.paste(_tile(index + 1, piece, faint, close), (column * _TILE, top + row * _TILE))
     return _png(sheet)
@@ -138,25 +136,6 @@ def _tile(number: int, piece: Sequence[Shape], faint: Image.Image, close: _Windo
     draw.rectangle((0, 0, _TILE, _TILE), outline="black")
     draw.text((4, 1), str(number), "black", _font(19), stroke_width=2, stroke_fill="white")
     return tile
-
-
-def _mark_tips(picture: Image.Image, tips: Floats, inked: np.ndarray) -> None:
-    """Each label goes where it hides the least ink, and no other label."""
-    draw, crowding = ImageDraw.Draw(picture), inked.astype(float)
-    ways = np.exp(2j * np.pi * np.arange(12) / 12)[:, None].view(float) * _LABEL_REACH
-
-    def patch(x: float, y: float) -> np.ndarray:
-        return crowding[max(int(y) - 9, 0) : int(y) + 9, max(int(x) - 16, 0) : int(x) + 16]
-
-    for tip in tips:
-        patch(*tip)[:] += 0.5
-    for number, tip in enumerate(tips, 1):
-        spots = (tip + ways).clip(16, _PANEL - 16)
-        spot = tuple(min(spots, key=lambda spot: patch(*spot).sum()))
-        patch(*spot)[:] += 5
-        draw.line([tuple(tip), spot], _BLUE)
-        draw.circle(tuple(tip), 4, _BLUE, "white")
-        draw.text(spot, f"T{number}", _BLUE, _font(16), "mm", stroke_width=3, stroke_fill="white")
 
 
 def _with_grid(picture: Image.Image, window: _Window, unit: float) -> Image.Image:

@@ -140,7 +140,7 @@ def suggest_panel(
 
 def _follow_up(call: Call, request: str | None) -> str:
     """Empty stands for the project's own prompt."""
-    return (request or "") if call.project.plan else ""
+    return (request or "") if call.project.story.actions else ""
 
 
 def _request(call: Call, change: str) -> Report:

@@ -141,7 +141,7 @@ def test_a_chat_reply_is_corrected_then_used(visitor):
     reply = first_reply(project, act("ball", "spin"))
     visitor.field("The assistant's reply").fill(f"Sure!\n```json\n{reply}\n```")
     visitor.press("Use the reply")
-    visitor.until("editor.project.plan")
+    visitor.until("editor.project.story.actions.length")
     assert visitor.project.group("ball").behaviours[0].kind == "spin"
 
 

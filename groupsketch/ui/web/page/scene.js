@@ -13,7 +13,7 @@ export function mount({ trigger }) {
   });
   let prompt = "";
   editor.subscribe(({ project, stale }) => {
-    document.body.toggleAttribute("data-planned", Boolean(project.plan));
+    document.body.toggleAttribute("data-planned", project.story.actions.length > 0);
     document.body.toggleAttribute("data-refined", Boolean(project.refinement) && !stale);
     if (project.prompt !== prompt) trigger("edit");
     prompt = project.prompt;

@@ -1,22 +1,23 @@
 """Which shapes each group has once a plan has given out the pieces."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from groupsketch.core.groups import Group
 from groupsketch.core.values import unused_id
+from groupsketch.planning.merge.ownership import is_users
 from groupsketch.planning.prompt.context import PromptContext
 from llm_priors.errors import MAX_PROBLEMS, InvalidReplyError
 from llm_priors.schema import Plan
 
 
-def assign_pieces(briefing: PromptContext, plan: Plan) -> tuple[dict[str, Group], dict[str, str]]:
+def assign_pieces(context: PromptContext, plan: Plan) -> tuple[dict[str, Group], dict[str, str]]:
     """The visible groups by id, and the id for each case-folded name."""
-    reject(_numbering_problems(briefing, plan))
-    groups = {group.id: group for group in briefing.groups}
-    ids = {name.casefold(): group for group, name in briefing.names.items()}
+    reject(_numbering_problems(context, plan))
+    groups = {group.id: group for group in context.groups}
+    ids = {name.casefold(): group for group, name in context.names.items()}
     listed = {ids.get(thing.name.casefold()) for thing in plan.objects}
-    before = dict(enumerate(briefing.piece_owners, 1))
+    before = dict(enumerate(context.piece_owners, 1))
     after = before | dict.fromkeys(plan.background)
     for thing in plan.objects:
         if (name := thing.name.casefold()) not in ids:
@@ -24,29 +25,29 @@ def assign_pieces(briefing: PromptContext, plan: Plan) -> tuple[dict[str, Group]
             owner = before[thing.pieces[0]]
             same = {number for number in before if before[number] == owner} == set(thing.pieces)
             if owner is None or owner in listed or not same:
-                owner = unused_id("g", [*groups, *briefing.edited])
+                owner = unused_id("g", [*groups, *(group.id for group in context.project.groups)])
                 groups[owner] = Group(id=owner, name=thing.name, shapes=())
             ids[name] = owner
         after |= dict.fromkeys(thing.pieces, ids[name])
 
     moved = [number for number in before if before[number] != after[number]]
     changed = {owners[number] for owners in (before, after) for number in moved}
-    reject(_ownership_problems(briefing, plan, changed))
-    owner_of = {shape.id: after[n] for n, piece in enumerate(briefing.pieces, 1) for shape in piece}
+    reject(_ownership_problems(context, plan, changed))
+    owner_of = {shape.id: after[n] for n, piece in enumerate(context.pieces, 1) for shape in piece}
     for name in filter(changed.__contains__, groups):
-        shapes = [shape.id for shape in briefing.project.shapes if owner_of.get(shape.id) == name]
+        shapes = [shape.id for shape in context.project.shapes if owner_of.get(shape.id) == name]
         groups[name] = groups[name].changed(shapes=shapes)
     kept = {name: group for name, group in groups.items() if group.shapes}
     return kept, {name: group for name, group in ids.items() if group in kept}
 
 
-def reject(problems: Iterator[str] | list[str]) -> None:
+def reject(problems: Iterable[str]) -> None:
     if found := list(dict.fromkeys(problems)):
         raise InvalidReplyError(*found[:MAX_PROBLEMS])
 
 
-def _numbering_problems(briefing: PromptContext, plan: Plan) -> Iterator[str]:
-    count, known = len(briefing.pieces), {name.casefold() for name in briefing.names.values()}
+def _numbering_problems(context: PromptContext, plan: Plan) -> Iterator[str]:
+    count, known = len(context.pieces), {name.casefold() for name in context.names.values()}
     uses = Counter([*plan.background, *(n for thing in plan.objects for n in set(thing.pieces))])
     if unknown := sorted(number for number in uses if not 1 <= number <= count):
         yield f"There are no pieces {str(unknown)[:200]}: they run from 1 to {count}."
@@ -64,13 +65,15 @@ def _numbering_problems(briefing: PromptContext, plan: Plan) -> Iterator[str]:
 
 
 def _ownership_problems(
-    briefing: PromptContext, plan: Plan, changed: set[str | None]
+    context: PromptContext, plan: Plan, changed: set[str | None]
 ) -> Iterator[str]:
-    for group in briefing.groups:
-        name = briefing.names[group.id]
+    for group in context.groups:
+        name = context.names[group.id]
         if group.id in changed and group.locked:
             yield f"{name!r} is locked, so it must keep its pieces."
-        elif group.id in changed and "shapes" in briefing.edited[group.id] and not plan.regroup:
+        elif (
+            group.id in changed and not plan.regroup and is_users(context.project, group, "shapes")
+        ):
             yield (
                 f"{name!r} is the user's own, and the plan changes its pieces. Leave them as they "
                 'are, or set "regroup" to true if the request cannot be met otherwise.'

@@ -1,0 +1,1 @@
+"""How each verb is acted out: one function turns a row into the steps that the compiler solves."""
