@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from groupsketch.core.errors import InputError
+from groupsketch.core.faults import first_fault
 from groupsketch.core.limits import MAX_COORDINATE, MAX_FRAMES, MAX_NAME_LENGTH
 
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
@@ -32,10 +33,7 @@ class Value(BaseModel):
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            fault = error.errors(include_url=False, include_input=False)[0]
-            place = ".".join(str(part)[:40] for part in fault["loc"])
-            cause = fault["msg"].removeprefix("Value error, ")
-            raise InputError(f"{subject}: {place + ': ' if place else ''}{cause}.") from None
+            raise InputError(f"{subject}: {first_fault(error)}.") from None
 
     def changed(self, **fields: Any) -> Self:
         """A copy with other field values. Unlike `model_copy`, it is validated."""

@@ -66,12 +66,12 @@ def replaced(data, path, value):
         (["groups", 0, "parents", 0, "limb"], "wing", "unknown limb 'wing'"),
         (["groups", 1, "parents"], [{"group": "ball"}], "ride on each other"),
         (["groups", 0, "keys", 0, "frame"], 8, "the last frame is 7"),
-        (["groups", 0, "keys", 0, "frame"], 0, "keys.0.frame"),
-        (["groups", 0, "keys", 0, "x"], float("nan"), "finite"),
+        (["groups", 0, "keys", 0, "frame"], 0, "frame must be 1 or more"),
+        (["groups", 0, "keys", 0, "x"], float("nan"), "groups 1, keys 1, x must be a finite"),
         (["shapes", 0, "contours", 0, "points"], [0, 0, 1, 1], r"3n \+ 1 points"),
         (["shapes", 0, "stroke", "colour"], "red;<x>", "colour"),
         (["refinement", "fields", 0, "offsets"], "AAAA", "cut short"),
-        (["frames"], 10**6, "frames"),
+        (["frames"], 10**6, "frames must be 1,440 or less"),
     ],
 )
 def test_a_fault_is_named_in_one_line(path, value, cause):

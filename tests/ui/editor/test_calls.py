@@ -61,7 +61,7 @@ def request(name, **fields):
         (request("dance"), "no call 'dance'"),
         (request("bake", project={"format": 1}, bulk={"shapes": {"text": "[{"}}), "not JSON"),
         (request("bake", project={"format": 9}, bulk={}), "newer"),
-        (request("stroke", points=[[0, 0]] * 2001, tolerance=1, longest=9), "2000"),
+        (request("stroke", points=[[0, 0]] * 2001, tolerance=1, longest=9), "2,000"),
         (request("stroke", points=[[0, 0], [1e6, 0]], tolerance=1, longest=0.01), "Too many"),
         (request("stroke", points=[[0, float("nan")]], tolerance=1, longest=9), "points"),
         (request("recording", start=1439, offsets=[[0, 0]] * 9, tolerance=1), "Too many frames"),

@@ -25,7 +25,7 @@ SHORT, LONG = (RefineOptions(steps=steps, frames=2) for steps in (3, 20_000))
 
 @pytest.fixture(scope="module")
 def running(stand_in, tmp_path_factory):
-    space = SimpleNamespace(quota=120, calls=[], released=threading.Event())
+    space = SimpleNamespace(quota=120, refusal=0, calls=[], released=threading.Event())
 
     def scheduler(path, *_):
         route, query = urlsplit(path).path, dict(parse_qsl(urlsplit(path).query))
@@ -34,6 +34,8 @@ def running(stand_in, tmp_path_factory):
             space.released.set()
         if route != "/schedule":
             return 200, "{}"
+        if space.refusal:
+            return space.refusal, "{}"
         if int(query["durationSeconds"]) > space.quota:
             return 429, json.dumps({"left": space.quota, "wait": 3600})
         return 200, json.dumps(
@@ -64,7 +66,7 @@ def running(stand_in, tmp_path_factory):
 
 @pytest.fixture
 def space(running):
-    running.quota = 120
+    running.quota, running.refusal = 120, 0
     running.calls.clear()
     running.released.clear()
     return running
@@ -90,7 +92,7 @@ def test_a_refinement_is_one_forked_quick_call_and_two_fit_a_visitors_day(space)
 def test_a_cancel_gives_the_gpu_back(space):
     with closing(refine_remotely(PROJECT, LONG, space.address)) as reports:
         until_a_result(reports)
-    # Left alone, the run would last its 34 seconds.
+    # Left alone, the run would last its 52 seconds.
     assert space.released.wait(20)
     assert asked(space, "/release")[0]["fail"] == "false"
 
@@ -109,6 +111,13 @@ def test_a_killed_worker_leaves_a_result_to_go_on_from(space):
 def test_a_spent_quota_says_what_still_works(space):
     space.quota = 10
     with pytest.raises(UnavailableError, match=r"used up.*clip"):
+        list(refine_remotely(PROJECT, SHORT, space.address))
+
+
+@pytest.mark.parametrize(("status", "words"), [(503, "No GPU came free"), (401, "Reload it")])
+def test_each_refusal_of_the_platform_has_its_own_next_step(space, status, words):
+    space.refusal = status
+    with pytest.raises(UnavailableError, match=words):
         list(refine_remotely(PROJECT, SHORT, space.address))
 
 
