@@ -28,8 +28,8 @@ def project_from_data(data: Any, name: str = "The project") -> Project:
 def project_from_json(text: str | bytes, name: str = "The project") -> Project:
     try:
         data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is damaged or cut short: it is not JSON ({error}).") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{name} is damaged or cut short: it is not JSON.") from None
     return project_from_data(data, name)
 
 
