@@ -18,4 +18,5 @@ export default [
       ],
     },
   },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

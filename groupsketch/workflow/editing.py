@@ -1,7 +1,7 @@
 """What the editor asks of the engine, besides the bake. Each request checks its own input."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field, JsonValue
@@ -11,6 +11,7 @@ from groupsketch.core.fitting import fit_chain
 from groupsketch.core.geometry import cubic_lengths, cubics_of, subdivide
 from groupsketch.core.limits import MAX_FRAMES, MAX_LIMBS, MAX_POINTS, check_limit
 from groupsketch.core.project import Project
+from groupsketch.core.project_file import project_from_data, project_to_data
 from groupsketch.core.sketch import Contour, Side
 from groupsketch.core.values import Frame, Id, Point, Value, unused_id
 from groupsketch.motion.keys.recording import keys_from_recording
@@ -52,6 +53,15 @@ class SimplifyRecording(Value):
         return [[self.start + int(kept[tick - self.start]), x, y] for tick, x, y in keys]
 
 
+class Upgrade(Value):
+    """A project that the browser saved in an earlier format, in the present one."""
+
+    saved: dict[str, Any]
+
+    def answer(self) -> JsonValue:
+        return project_to_data(project_from_data(self.saved))
+
+
 class Rig(Value):
     """A group's limbs: with one more at `tip`, as `behaviour` wants them, or else all found.
 
@@ -90,7 +100,8 @@ class Rig(Value):
         return project.with_group(group.changed(limbs=limbs))
 
 
-REQUESTS: dict[str, type[SmoothStroke | SimplifyRecording | Rig]] = {
+REQUESTS: dict[str, Any] = {
+    "upgrade": Upgrade,
     "stroke": SmoothStroke,
     "recording": SimplifyRecording,
     "rig": Rig,

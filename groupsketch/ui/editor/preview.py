@@ -46,6 +46,7 @@ def encode_preview(project: Project, held: Collection[str], tokens: Mapping[str,
         "tokens": tokens,
         "frames": animation.frames,
         "views": arrays.add(views, "<f4"),
+        "moves": project.moves,
         "stale": project.refinement_is_stale,
         # A shape's number in the project, or a shape that the bake added.
         "painted": [

@@ -43,8 +43,9 @@ def refine_panel(step: gr.Tab, prompt: Prompt, refiner: Refiner, deployment: Dep
         if deployment.zero_gpu:
             hint("A run takes about a minute of your daily GPU time on Hugging Face.")
     with gr.Column(elem_id="by-clip") as by_clip:
-        _example_clips()
+        note = _example_clips()
         clip = gr.File(label="Clip", show_label=False, elem_id="clip")
+    note.clear(None, None, clip, js="() => null")
     show_by_choice(guidance, {by_text: ["text"], by_clip: ["clip"]})
     strength = gr.Slider(
         0.2, 2, 1, step=0.1, label="Strength", info="How far it may stray.", buttons=[]
@@ -130,10 +131,10 @@ def _report(progress: Progress) -> Report:
     )
 
 
-def _example_clips() -> None:
+def _example_clips() -> gr.HTML:
     clips = {example.title: example.clip_path for example in examples() if example.clip_path}
     gr.set_static_paths(list(clips.values()))
-    widget(
+    return widget(
         "example-clip",
         "example-clip",
         clips=[[title, file_url(path)] for title, path in clips.items()],

@@ -1,15 +1,16 @@
 """Nothing late, lost or reloaded takes an edit away."""
 
 import json
+from pathlib import Path
 
 from playwright.sync_api import expect
 from pytest import approx
 
-from groupsketch.core.project_file import project_to_data
+from groupsketch.core.project_file import project_from_json, project_to_data
 from groupsketch.motion.hierarchy import solve
 from tests.builders import ball_and_box, project_of
 from tests.ui.editor.driver import BAKE_ROUTE, Driver
-from tests.ui.editor.scenes import animal, loose_scene, refined
+from tests.ui.editor.scenes import animal, refined
 
 
 def near(expected):
@@ -69,12 +70,12 @@ def test_a_refinement_is_one_step_can_be_compared_and_goes_stale(editor):
     editor.open(ball_and_box())
     revision = editor.revision
     for lift in (5, 10):
-        refinement = project_to_data(refined(ball_and_box(), lift))["refinement"]
-        editor.run("facade.previewRefinement(arg, {})", refinement)
+        editor.run("facade.previewRefinement(arg)", project_to_data(refined(ball_and_box(), lift)))
     editor.settle()
     editor.scrub(71)
     assert editor.centre_of("ball") == near((150, 190))
     assert editor.revision == revision
+    assert editor.project == refined(ball_and_box(), 10), "an export must get what the stage plays"
 
     result = {"project": project_to_data(refined(ball_and_box())), "revision": revision}
     editor.run("facade.applyRefinement(arg.project, arg)", result)
@@ -127,43 +128,62 @@ def test_a_server_that_goes_away_and_forgets_loses_nothing(editor):
     assert editor.page.get_by_text("cannot be reached").count() == 0
 
 
-def test_work_survives_reloads_blank_pages_examples_and_links(newcomer):
-    editor = newcomer()
-    assert editor.start(ball_and_box(title="Mine")) == "example"
-    lift_ball(editor)
-    editor.run("facade.setText({prompt: 'a ball'})")
-    mine = editor.project
+def test_an_edit_made_while_the_server_is_away_is_finished_when_it_returns(editor):
     editor.open(project_of())
-    editor.reload()
-    assert (editor.start(animal()), editor.project) == ("saved", mine)
-
-    editor.page.evaluate("location.hash = 'link'")
-    editor.reload()
-    assert editor.start(animal(), shared=loose_scene()) == "shared"
-    lift_ball(editor)
-    remix = editor.project
-    editor.reload()
-    assert (editor.start(animal(), shared=loose_scene()), editor.project) == ("saved", remix)
-
-    editor.open(animal())
-    editor.press("Recent drawings")
-    editor.page.locator(".drawing").get_by_text("Mine").click()
-    assert editor.project == mine
+    editor.page.route("**/editor/stroke", lambda route: route.abort(), times=1)
+    editor.drag((40, 40), (60, 42), (80, 48), (100, 60))
+    rough = editor.project
+    editor.settle()
+    assert editor.project.point_count < rough.point_count
 
 
-def test_two_tabs_do_not_overwrite_each_other(newcomer):
+def test_an_outdated_slow_bake_is_aborted(editor):
+    editor.open(ball_and_box())
+    with editor.replies_held(), editor.page.expect_event("requestfailed"):
+        lift_ball(editor, (150, 100))
+        lift_ball(editor, (100, 50))
+    editor.settle()
+
+
+def others_of(editor):
+    return editor.run("(await autosave.others()).map((saved) => saved.project.title)")
+
+
+def test_work_survives_reloads_examples_upgrades_and_other_tabs(newcomer):
     first = newcomer()
-    first.start(ball_and_box())
+    assert first.start(ball_and_box(title="Example")) == "example"
+    first.open(animal().changed(title="Traced"))
+    for number in range(6):
+        example = project_to_data(ball_and_box(title=str(number)))
+        first.run("facade.open(arg, {builtIn: true}), editor.seek(0)", example)
     lift_ball(first)
+    first.field("Title").fill("Mine")
     first.settle()
+    mine = first.project
+    assert others_of(first) == ["Traced"]
+
     page = first.page.context.new_page()
     page.goto(first.page.url, wait_until="domcontentloaded")
     second = Driver(page)
-    assert second.start(animal()) == "saved"
-    for tab, place in [(first, (60, 60)), (second, (90, 40))]:
-        tab.page.bring_to_front()
-        lift_ball(tab, place)
-        tab.settle()
-    assert second.run("(await autosave.others()).map((saved) => saved.project)") == [
-        project_to_data(first.project)
-    ]
+    assert (second.start(animal()), second.project) == ("saved", mine)
+    second.canvas.focus()
+    for keys in ("Control+a", "Delete"):
+        page.keyboard.press(keys)
+    second.settle()
+    second.reload()
+    assert (second.start(animal()), second.project.shapes) == ("saved", ())
+    page.close()
+
+    first.reload()
+    assert (first.start(animal()), first.project) == ("saved", mine)
+    lift_ball(first, (60, 60))
+    first.settle()
+    assert others_of(first) == ["Traced"]
+    first.press("Recent drawings")
+    first.page.locator(".drawing").get_by_text("Traced").click()
+    first.until("editor.project.title === 'Traced'")
+
+    released = Path(__file__).parents[2] / "core" / "released" / "format-1.json"
+    first.run("facade.reopen({id: 'old', project: arg})", json.loads(released.read_text()))
+    first.settle()
+    assert first.project == project_from_json(released.read_text())

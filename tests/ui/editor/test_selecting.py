@@ -9,12 +9,13 @@ from tests.ui.editor.scenes import HOUSE, animal, loose_scene
 
 def test_click_shift_click_and_box(editor):
     editor.open(loose_scene())
-    editor.click((150, 190))
+    editor.click((150, 190), key="Alt")
     assert editor.picked == {"left"}
+    editor.click((50, 82))
     editor.click((210, 190), key="Shift")
-    assert editor.picked == {"left", "right"}
+    assert editor.picked == HOUSE | {"ball"}
     editor.click((150, 190), key="Shift")
-    assert editor.picked == {"right"}
+    assert editor.picked == {"ball"}
     editor.click((100, 30))
     assert editor.picked == set()
     editor.drag((135, 115), (230, 230))

@@ -1,20 +1,30 @@
 /**
  * Every drawing worked on in this browser, in IndexedDB.
  *
- * Each visit writes to a record of its own, and drops the one that it restored only if nobody has
- * written to that since. So two tabs never overwrite each other, and nor does a new drawing.
+ * A tab writes only to records that it made. Editing any other starts a new version beside it, so
+ * no tab can take another's work away. Only the user removes a record.
  */
 
 import { newWork } from "./model/history.js";
 
 const STORE = "drawings";
-// Drawings that were opened and left as they were. Edited ones stay until the user removes them.
-const KEPT_UNEDITED = 5;
+const SESSION = "groupsketch-tab";
+/** Starts the source of what the page can open again by itself: examples and the blank page. */
+export const BUILT_IN = "built-in:";
 
 /**
  * @typedef {import("./model/history.js").Work} Work
- * @typedef {{ id: string, project: GS.Project, savedAt: number, uneditedAt?: number, link: string }} Saved
+ * @typedef {{ id: string, project: GS.Project, savedAt: number, family?: string }} Saved
  */
+
+/** A link's source is its fragment. @param {string} [source] */
+export const isLink = (source) => !!source?.startsWith("#");
+
+/** @param {Saved} saved */
+const isWorthListing = ({ id, project }) => !id.startsWith(BUILT_IN) && project.shapes.length > 0;
+
+/** @param {Work} work */
+const recordOf = ({ id, edited, source }) => (source && !edited ? source : id);
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 const result = (request) =>
@@ -25,11 +35,35 @@ const result = (request) =>
 
 async function openDatabase() {
   const request = indexedDB.open("groupsketch", 1);
-  request.onupgradeneeded = () => {
-    const store = request.result.createObjectStore(STORE, { keyPath: "id" });
-    for (const field of ["savedAt", "uneditedAt"]) store.createIndex(field, field);
-  };
+  request.onupgradeneeded = () =>
+    request.result.createObjectStore(STORE, { keyPath: "id" }).createIndex("savedAt", "savedAt");
   return result(request);
+}
+
+/** What a tab remembers over a reload: the record on show, and those that it made. */
+class Tab {
+  shown = "";
+  /** @type {string[]} */
+  owned = [];
+
+  constructor() {
+    try {
+      const { shown = "", owned, left } = JSON.parse(sessionStorage.getItem(SESSION) ?? "{}");
+      this.shown = shown;
+      // A duplicated tab gets a copy of this storage from a page that has not left.
+      if (left) this.owned = owned;
+    } catch {
+      // A page in another site's frame may be refused storage. The database then reports that.
+      return;
+    }
+    this.write();
+    addEventListener("pageshow", () => this.write());
+    addEventListener("pagehide", () => this.write(true));
+  }
+
+  write(left = false) {
+    sessionStorage.setItem(SESSION, JSON.stringify({ ...this, left }));
+  }
 }
 
 export class Autosave {
@@ -38,82 +72,82 @@ export class Autosave {
   /** Writes that have not reached the disk. */
   writing = 0;
   #database = openDatabase();
-  /** @type {GS.Project | undefined} */
+  #tab = new Tab();
   #written;
-  /** @type {WeakMap<Work, Partial<Saved>>} */
-  #origins = new WeakMap();
   #editor;
 
   /** @param {GS.Editor} editor */
   constructor(editor) {
     this.#editor = editor;
+    this.#written = editor.latest;
     this.#database.catch(() => this.#report(true));
     editor.addEventListener("document", () => void this.#save());
   }
 
-  /**
-   * A work that goes on from a record, a link or an example.
-   * @param {Partial<Saved> & { project: GS.Project }} origin
-   * @param {boolean} isStart what the page starts with is written only once it changes
-   */
-  resume(origin, isStart) {
-    const work = newWork(!!origin.id && !origin.uneditedAt);
-    this.#origins.set(work, { id: origin.id, savedAt: origin.savedAt });
-    if (isStart) this.#written = origin.project;
-    return work;
+  /** The work that goes on from a record. @param {Saved} saved */
+  resume({ id, family = id }) {
+    if (this.#tab.owned.includes(id)) return newWork({ id, family, edited: true });
+    return newWork({ source: id, family: id.startsWith(BUILT_IN) ? undefined : family });
   }
 
-  /** What this tab showed before a reload, and the newest of all. */
+  /**
+   * What this tab showed before a reload, or else the newest drawing of all.
+   * @returns {Promise<{ own?: Saved, newest?: Saved }>}
+   */
   async restorable() {
     try {
-      const store = (await this.#database).transaction(STORE).objectStore(STORE);
-      const [own, cursor] = await Promise.all([
-        result(store.get(sessionStorage.getItem(STORE) ?? "")),
-        result(store.index("savedAt").openCursor(null, "prev")),
-      ]);
-      return /** @type {{ own?: Saved, newest?: Saved }} */ ({ own, newest: cursor?.value });
+      const store = await this.#store();
+      const own = await result(store.get(this.#tab.shown));
+      if (own) return { own };
+      const request = store.index("savedAt").openCursor(null, "prev");
+      for (let cursor; (cursor = await result(request)); cursor.continue()) {
+        if (isWorthListing(cursor.value)) return { newest: cursor.value };
+      }
     } catch {
       this.#report(true);
-      return {};
     }
+    return {};
   }
 
-  /** The newest first, without the one that is open. @returns {Promise<Saved[]>} */
+  /**
+   * The newest first, without the one that is open.
+   * @returns {Promise<(Saved & { superseded: boolean })[]>}
+   */
   async others() {
-    const store = (await this.#database).transaction(STORE).objectStore(STORE);
-    const { work } = this.#editor.history.now;
-    const open = [work.id, this.#origins.get(work)?.id];
-    const all = await result(store.index("savedAt").getAll());
-    return all.filter(({ id }) => !open.includes(id)).reverse();
+    /** @type {Saved[]} */
+    const all = await result((await this.#store()).index("savedAt").getAll());
+    const listed = all.filter(isWorthListing);
+    const newest = new Map(listed.map(({ id, family }) => [family ?? id, id]));
+    return listed
+      .filter(({ id }) => id !== recordOf(this.#editor.history.now.work))
+      .map((saved) => ({ ...saved, superseded: newest.get(saved.family ?? saved.id) !== saved.id }))
+      .reverse();
   }
 
   /** @param {string} id */
   async remove(id) {
-    await result(
-      (await this.#database).transaction(STORE, "readwrite").objectStore(STORE).delete(id),
-    );
+    await result((await this.#store("readwrite")).delete(id));
+  }
+
+  /** @param {IDBTransactionMode} [mode] */
+  async #store(mode) {
+    return (await this.#database).transaction(STORE, mode).objectStore(STORE);
   }
 
   async #save() {
     const [project, { work }] = [this.#editor.latest, this.#editor.history.now];
-    const origin = this.#origins.get(work);
-    if (!project.shapes.length || project === this.#written) return;
+    if (project === this.#written) return;
     this.#written = project;
-    const savedAt = Date.now();
-    const uneditedAt = work.edited ? undefined : savedAt;
+    const id = recordOf(work);
+    const isOwn = id === work.id;
     this.writing++;
     try {
-      const transaction = (await this.#database).transaction(STORE, "readwrite");
-      const store = transaction.objectStore(STORE);
-      store.put({ id: work.id, project, savedAt, uneditedAt, link: location.hash });
-      sessionStorage.setItem(STORE, work.id);
-      // Commit at once: a reload aborts a transaction that is still open.
-      transaction.commit();
-      await new Promise((resolve, reject) => {
-        transaction.oncomplete = resolve;
-        transaction.onabort = () => reject(transaction.error);
-      });
-      await this.#tidy(origin);
+      this.#tab.shown = id;
+      if (isOwn && !this.#tab.owned.includes(id)) this.#tab.owned.push(id);
+      this.#tab.write();
+      if (isOwn || isLink(id) || id.startsWith(BUILT_IN)) {
+        await this.#put({ id, project, savedAt: Date.now(), family: work.family });
+      }
       this.#report(false);
     } catch {
       this.#report(true);
@@ -122,16 +156,17 @@ export class Autosave {
     }
   }
 
-  /** @param {Partial<Saved> | undefined} origin */
-  async #tidy(origin) {
-    const store = (await this.#database).transaction(STORE, "readwrite").objectStore(STORE);
-    if (origin?.id) {
-      const earlier = await result(store.get(origin.id));
-      if (earlier?.savedAt === origin.savedAt) store.delete(earlier.id);
-      origin.id = undefined;
-    }
-    const unedited = await result(store.index("uneditedAt").getAllKeys());
-    for (const id of unedited.slice(0, -KEPT_UNEDITED)) store.delete(id);
+  /** @param {Saved} saved */
+  async #put(saved) {
+    const store = await this.#store("readwrite");
+    const { transaction } = store;
+    store.put(saved);
+    // Commit at once: a reload aborts a transaction that is still open.
+    transaction.commit();
+    await new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
   }
 
   /** @param {boolean} failed */

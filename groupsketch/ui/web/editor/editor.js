@@ -1,15 +1,16 @@
 /** The editor's state: the document, the edit under way, what is picked and the frame on show. */
 
 import { Messages } from "./messages.js";
-import { groupOf } from "./model/groups.js";
+import { dissolvedGroups, groupOf } from "./model/groups.js";
 import { History, newWork } from "./model/history.js";
 import { entryOf } from "./model/keys.js";
 import { clamp, overLimit, schema } from "./model/schema.js";
 import { Selection } from "./model/selection.js";
 import { Baker } from "./server/baker.js";
-import { call, CallError, readJson } from "./server/client.js";
+import { CallError, callPatiently, readJson } from "./server/client.js";
 import { Camera } from "./stage/camera.js";
 import { Scene } from "./stage/scene.js";
+import { askToChoose } from "./tools/choose.js";
 import { TOOLS } from "./tools/tools.js";
 
 /** Fires "document" when a step or the bake changes, and "view" when anything on show does. */
@@ -37,7 +38,7 @@ export class Editor extends EventTarget {
   messages = new Messages(() => this.refresh());
   /**
    * A refinement that is still running.
-   * @type {{ revision: string, refinement: GS.Refinement } | null}
+   * @type {{ revision: string, edit: GS.Edit } | null}
    */
   live = null;
   /** @type {{ marks: GS.Mark[], project: GS.Project, revision: string } | null} */
@@ -55,6 +56,7 @@ export class Editor extends EventTarget {
   #marks = [];
   #selection = new Selection(this.project, this.#picked);
   #scene = new Scene(this.project);
+  #playsOnceBaked = false;
 
   get scene() {
     const [{ project }, { motion }] = [this, this.baker];
@@ -115,8 +117,21 @@ export class Editor extends EventTarget {
    * @param {string} label @param {GS.Edit | null} edit @param {string} [run] see `History.push`
    */
   commit(label, edit = this.#draft, run) {
-    const { project: before, work } = this.history.now;
+    const before = this.history.now.project;
     const project = edit?.(before) ?? before;
+    const names = dissolvedGroups(before, project).map(({ name }) => `“${name}”`);
+    if (names.length) {
+      this.messages.notify(`That dropped the motion of ${names.join(", ")}. Undo brings it back.`);
+    }
+    return this.push(label, project, run);
+  }
+
+  /**
+   * Make a whole project one undo step.
+   * @param {string} label @param {GS.Project} project @param {string} [run]
+   */
+  push(label, project, run) {
+    const { project: before, work } = this.history.now;
     // A reply can land in the middle of a drag, which goes on.
     if (!this.gesture) this.#draft = null;
     const refusal = overLimit(project);
@@ -138,6 +153,19 @@ export class Editor extends EventTarget {
     this.changed();
   }
 
+  /**
+   * These are in the document, but typing them is no undo step.
+   * @param {{ prompt?: string, title?: string }} text
+   */
+  setText(text) {
+    const { project, work } = this.history.now;
+    const prompt = (text.prompt ?? project.prompt).slice(0, schema.limits.prompt);
+    const title = (text.title ?? project.title).slice(0, schema.limits.name);
+    if (prompt === project.prompt && title === project.title) return;
+    work.edited = true;
+    this.amend(null, (each) => ({ ...each, prompt, title }));
+  }
+
   /** @param {number} steps negative to undo */
   travel(steps) {
     if (this.gesture) return this.cancelGesture();
@@ -149,13 +177,13 @@ export class Editor extends EventTarget {
   /** Call this after changing the history. */
   changed() {
     const { project } = this.history.now;
-    this.latest =
-      this.live && this.isRefining ? { ...project, refinement: this.live.refinement } : project;
+    this.latest = this.live && this.isRefining ? this.live.edit(project) : project;
     this.#announce();
   }
 
   #announce() {
     this.#derive();
+    if (this.#playsOnceBaked) this.playIfItMoves();
     this.dispatchEvent(new Event("document"));
   }
 
@@ -169,13 +197,13 @@ export class Editor extends EventTarget {
   }
 
   /**
-   * Ask the engine. A failure is shown, and gives undefined.
+   * Ask the engine, waiting for it if it is away. A refusal is shown, and gives undefined.
    * @param {string} name @param {object} request
    */
   async ask(name, request) {
     this.asking++;
     try {
-      return readJson(await call(name, request));
+      return readJson(await callPatiently(name, request));
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
       this.messages.notify(error.message);
@@ -185,9 +213,14 @@ export class Editor extends EventTarget {
     }
   }
 
+  /** Have the user point at something in the drawing. @param {string} question */
+  pick(question) {
+    return askToChoose(this, question);
+  }
+
   /** @param {GS.Gesture | null} gesture */
   begin(gesture) {
-    this.gesture = gesture;
+    [this.gesture, this.#playsOnceBaked] = [gesture, false];
     this.refresh();
   }
 
@@ -219,7 +252,7 @@ export class Editor extends EventTarget {
 
   /** @param {number} frame */
   seek(frame) {
-    this.playing = false;
+    this.playing = this.#playsOnceBaked = false;
     this.frame = clamp(Math.round(frame), 0, this.project.frames - 1);
     if (this.frame && TOOLS[this.tool].still) this.tool = "select";
     this.refresh();
@@ -230,6 +263,12 @@ export class Editor extends EventTarget {
     if (TOOLS[this.tool].still) this.tool = "select";
     [this.playing, this.frame] = [true, from];
     this.refresh();
+  }
+
+  /** Only the bake knows whether it does. Any gesture or seek before then calls this off. */
+  playIfItMoves() {
+    this.#playsOnceBaked = !this.baker.hasBaked(this.project);
+    if (!this.#playsOnceBaked && this.baker.motion?.moves) this.play();
   }
 
   pause() {

@@ -1,14 +1,24 @@
 /** All that the page around the editor may do with it. */
 
+import { BUILT_IN, isLink } from "./autosave.js";
 import { History, newWork } from "./model/history.js";
-import { schema } from "./model/schema.js";
+import { keepingText, mergingMotion } from "./model/merging.js";
+import { remembered, schema } from "./model/schema.js";
 
-/** @typedef {{ project: GS.Project, revision: string, frame: number, stale: boolean }} Snapshot */
+/**
+ * @typedef {object} Snapshot
+ * @property {GS.Project} project as the stage plays it, with any refinement that is still running
+ * @property {string} revision
+ * @property {string} work changes when another drawing is opened
+ * @property {string} link the fragment of the link that holds just this drawing, or ""
+ * @property {number} frame
+ * @property {boolean} stale
+ *
+ * @typedef {{ revision?: string, asked?: GS.Project }} Asking the snapshot that a job was given
+ */
 
-/** @param {GS.Project} project */
-const moves = ({ groups, boil, refinement }) =>
-  !!(boil || refinement) ||
-  groups.some((g) => g.keys.length || g.behaviours.length || g.limbs.some((l) => l.keys.length));
+/** @param {string | undefined} source see `Work` */
+const workFrom = (source) => newWork({ source, family: isLink(source) ? source : undefined });
 
 export class Facade {
   #editor;
@@ -25,11 +35,24 @@ export class Facade {
     return { editor: this.#editor, autosave: this.#autosave };
   }
 
+  /** Whether a question on the stage waits for the user. */
+  get isAsking() {
+    return this.#editor.messages.questions.length > 0;
+  }
+
   /** @returns {Snapshot} */
   snapshot() {
-    const { history, scene, frame, isStale } = this.#editor;
-    const { project, revision } = history.now;
-    return { project, revision, frame: scene.onTimeline(frame), stale: isStale };
+    const { history, latest, scene, frame, isStale } = this.#editor;
+    const { work, revision } = history.now;
+    const { id, edited, source = "" } = work;
+    return {
+      project: latest,
+      revision,
+      work: id,
+      link: isLink(source) && !edited ? source : "",
+      frame: scene.onTimeline(frame),
+      stale: isStale,
+    };
   }
 
   /**
@@ -56,54 +79,63 @@ export class Facade {
   async start({ example, shared }) {
     const editor = this.#editor;
     const { own, newest } = await this.#autosave.restorable();
-
-    // A reload keeps the link in the address, though the visitor may have edited it since.
-    const saved = shared ? own?.link === location.hash && own : (own ?? newest);
-    const origin = saved || { project: shared ?? example };
-    const isUntouched = editor.history.undoLabel === undefined;
-    if (isUntouched) {
-      editor.history = new History(origin.project, this.#autosave.resume(origin, true));
-      this.#show();
-    } else if (shared) this.open(shared);
-    return saved || !isUntouched ? "saved" : shared ? "shared" : "example";
-  }
-
-  /** Another drawing, as one undo step. @param {GS.Project} project */
-  open(project, { label = "Open" } = {}) {
-    this.#switchTo(project, label, newWork());
-  }
-
-  /** @param {import("./autosave.js").Saved} saved */
-  reopen(saved) {
-    this.#switchTo(saved.project, "Open", this.#autosave.resume(saved, false));
-  }
-
-  openBlank() {
-    this.open({ ...schema.blank }, { label: "New drawing" });
+    // The page around a frame may keep a link in its address after the visitor has edited it.
+    const isRemix = parent !== window && own?.family === location.hash;
+    const record = shared && !isRemix ? undefined : (own ?? newest);
+    const saved = record && (await this.#upgraded(record.project));
+    if (editor.history.undoLabel !== undefined) {
+      if (shared) this.open(shared, { link: location.hash });
+      return "saved";
+    }
+    const source = shared ? location.hash : BUILT_IN + example.title;
+    const work = saved ? this.#autosave.resume(record) : workFrom(source);
+    editor.history = new History(saved ?? shared ?? example, work);
+    this.#show();
+    if (saved) return "saved";
+    return shared ? "shared" : "example";
   }
 
   /**
-   * A changed version of the snapshot with this revision. Over newer edits it needs the user's say.
-   * @param {GS.Project} project
-   * @param {{ label?: string, revision?: string, place?: boolean }} options
+   * Another drawing, as one undo step.
+   * @param {GS.Project} project @param {{ label?: string, link?: string, builtIn?: boolean }} options
    */
-  async apply(project, { label = "Change", revision, place = false } = {}) {
+  open(project, { label = "Open", link, builtIn } = {}) {
+    this.#switchTo(project, label, workFrom(builtIn ? BUILT_IN + project.title : link));
+  }
+
+  /** @param {import("./autosave.js").Saved} saved */
+  async reopen(saved) {
+    const project = await this.#upgraded(saved.project);
+    if (project) this.#switchTo(project, "Open", this.#autosave.resume(saved));
+  }
+
+  openBlank() {
+    this.open({ ...schema.blank }, { label: "New drawing", builtIn: true });
+  }
+
+  /**
+   * A changed version of a snapshot. Over newer edits it needs the user's say.
+   * @param {GS.Project} project @param {Asking & { label?: string, place?: boolean }} options
+   * @returns {Promise<boolean>} whether it was applied
+   */
+  async apply(project, { label = "Change", revision, asked, place = false } = {}) {
     const editor = this.#editor;
     if (revision && (revision !== editor.history.now.revision || editor.gesture)) {
       const text = `You have edited since asking for “${label}”. Applying it replaces those edits.`;
       if (!(await editor.messages.confirm(text, "Apply", "Keep my edits"))) return false;
       if (!editor.history.isOfThisWork(revision)) {
-        this.#switchTo(project, label, newWork(true));
+        this.#switchTo(project, label, newWork({ edited: true }));
         return true;
       }
     }
     editor.cancelGesture();
-    const before = editor.history.now.project.shapes;
+    const now = editor.history.now.project;
     // The same shapes keep their bake, their place on the server and their share of memory.
-    const isSame = JSON.stringify(project.shapes) === JSON.stringify(before);
-    editor.commit(label, () => (isSame ? { ...project, shapes: before } : project));
+    const isSame = JSON.stringify(project.shapes) === JSON.stringify(now.shapes);
+    const result = isSame ? { ...project, shapes: now.shapes } : project;
+    editor.push(label, keepingText(asked ?? now, result)(now));
     if (place) {
-      const known = new Set(before.map(({ id }) => id));
+      const known = new Set(now.shapes.map(({ id }) => id));
       editor.setTool("arrange");
       editor.select({ shapes: project.shapes.map(({ id }) => id).filter((id) => !known.has(id)) });
     } else this.#show();
@@ -111,51 +143,51 @@ export class Facade {
   }
 
   /**
-   * Play a refinement that is still running. Null ends it.
-   * @param {GS.Refinement | null} refinement @param {{ revision?: string }} options
+   * Play the result so far of a refinement that is still running.
+   * @param {GS.Project} project @param {Asking} options
    */
-  previewRefinement(refinement, { revision = this.snapshot().revision } = {}) {
+  previewRefinement(project, options = {}) {
     const editor = this.#editor;
+    const { revision = editor.history.now.revision, asked = editor.history.now.project } = options;
     const isFirst = !editor.live;
-    editor.live = refinement && { refinement, revision };
+    editor.live = { revision, edit: remembered(mergingMotion(asked, project)) };
     editor.changed();
     if (isFirst && editor.isRefining) this.#playIfIdle();
   }
 
-  /**
-   * Only the refinement is taken, so edits made meanwhile stay.
-   * @param {GS.Project} project @param {{ revision?: string }} options
-   */
-  async applyRefinement(project, { revision = this.snapshot().revision } = {}) {
+  /** Edits made meanwhile stay. @param {GS.Project} project @param {Asking} options */
+  async applyRefinement(project, options = {}) {
     const editor = this.#editor;
+    const now = editor.history.now;
+    const { revision = now.revision, asked = now.project } = options;
     editor.live = null;
     if (editor.history.isOfThisWork(revision)) {
-      editor.commit("Refine", (now) => ({ ...now, refinement: project.refinement }));
+      editor.push("Refine", mergingMotion(asked, project)(now.project));
       return this.#playIfIdle();
     }
     editor.changed();
     const text = "The refinement of your earlier drawing is ready.";
     if (await editor.messages.confirm(text, "Open it", "Discard it")) {
-      this.#switchTo(project, "Refine", newWork(true));
+      this.#switchTo(project, "Refine", newWork({ edited: true }));
     }
   }
 
-  /**
-   * These are in the document, but typing them is no undo step.
-   * @param {{ prompt?: string, title?: string }} text
-   */
+  /** @param {{ prompt?: string, title?: string }} text */
   setText(text) {
-    const { project, work } = this.#editor.history.now;
-    const prompt = (text.prompt ?? project.prompt).slice(0, schema.limits.prompt);
-    const title = (text.title ?? project.title).slice(0, schema.limits.name);
-    if (prompt === project.prompt && title === project.title) return;
-    work.edited = true;
-    this.#editor.amend(null, (each) => ({ ...each, prompt, title }));
+    this.#editor.setText(text);
   }
 
   /** @param {string} text */
   notify(text) {
     this.#editor.messages.notify(text);
+  }
+
+  /**
+   * A browser keeps drawings over upgrades, and Python owns the migrations.
+   * @param {GS.Project} saved @returns {Promise<GS.Project | undefined>}
+   */
+  async #upgraded(saved) {
+    return saved.format === schema.blank.format ? saved : this.#editor.ask("upgrade", { saved });
   }
 
   /**
@@ -170,13 +202,12 @@ export class Facade {
 
   #show() {
     const editor = this.#editor;
-    editor.changed();
     editor.camera.fit();
+    editor.changed();
     editor.select({});
     editor.seek(0);
     editor.setTool(editor.project.shapes.length ? "select" : "pen");
-    const isWelcome = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (moves(editor.project) && isWelcome) editor.play();
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) editor.playIfItMoves();
   }
 
   #playIfIdle() {

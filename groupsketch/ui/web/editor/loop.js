@@ -1,5 +1,10 @@
 /** One animation-frame loop moves the playhead and draws. It runs only while there is work. */
 
+// After a longer gap, as in a hidden tab, playback goes on and does not catch up.
+const LONGEST_GAP_MS = 2000;
+// Timestamps jitter. Without the slack, 60 fps on a 60 Hz display would drop frames.
+const SLACK_MS = 4;
+
 /** @param {GS.Editor} editor @param {() => void} draw */
 export function runLoop(editor, draw) {
   let [requested, outdated] = [false, false];
@@ -9,14 +14,14 @@ export function runLoop(editor, draw) {
   /** Whole frames at the project's own rate, as in the exports. @param {number} now */
   function advance(now) {
     const period = 1000 / editor.project.fps;
-    // After a hidden tab it goes on, rather than catching up.
-    if (since === undefined || now - since > 2000) since = now;
-    // Timestamps jitter. Without the slack, 60 fps on a 60 Hz display would drop frames.
-    const frames = Math.floor((now - since + 4) / period);
+    if (since === undefined || now - since > LONGEST_GAP_MS) since = now;
+    const frames = Math.floor((now - since + SLACK_MS) / period);
     if (frames < 1) return;
     since += frames * period;
-    editor.frame = (editor.frame + frames) % editor.scene.frames;
-    editor.gesture?.tick?.();
+    editor.frame += frames;
+    // A recording lengthens the timeline in place of going round.
+    if (editor.gesture?.tick) editor.gesture.tick();
+    else editor.frame %= editor.scene.frames;
     outdated = true;
   }
 

@@ -37,6 +37,7 @@ export async function mount(host, format) {
   const picture = new Picture(editor, canvas);
   new Pointers(editor, canvas);
   listenToKeys(editor, host);
+  root.addEventListener("pointerdown", (press) => finishTyping(root, press), { capture: true });
   /** @type {string | undefined} */
   let revealed;
   runLoop(editor, () => {
@@ -54,6 +55,15 @@ export async function mount(host, format) {
   });
   window.groupsketchEditor = facade;
   announce(facade);
+}
+
+/**
+ * A finger moves the focus late or never. By then a field may stand for another key or group.
+ * @param {ShadowRoot} root @param {Event} press
+ */
+function finishTyping({ activeElement: field }, press) {
+  const isTyping = field instanceof HTMLElement && field.matches("input, textarea");
+  if (isTyping && press.target !== field) field.blur();
 }
 
 /**

@@ -15,3 +15,7 @@ export function make(tag, properties = {}, ...children) {
 export function served(path) {
   return window.gradio_config.root.replace(/\/$/, "") + path;
 }
+
+/** @param {number} bytes */
+export const sizeOf = (bytes) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;

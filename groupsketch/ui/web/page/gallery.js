@@ -7,6 +7,8 @@ import { open, statusNamed } from "./status.js";
 
 /** @typedef {{name: string, title: string, url: string}} Card */
 
+// Its page holds a Space in a frame, and takes the fragment for its own address by message.
+const HUB = "https://huggingface.co";
 const editor = await editorReady;
 const status = statusNamed("draw");
 
@@ -21,7 +23,7 @@ export async function mount({ element, props }) {
     const card = make("button", { className: "card" }, picture, make("span", {}, title));
     card.onclick = async () => {
       const project = await example(name);
-      if (project) open(project, "Open an example");
+      if (project) open(project, { label: "Open an example", builtIn: true });
     };
     editor.subscribe(({ project }) => (card.ariaCurrent = String(project.title === title)));
     return card;
@@ -33,11 +35,24 @@ export async function mount({ element, props }) {
 
   const [first, shared] = await Promise.all([example(props.cards[0].name), linked()]);
   await editor.start({ example: first || editor.snapshot().project, shared });
+  // A link that could not be read stays in the address, to be tried again.
+  let shown = location.hash && !shared ? editor.snapshot() : undefined;
+  editor.subscribe((now) => {
+    if (now.work !== shown?.work || now.link !== shown.link) showInAddress(now.link);
+    shown = now;
+  });
   // A link pasted into an open tab does not reload it.
   addEventListener("hashchange", async () => {
-    const project = await linked();
-    if (project) open(project, "Open a link");
+    const [link, project] = [location.hash, await linked()];
+    if (project) open(project, { label: "Open a link", link });
   });
+}
+
+/** The address holds a link only while that is what the stage shows. @param {string} hash */
+function showInAddress(hash) {
+  if (hash === location.hash) return;
+  history.replaceState(null, "", location.pathname + location.search + hash);
+  if (parent !== window) parent.postMessage({ hash }, HUB);
 }
 
 /** @param {string} name @param {object} request @returns {Promise<GS.Project | undefined>} */

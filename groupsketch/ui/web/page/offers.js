@@ -1,22 +1,32 @@
 /** What a report gives the visitor to take away: files that play, links and text to copy. */
 
-import { make, served } from "./elements.js";
+import { make, served, sizeOf } from "./elements.js";
 
 /** @typedef {import("./types.js").Offer} Offer */
 
 const LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"];
 const COPIED_MS = 1500;
+/** @type {Record<string, string>} */
+const MEDIA_TYPES = {
+  mp4: "video/mp4",
+  webm: "video/webm",
+  gif: "image/gif",
+  webp: "image/webp",
+  png: "image/png",
+  svg: "image/svg+xml",
+  html: "text/html",
+};
 
 /**
- * @param {Offer} offer
+ * @param {Offer} offer @param {AbortSignal} withdrawn
  * @returns {HTMLElement[]}
  */
-export function offerElements(offer) {
+export function offerElements(offer, withdrawn) {
   switch (offer.kind) {
     case "picture":
       return [make("img", { className: "picture", src: served(offer.url), alt: offer.name })];
     case "file":
-      return [...player(offer.name, served(offer.url)), download(offer, "primary")];
+      return [fileOffer(offer, withdrawn)];
     case "attachment":
       return attachment(offer);
     case "text":
@@ -27,55 +37,69 @@ export function offerElements(offer) {
 }
 
 /**
- * The exported file itself, in the formats that a browser plays.
- * @param {string} name
- * @param {string} url
+ * The file is fetched at once, because the server drops it after an hour or at a restart, and
+ * because a share sheet opens only if the file is at hand when it is asked for.
+ * @param {{name: string, url: string, bytes: number}} offer @param {AbortSignal} withdrawn
  */
-function player(name, url) {
+function fileOffer({ name, url, bytes }, withdrawn) {
+  const view = make("div", { className: "file" }, make("p", {}, `Fetching ${sizeOf(bytes)}…`));
+  const show = async (/** @type {File} */ file) => {
+    const href = URL.createObjectURL(file);
+    withdrawn.addEventListener("abort", () => URL.revokeObjectURL(href));
+    const words = [make("span", {}, `Download ${name}`), make("small", {}, sizeOf(bytes))];
+    const download = make("a", { className: "take primary", href, download: name }, ...words);
+    const ways = make("div", { className: "ways" }, ...shareButton({ files: [file] }), download);
+    view.replaceChildren(ways, ...(await player(file, href)));
+    view.scrollIntoView({ block: "nearest" });
+  };
+  fetchFile(served(url), name, withdrawn).then(show, () => {
+    view.replaceChildren(make("p", {}, "The file did not arrive. Export it again."));
+  });
+  return view;
+}
+
+/** @param {string} url @param {string} name @param {AbortSignal} [signal] */
+async function fetchFile(url, name, signal) {
+  const reply = await fetch(url, { signal });
+  if (!reply.ok) throw new Error(reply.statusText);
+  // The server sends most types as plain bytes, so that nothing in them can run.
+  const type = MEDIA_TYPES[name.split(".").at(-1) ?? ""] ?? "application/octet-stream";
+  return new File([await reply.blob()], name, { type });
+}
+
+/** In the formats that a browser plays. @param {File} file @param {string} src */
+async function player(file, src) {
   const className = "player";
-  if (/\.(mp4|webm)$/.test(name)) {
+  if (file.type.startsWith("video/")) {
     const playing = { autoplay: true, loop: true, muted: true, playsInline: true, controls: true };
-    return [make("video", { className, src: url, ...playing })];
+    return [make("video", { className, src, ...playing })];
   }
-  if (name.endsWith(".html")) {
+  if (file.type === MEDIA_TYPES.html) {
     const frame = make("iframe", { className, title: "Preview" });
     frame.sandbox.add("allow-scripts");
-    fetch(url).then(async (reply) => (frame.srcdoc = await reply.text()));
-    return [frame];
+    return [Object.assign(frame, { srcdoc: await file.text() })];
   }
-  const picture = make("img", { className, alt: "Preview" });
-  if (name.endsWith(".svg")) {
-    // The server sends an SVG as a download. As a picture, nothing in it can run.
-    picture.onload = () => URL.revokeObjectURL(picture.src);
-    typed(url, "image/svg+xml").then((blob) => (picture.src = URL.createObjectURL(blob)));
-    return [picture];
-  }
-  return /\.(gif|webp|png)$/.test(name) ? [Object.assign(picture, { src: url })] : [];
+  return file.type.startsWith("image/") ? [make("img", { className, src, alt: "Preview" })] : [];
 }
 
-/**
- * @param {string} url
- * @param {string} type
- */
-async function typed(url, type) {
-  return new Blob([await (await fetch(url)).arrayBuffer()], { type });
-}
-
-/**
- * @param {{name: string, url: string, bytes: number}} file
- * @param {string} look
- */
-function download({ name, url, bytes }, look) {
-  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-  const properties = { className: `take ${look}`, href: served(url), download: name };
-  return make("a", properties, make("span", {}, `Download ${name}`), make("small", {}, size));
+/** The system's share sheet, where there is one that takes this. @param {ShareData} data */
+function shareButton(data) {
+  if (!navigator.canShare?.(data)) return [];
+  const button = make("button", { className: "take primary" }, "Share…");
+  button.onclick = () =>
+    navigator.share(data).catch(({ name }) => {
+      // Closing the sheet is an AbortError.
+      if (name !== "AbortError")
+        Object.assign(button, { textContent: "Cannot share", disabled: true });
+    });
+  return [button];
 }
 
 /** @param {{name: string, url: string, bytes: number}} file a PNG for a chat assistant */
 function attachment(file) {
   const url = served(file.url);
   const copy = copyButton("Copy the picture", () =>
-    navigator.clipboard.write([new ClipboardItem({ "image/png": typed(url, "image/png") })]),
+    navigator.clipboard.write([new ClipboardItem({ "image/png": fetchFile(url, file.name) })]),
   );
   const picture = make("img", { src: url, alt: "The numbered pieces of the drawing" });
   const save = make("a", { href: url, download: file.name, title: "Save the picture" }, picture);
@@ -86,12 +110,14 @@ function attachment(file) {
 function link({ name, text, url }) {
   // Never the query: on a private Space it holds the visitor's access token.
   const base = url ?? location.origin + location.pathname;
-  const elements = [copyable(name, `${base}#${text}`)];
+  const address = `${base}#${text}`;
+  /** @type {HTMLElement[]} */
+  const elements = [...shareButton({ url: address }), copyable(name, address)];
   if (!url && LOCAL_HOSTS.includes(location.hostname)) {
     const warning = "This address works only on this computer. For others, export a web page.";
     elements.push(make("p", { className: "aside" }, warning));
   }
-  return elements;
+  return [make("div", { className: "link" }, ...elements)];
 }
 
 /**

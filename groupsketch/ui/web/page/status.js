@@ -1,31 +1,43 @@
 /** The browser's half of `ui/status.py`: starts jobs, shows reports, hands edits to the editor. */
 
 import { editorReady } from "../editor/ready.js";
+import { watchConnection } from "./connection.js";
 import { make } from "./elements.js";
 import { offerElements } from "./offers.js";
 
 /** @typedef {import("./types.js").Report} Report */
 /** @typedef {import("./types.js").Edit} Edit */
-/** @typedef {{ticket: string, revision: string, refined?: Edit}} Job */
+/** @typedef {{ticket: string, revision: string, asked: GS.Project, refined?: Edit}} Job */
 
 const editor = await editorReady;
 /** @type {Map<string, Status>} */
 const statuses = new Map();
 let tickets = 0;
+// A job that takes longer shows how long it has run.
+const QUIET_SECONDS = 3;
+
+watchConnection((ticket, ahead) => statuses.forEach((status) => status.queued(ticket, ahead)));
 
 class Status {
   #view = make("div", { className: "report" });
   #line = make("p", { role: "status" });
   #bar = make("progress", { ariaLabel: "Progress" });
+  #elapsed = make("small", { className: "elapsed" });
+  #timer = 0;
   #rest = make("div", { className: "results" });
   /** @type {Job | null} */
   #job = null;
-  /** @type {string | null} The revision that the offers on show were made from. */
-  #offeredAt = null;
+  /** @type {GS.Project | null} What the offers on show were made from. */
+  #offeredFor = null;
+  #withdrawal = new AbortController();
 
   constructor() {
-    const outdated = make("p", { className: "outdated" }, "The drawing has changed since.");
-    this.#view.append(this.#line, this.#bar, outdated, this.#rest);
+    const outdated = make(
+      "p",
+      { className: "outdated" },
+      "You have changed things since. Make it again.",
+    );
+    this.#view.append(this.#line, this.#bar, this.#elapsed, outdated, this.#rest);
     this.show({ message: "" });
     editor.subscribe(() => this.#markOutdated());
   }
@@ -44,8 +56,13 @@ class Status {
     this.#end();
     const { project, revision, frame } = editor.snapshot();
     const ticket = String((tickets += 1));
-    this.#job = { ticket, revision };
+    this.#job = { ticket, revision, asked: project };
     this.show({ message, busy: true });
+    const began = performance.now();
+    this.#timer = setInterval(() => {
+      const seconds = Math.round((performance.now() - began) / 1000);
+      if (seconds >= QUIET_SECONDS) this.#elapsed.textContent = `${seconds} s`;
+    }, 1000);
     return [[ticket, Math.round(frame), JSON.stringify(project)].join("\n"), ...values];
   }
 
@@ -54,10 +71,23 @@ class Status {
     const job = this.#job;
     // Reports still arrive after a stop, and Gradio sends a stream's last one twice.
     if (!job || report?.ticket !== job.ticket) return;
-    if (report.edit) this.#deliver(report.edit, job);
+    const delivery = report.edit && this.#deliver(report.edit, job);
     if (report.busy) return this.show(report);
-    this.#offeredAt = report.offers?.length ? job.revision : null;
+    this.#offeredFor = report.offers?.length ? job.asked : null;
     this.#finish(report);
+    if (!delivery || !editor.isAsking) return;
+    // The editor may have to ask first, and the report is not true until it has its answer.
+    this.show({ message: "It is ready. Answer the question on the stage." });
+    void delivery.then((applied) => {
+      if (!this.#job)
+        this.show(applied ? report : { message: "Not applied. Your edits are kept." });
+    });
+  }
+
+  /** @param {string} ticket @param {number} ahead */
+  queued(ticket, ahead) {
+    if (ticket !== this.#job?.ticket || !ahead) return;
+    this.show({ message: `Waiting for a turn: ${ahead} ahead of you.`, busy: true });
   }
 
   /** @param {string} message */
@@ -66,7 +96,7 @@ class Status {
   }
 
   lose() {
-    const message = "The server did not answer, or is too busy. Try again in a moment.";
+    const message = "The server is out of reach, or too busy. Your drawing is safe. Try again.";
     if (this.#job) this.#finish({ message, failed: true });
   }
 
@@ -91,8 +121,11 @@ class Status {
     // A preview stays until the next is ready, so that it does not blink.
     if (busy && this.#rest.querySelector(".picture")) return;
     const list = make("ul", {}, ...details.map((line) => make("li", {}, line)));
-    this.#rest.replaceChildren(...(details.length ? [list] : []), ...offers.flatMap(offerElements));
-    if (!offers.length) this.#offeredAt = null;
+    this.#withdrawal.abort();
+    const { signal } = (this.#withdrawal = new AbortController());
+    const offered = offers.flatMap((offer) => offerElements(offer, signal));
+    this.#rest.replaceChildren(...offered, ...(details.length ? [list] : []));
+    if (!offers.length) this.#offeredFor = null;
     this.#markOutdated();
   }
 
@@ -110,41 +143,43 @@ class Status {
   #end() {
     const job = this.#job;
     this.#job = null;
+    clearInterval(this.#timer);
+    this.#elapsed.textContent = "";
     if (job?.refined) editor.applyRefinement(JSON.parse(job.refined.project), job);
   }
 
   /**
    * @param {Edit} edit
    * @param {Job} job
+   * @returns {Promise<boolean> | undefined} whether a change was applied
    */
   #deliver(edit, job) {
     const { kind, label } = edit;
-    const { revision } = job;
     if (edit.project === job.refined?.project) return;
     const project = JSON.parse(edit.project);
     if (kind === "refinement") {
       job.refined = edit;
-      editor.previewRefinement(project.refinement, { revision });
+      editor.previewRefinement(project, job);
     } else if (kind === "open") {
-      open(project, label);
+      open(project, { label });
     } else {
-      editor.apply(project, { label, revision, place: kind === "place" });
+      return editor.apply(project, { ...job, label, place: kind === "place" });
     }
   }
 
   #markOutdated() {
-    const changed = this.#offeredAt !== null && this.#offeredAt !== editor.snapshot().revision;
+    const changed = !!this.#offeredFor && this.#offeredFor !== editor.snapshot().project;
     this.#view.classList.toggle("is-outdated", changed);
   }
 }
 
 /**
  * Another drawing, or a blank page. What was said about the last one goes.
- * @param {GS.Project | null} project
+ * @param {GS.Project | null} project @param {Parameters<GS.Facade["open"]>[1]} [options]
  */
-export function open(project, label = "") {
+export function open(project, options) {
   statuses.forEach((status) => status.clearIfIdle());
-  if (project) editor.open(project, { label });
+  if (project) editor.open(project, options);
   else editor.openBlank();
   // On a phone the stage is above the panel, out of sight.
   const stage = document.getElementById("editor");

@@ -3,7 +3,7 @@
 import { groupSelection, animating, arranging } from "../gestures/aims.js";
 import { deleteShapes } from "../model/drawing.js";
 import * as groups from "../model/groups.js";
-import { allowedShift, copyMarks, deleteMarks, entryOf, moveMarks, setKey } from "../model/keys.js";
+import * as keys from "../model/keys.js";
 
 const LOCKED = "Unlock the group to change it.";
 
@@ -21,8 +21,7 @@ function commitUnlocked(editor, label, edit) {
 export function group(editor) {
   const { shapes, groups: whole, group: single } = editor.selection;
   if (!shapes.size || single) return;
-  const moves = (/** @type {GS.Group} */ each) => each.keys.length + each.behaviours.length;
-  const [kept, ...others] = whole.toSorted((a, b) => moves(b) - moves(a));
+  const [kept, ...others] = whole.toSorted((a, b) => groups.motionCount(b) - groups.motionCount(a));
   const { id } = kept ?? groups.newGroup(editor.project);
   const edits = kept
     ? [
@@ -93,7 +92,7 @@ export function addKey(editor) {
   if (!frame) return editor.messages.notify("Frame 0 is the drawing itself. Pick a later frame.");
   const { grouping } = groupSelection(editor);
   const { groups: keyed, picked } = editor.selection;
-  const edits = keyed.map((each) => setKey(each.id, frame, editor.still.placement(each).pose));
+  const edits = keyed.map((each) => keys.setKey(each.id, frame, editor.still.placement(each).pose));
   editor.commit("Add key", groups.inTurn([grouping, ...edits]));
   editor.select(
     picked,
@@ -104,28 +103,24 @@ export function addKey(editor) {
 /** @param {GS.Editor} editor */
 export function deleteKeys(editor) {
   // They stay picked, so that a second press of Delete does not take the group as well.
-  if (editor.marks.length) editor.commit("Delete key", deleteMarks(editor.marks));
+  if (editor.marks.length) editor.commit("Delete key", keys.deleteMarks(editor.marks));
 }
 
-/** @param {GS.Editor} editor @param {number} frames */
+/** They step over other keys. @param {GS.Editor} editor @param {number} frames */
 export function shiftKeys(editor, frames) {
-  if (!frames) return;
   const { marks, project, selection } = editor;
-  let shift = allowedShift(project, marks, frames);
-  // Step over other keys, which would be lost if one landed on them.
-  const others = deleteMarks(marks)(project);
-  while (marks.some((mark) => entryOf(others, shifted(mark, shift)))) shift += Math.sign(frames);
-  if (!shift || shift !== allowedShift(project, marks, shift)) return;
-  editor.commit("Move key", moveMarks(marks, shift));
+  const moving = keys.withPins(project, marks);
+  const free = keys.freeShifts(keys.deleteMarks(moving)(project), moving);
+  const onward = free.filter((shift) => shift * frames > 0);
+  const shift = keys.nearestShift(onward, frames);
+  if (!shift) return;
+  editor.commit("Move key", keys.moveMarks(moving, shift));
   editor.select(
     selection.picked,
-    marks.map((mark) => shifted(mark, shift)),
+    marks.map((mark) => keys.shifted(mark, shift)),
   );
   editor.seek(marks[0].frame + shift);
 }
-
-/** @param {GS.Mark} mark @param {number} shift */
-export const shifted = (mark, shift) => ({ ...mark, frame: mark.frame + shift });
 
 /** @param {GS.Editor} editor */
 export function copyKeys(editor) {
@@ -134,25 +129,43 @@ export function copyKeys(editor) {
   editor.messages.notify("Copied. Pick a frame and paste.");
 }
 
-/** At the playhead, in the rows that they came from. @param {GS.Editor} editor */
+/**
+ * At the playhead. One group's keys go to the picked groups, and others to their own rows.
+ * @param {GS.Editor} editor
+ */
 export function pasteKeys(editor) {
-  const { copied, project } = editor;
-  if (!copied || !editor.history.isOfThisWork(copied.revision)) return;
+  const { copied, project, selection } = editor;
+  if (!copied) return;
   editor.pause();
-  const shift = Math.max(editor.frame, 1) - Math.min(...copied.marks.map(({ frame }) => frame));
-  // A hand-over's carrier may be gone since, so only keys are pasted.
-  const marks = copied.marks.filter(
-    ({ group: id, lane, frame }) =>
-      lane !== "parents" &&
-      frame + shift < project.frames &&
-      groups.groupOf(project, id)?.locked === false,
-  );
-  if (!marks.length) return;
-  editor.commit("Paste key", copyMarks(copied.project, marks, shift));
-  editor.select(
-    { groups: marks.map((mark) => mark.group) },
-    marks.map((mark) => shifted(mark, shift)),
-  );
+  // A hand-over's parent may be gone since, so only keys are pasted.
+  const marks = copied.marks.filter(({ lane }) => lane !== "parents");
+  const shift = Math.max(editor.frame, 1) - Math.min(...marks.map(({ frame }) => frame));
+  const isOfOneGroup = new Set(marks.map(({ group }) => group)).size === 1;
+  const ownRows = editor.history.isOfThisWork(copied.revision) ? [undefined] : [];
+  const rows = isOfOneGroup && selection.groups.length ? selection.groups : ownRows;
+  const pastes = rows
+    .flatMap((row) =>
+      marks.map((from) => ({
+        from,
+        to: { ...keys.shifted(from, shift), group: row?.id ?? from.group },
+      })),
+    )
+    .filter(
+      ({ to }) =>
+        to.frame < project.frames &&
+        keys.laneOf(project, to) &&
+        !groups.groupOf(project, to.group)?.locked,
+    );
+  if (!pastes.length) return editor.messages.notify("Pick an unlocked group that these keys fit.");
+  const edits = pastes.map(({ from, to }) => keys.copyMarks(copied.project, [from], () => to));
+  editor.commit("Paste key", groups.inTurn(edits));
+  const pasted = pastes.map(({ to }) => to);
+  editor.select({ groups: pasted.map((mark) => mark.group) }, pasted);
+  if (pasted.some((mark) => keys.entryOf(project, mark))) {
+    editor.messages.notify("A pasted key replaced the one at its frame. Undo brings it back.");
+  } else if (pasted.length < rows.length * marks.length) {
+    editor.messages.notify("Some keys did not fit here, and were left out.");
+  }
 }
 
 /** @param {GS.Editor} editor */

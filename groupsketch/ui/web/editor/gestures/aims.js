@@ -2,8 +2,9 @@
 
 import * as affine from "../geometry/affine.js";
 import { transformShapes } from "../model/drawing.js";
-import { addGroup, groupOf, inTurn, newGroup } from "../model/groups.js";
-import { setKey } from "../model/keys.js";
+import { addGroup, inTurn, isCarriedBy, newGroup } from "../model/groups.js";
+import { entryAt, setKey } from "../model/keys.js";
+import { Still } from "../stage/still.js";
 
 /** @typedef {import("./transform.js").Target} Target */
 
@@ -26,12 +27,19 @@ export function arranging(editor, keysStay = false) {
  * @param {GS.Editor} editor @param {boolean} wasPlaying @returns {Target}
  */
 export function animating(editor, wasPlaying = false) {
-  const isKeyed = editor.selection.groups.some((group) => group.keys.length);
+  const isKeyed = moversOf(editor).some((group) => group.keys.length);
   if (isKeyed && editor.frame === 0) return arranging(editor, true);
   const isFirstMove = !isKeyed && (wasPlaying || editor.frame === 0);
   if (isFirstMove) editor.seek(editor.project.frames - 1);
   const { grouping, movers } = groupSelection(editor);
-  const { frame, still } = editor;
+  const { frame, still, scene } = editor;
+  const pins = movers.map((group) =>
+    pinning(
+      scene,
+      group,
+      group.parents.map((parent) => parent.frame),
+    ),
+  );
   const starts = movers.map((group) => ({ id: group.id, ...still.placement(group) }));
   return {
     edit({ shift = [0, 0], turn = 0, scale = [1, 1] }) {
@@ -46,7 +54,7 @@ export function animating(editor, wasPlaying = false) {
           opacity: pose.opacity,
         });
       });
-      return inTurn([grouping, ...keyings]);
+      return inTurn([grouping, ...pins, ...keyings]);
     },
     finish(verb) {
       editor.commit(verb);
@@ -72,11 +80,22 @@ export function groupSelection(editor) {
     editor.draft(grouping);
   }
   editor.select({ groups: ids });
-  /** @param {GS.Group} group @returns {boolean} */
-  const isCarried = (group) => {
-    const ride = group.parents.findLast(({ frame }) => frame < Math.max(editor.frame, 1));
-    const carrier = groupOf(editor.project, ride?.group);
-    return !!carrier && (ids.includes(carrier.id) || isCarried(carrier));
-  };
-  return { grouping, movers: editor.selection.groups.filter((group) => !isCarried(group)) };
+  return { grouping, movers: moversOf(editor) };
 }
+
+/** The picked groups that no other picked group carries. @param {GS.Editor} editor */
+function moversOf({ project, selection: { groups }, frame }) {
+  const ids = groups.map(({ id }) => id);
+  return groups.filter((group) => !isCarriedBy(project, group, frame, ids));
+}
+
+/**
+ * Key a group as it stands at these frames, so that an edit on one side leaves the other alone.
+ * @param {import("../stage/scene.js").Scene} scene @param {GS.Group} group @param {number[]} frames
+ */
+export const pinning = (scene, group, frames) =>
+  inTurn(
+    frames
+      .filter((frame) => frame && !entryAt(group.keys, frame))
+      .map((frame) => setKey(group.id, frame, new Still(scene, frame).placement(group).pose)),
+  );

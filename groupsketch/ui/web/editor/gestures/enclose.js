@@ -30,16 +30,16 @@ export function enclosing(editor, from, outline) {
 }
 
 /**
- * A grouped shape stands for its group, unless Alt is held.
+ * A shape stands for its group or object, unless Alt is held.
  * @param {GS.Editor} editor @param {GS.Pointer} pointer
  */
 export function clickToPick(editor, pointer) {
   const item = pick(editor.still, pointer);
   if (!item) return pointer.shift ? undefined : editor.select({});
   editor.pause();
-  const group = pointer.alt ? undefined : editor.scene.groups.get(item.group ?? "");
-  if (pointer.shift) editor.select(editor.selection.toggled(group?.shapes ?? [item.shape.id]));
-  else editor.select(group ? { groups: [group.id] } : { shapes: [item.shape.id] });
+  const shapes = pointer.alt ? [item.shape.id] : thingOf(editor.still, item);
+  if (pointer.shift) editor.select(editor.selection.toggled(shapes));
+  else editor.select(item.group && !pointer.alt ? { groups: [item.group] } : { shapes });
 }
 
 /**

@@ -1,18 +1,17 @@
 /** Drags on the timeline: the playhead, keys, and the order of rows. Points are the window's. */
 
-import { shifted } from "../actions/commands.js";
 import { distance } from "../geometry/affine.js";
 import { frontToBack, restack } from "../model/groups.js";
-import { allowedShift, copyMarks, moveMarks, sameMark } from "../model/keys.js";
+import * as keys from "../model/keys.js";
 import { clamp } from "../model/schema.js";
 
-const SLOP = 3;
+const SLOP_PIXELS = 3;
 
 /**
  * Follow a press anywhere in the window: its element may be drawn anew meanwhile.
  * @param {GS.Editor} editor @param {PointerEvent} press @param {GS.Gesture} gesture
  */
-function follow(editor, press, gesture) {
+export function follow(editor, press, gesture) {
   const listening = new AbortController();
   let moved = false;
   /** @param {PointerEvent} event */
@@ -24,8 +23,8 @@ function follow(editor, press, gesture) {
     const at = [event.clientX, event.clientY];
     if (event.type === "pointercancel") editor.cancelGesture();
     else if (event.type === "pointerup") editor.endGesture(moved);
-    else if ((moved ||= distance(at, [press.clientX, press.clientY]) > SLOP)) {
-      gesture.move({ at, reach: SLOP, shift: event.shiftKey, alt: event.altKey });
+    else if ((moved ||= distance(at, [press.clientX, press.clientY]) > SLOP_PIXELS)) {
+      gesture.move({ at, reach: SLOP_PIXELS, shift: event.shiftKey, alt: event.altKey });
     }
   };
   for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
@@ -39,7 +38,7 @@ function follow(editor, press, gesture) {
  * The frame, with its fraction, at each x of the pressed lane.
  * @param {GS.Editor} editor @param {PointerEvent} press
  */
-function rulerOf(editor, press) {
+export function rulerOf(editor, press) {
   const lane = /** @type {Element} */ (
     /** @type {Element} */ (press.currentTarget).closest(".lane")
   );
@@ -57,7 +56,7 @@ export function scrub(editor, press) {
 
 /** @param {GS.Editor} editor @param {GS.Mark} mark @param {boolean} adding */
 export function pickMark(editor, mark, adding) {
-  const others = editor.marks.filter((each) => !sameMark(each, mark));
+  const others = editor.marks.filter((each) => !keys.sameMark(each, mark));
   const wasPicked = others.length < editor.marks.length;
   const marks = !adding ? [mark] : wasPicked ? others : [...others, mark];
   editor.select({ groups: marks.map(({ group }) => group) }, marks);
@@ -65,25 +64,29 @@ export function pickMark(editor, mark, adding) {
 }
 
 /**
- * With Alt, a copy is dragged.
+ * With Alt, a copy is dragged. It stops beside another key, which it would otherwise replace.
  * @param {GS.Editor} editor @param {PointerEvent} press @param {GS.Mark} mark
  */
 export function dragMark(editor, press, mark) {
   press.stopPropagation();
   if (press.button) return;
   const frameAt = rulerOf(editor, press);
-  const marks = editor.marks.some((each) => sameMark(each, mark)) ? editor.marks : [mark];
+  const marks = editor.marks.some((each) => keys.sameMark(each, mark)) ? editor.marks : [mark];
   const [{ project }, picked] = [editor, { groups: marks.map(({ group }) => group) }];
+  const moving = keys.withPins(project, marks);
+  const freeToMove = keys.freeShifts(keys.deleteMarks(moving)(project), moving);
+  const freeToCopy = [0, ...keys.freeShifts(project, moving)];
   let [shift, copying] = [0, false];
+  const shifted = (/** @type {GS.Mark} */ each) => keys.shifted(each, shift);
   follow(editor, press, {
     move({ at, alt }) {
-      shift = allowedShift(project, marks, Math.round(frameAt(at[0]) - frameAt(press.clientX)));
       copying = alt;
-      editor.draft(alt ? copyMarks(project, marks, shift) : moveMarks(marks, shift));
-      editor.select(
-        picked,
-        marks.map((each) => shifted(each, shift)),
+      const wanted = frameAt(at[0]) - frameAt(press.clientX);
+      shift = keys.nearestShift(copying ? freeToCopy : freeToMove, wanted);
+      editor.draft(
+        copying ? keys.copyMarks(project, moving, shifted) : keys.moveMarks(moving, shift),
       );
+      editor.select(picked, marks.map(shifted));
       editor.seek(mark.frame + shift);
     },
     commit: () => void (shift && editor.commit(copying ? "Copy key" : "Move key")),

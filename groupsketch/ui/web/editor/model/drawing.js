@@ -1,7 +1,7 @@
 /** Edits to the shapes themselves. */
 
 import { apply, applyLinear, compose, determinant } from "../geometry/affine.js";
-import { assignShapes } from "./groups.js";
+import { assignShapes, isCarriedBy } from "./groups.js";
 import { storedKey } from "./keys.js";
 import { namer, stored, storedPoint } from "./schema.js";
 
@@ -34,12 +34,23 @@ export const replaceShapes = (pieces) => (project) => ({
   })),
 });
 
+/** A key that leaves its group where it is drawn. @param {GS.Key} key */
+const isHome = (key) => !key.x && !key.y;
+
 /**
- * Redraw shapes elsewhere. Groups that go whole take their pivot, limbs and refinement along, and
- * their paths too, unless `keysStay`: then only the start of the motion changes.
- * @param {Set<string>} ids @param {GS.Affine} matrix @param {boolean} keysStay @returns {GS.Edit}
+ * Redraw shapes elsewhere, with the children that they carry at the start. Groups that go whole
+ * take their pivot, joints and path along. With `keysStay`, only the start of the motion changes.
+ * @param {Set<string>} picked @param {GS.Affine} matrix @param {boolean} keysStay
+ * @returns {GS.Edit}
  */
-export const transformShapes = (ids, matrix, keysStay) => (project) => {
+export const transformShapes = (picked, matrix, keysStay) => (project) => {
+  const whole = project.groups
+    .filter(({ shapes }) => shapes.length && shapes.every((id) => picked.has(id)))
+    .map(({ id }) => id);
+  const children = project.groups.filter(
+    (group) => !group.locked && !whole.includes(group.id) && isCarriedBy(project, group, 0, whole),
+  );
+  const ids = new Set([...picked, ...children.flatMap(({ shapes }) => shapes)]);
   const [a, b, c, d, e, f] = matrix;
   const sized = (/** @type {number} */ length) =>
     stored(length * Math.sqrt(Math.abs(determinant(matrix))));
@@ -57,9 +68,18 @@ export const transformShapes = (ids, matrix, keysStay) => (project) => {
     })),
     stroke: stroke && { ...stroke, width: sized(stroke.width), dashes: stroke.dashes.map(sized) },
   });
-  /** @param {GS.Key} key */
-  const movedKey = (key) => {
-    if (keysStay) return slides ? storedKey({ ...key, x: key.x - e, y: key.y - f }) : key;
+  /**
+   * Whether a key keeps its place on the stage. A thrown ball still reaches the hoop when the
+   * player is put elsewhere, but goes along for as long as he holds it.
+   * @param {GS.Group} group @param {GS.Key} key
+   */
+  const stays = (group, key) => {
+    const isHeld = [key.frame, key.frame + 1].some((at) => isCarriedBy(project, group, at, whole));
+    return !isHome(key) && !isHeld && (keysStay || children.includes(group));
+  };
+  /** @param {GS.Group} group @param {GS.Key} key */
+  const movedKey = (group, key) => {
+    if (stays(group, key)) return slides ? storedKey({ ...key, x: key.x - e, y: key.y - f }) : key;
     const [x, y] = applyLinear(matrix, [key.x, key.y]);
     return storedKey({ ...key, x, y, bend: applyLinear(matrix, key.bend) });
   };
@@ -67,21 +87,19 @@ export const transformShapes = (ids, matrix, keysStay) => (project) => {
   const movedGroup = (group) => ({
     ...group,
     pivot: group.pivot && moved(group.pivot),
-    keys: group.keys.map(movedKey),
+    keys: group.keys.map((key) => movedKey(group, key)),
     limbs: group.limbs.map((limb) => ({ ...limb, root: moved(limb.root), tip: moved(limb.tip) })),
   });
-  const whole = project.groups.filter(
-    ({ shapes }) => shapes.length && shapes.every((id) => ids.has(id)),
-  );
+  const going = [...whole, ...children.map(({ id }) => id)];
   const fields = (project.refinement?.fields ?? []).map((field) =>
-    ids.size === project.shapes.length || whole.some(({ id }) => id === field.group)
+    ids.size === project.shapes.length || going.includes(field.group ?? "")
       ? { ...field, placement: compose(matrix, field.placement) }
       : field,
   );
   return {
     ...project,
     shapes: project.shapes.map((shape) => (ids.has(shape.id) ? movedShape(shape) : shape)),
-    groups: project.groups.map((group) => (whole.includes(group) ? movedGroup(group) : group)),
+    groups: project.groups.map((group) => (going.includes(group.id) ? movedGroup(group) : group)),
     refinement: project.refinement && { ...project.refinement, fields },
   };
 };

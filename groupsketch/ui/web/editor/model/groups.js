@@ -60,15 +60,15 @@ export function newGroup(project) {
 }
 
 /**
- * Add a group of these shapes. If they were a part of one group, it rides on that, and so goes on
- * moving as they did.
+ * Add a group of these shapes. If they were a part of one group, that becomes its parent, so that
+ * they go on moving as they did.
  * @param {GS.Group} group @param {Set<string>} shapes @returns {GS.Edit}
  */
 export const addGroup = (group, shapes) => (project) => {
   const sources = new Set([...shapes].map((id) => ownersOf(project.groups).get(id)));
   const [source] = sources;
-  const rides = sources.size === 1 && source && source.shapes.length > shapes.size;
-  const parents = rides ? [{ frame: 0, group: source.id, limb: null }] : [];
+  const isPart = sources.size === 1 && source && source.shapes.length > shapes.size;
+  const parents = isPart ? [{ frame: 0, group: source.id, limb: null }] : [];
   const groups = [...project.groups, { ...group, parents }];
   return assignShapes(shapes, group.id)({ ...project, groups });
 };
@@ -91,7 +91,7 @@ export const assignShapes = (shapes, id) => (project) => {
 };
 
 /**
- * Their shapes stay, as background, and their riders are let go.
+ * Their shapes stay, as background, and their children are let go.
  * @param {string[]} ids
  * @returns {GS.Edit}
  */
@@ -104,11 +104,14 @@ export const removeGroups = (ids) => (project) => {
   const groups = project.groups
     .filter((group) => !ids.includes(group.id))
     .map((group) => (group.parents.some(gone) ? released(group) : group));
-  return { ...project, groups };
+  const { refinement } = project;
+  const fields = refinement?.fields.filter((field) => !ids.includes(field.group ?? "")) ?? [];
+  const isIntact = !refinement || fields.length === refinement.fields.length;
+  return { ...project, groups, refinement: isIntact ? refinement : { ...refinement, fields } };
 };
 
 /**
- * The target keeps its motion, and takes over the others' riders.
+ * The target keeps its motion, and takes over the others' children.
  * @param {string} target @param {string[]} others
  * @returns {GS.Edit}
  */
@@ -117,7 +120,7 @@ export const mergeGroups = (target, others) => (project) => {
   const groups = project.groups.map((group) => ({
     ...group,
     parents: group.parents.map((parent) =>
-      others.includes(parent.group ?? "") && canRide(project, group.id, target)
+      others.includes(parent.group ?? "") && canParent(project, group.id, target)
         ? { ...parent, group: target, limb: null }
         : parent,
     ),
@@ -127,16 +130,49 @@ export const mergeGroups = (target, others) => (project) => {
 };
 
 /**
- * Not on itself, nor on anything that ever rides on it.
- * @param {GS.Project} project @param {string} rider @param {string} carrier
+ * Not itself, nor any group that is ever its descendant.
+ * @param {GS.Project} project @param {string} child @param {string} parent
  */
-export function canRide(project, rider, carrier) {
-  const beneath = new Set([carrier]);
-  for (const id of beneath) {
-    for (const { group } of groupOf(project, id)?.parents ?? []) if (group) beneath.add(group);
+export function canParent(project, child, parent) {
+  const ancestors = new Set([parent]);
+  for (const id of ancestors) {
+    for (const { group } of groupOf(project, id)?.parents ?? []) if (group) ancestors.add(group);
   }
-  return !beneath.has(rider);
+  return !ancestors.has(child);
 }
+
+/**
+ * The group that carries this one into a frame. A hand-over takes effect after its own frame.
+ * @param {GS.Project} project @param {GS.Group} group @param {number} frame
+ */
+export const parentAt = (project, group, frame) =>
+  groupOf(project, group.parents.findLast((entry) => entry.frame < Math.max(frame, 1))?.group);
+
+/**
+ * Whether one of these groups carries this one into a frame, directly or through others.
+ * @param {GS.Project} project @param {GS.Group} group @param {number} frame @param {string[]} ids
+ * @returns {boolean}
+ */
+export function isCarriedBy(project, group, frame, ids) {
+  const parent = parentAt(project, group, frame);
+  return !!parent && (ids.includes(parent.id) || isCarriedBy(project, parent, frame, ids));
+}
+
+/**
+ * The groups with keys or behaviours that an edit dissolved, although their shapes remain.
+ * @param {GS.Project} before @param {GS.Project} after
+ */
+export const dissolvedGroups = (before, after) =>
+  before.groups.filter(
+    (group) =>
+      motionCount(group) > 0 &&
+      !groupOf(after, group.id) &&
+      group.shapes.some((id) => ranksOf(after.shapes).has(id)),
+  );
+
+/** How many keys and behaviours it has. @param {GS.Group} group */
+export const motionCount = ({ keys, behaviours, limbs }) =>
+  keys.length + behaviours.length + limbs.flatMap((limb) => limb.keys).length;
 
 /** The groups by their topmost shape, the frontmost first. */
 export const frontToBack = remembered((/** @type {GS.Project} */ project) => {
@@ -165,7 +201,7 @@ export const changeLimb = (id, limb, change) =>
   }));
 
 /**
- * What rode on the limb rides on the body instead.
+ * The limb's children become the body's.
  * @param {string} id @param {string} limb
  * @returns {GS.Edit}
  */

@@ -4,14 +4,20 @@ const MOST_STEPS = 200;
 
 /**
  * One drawing through all its edits. Opening another starts another work.
- * @typedef {{ id: string, edited: boolean }} Work
+ * @typedef {object} Work
+ * @property {string} id
+ * @property {boolean} edited
+ * @property {string} [source] the example, link or saved drawing that it is until it is edited
+ * @property {string} [family] shared by the versions of one drawing
+ *
  * @typedef {{ project: GS.Project, work: Work, revision: string, label: string, run?: string }} Step
  */
 
-/** @returns {Work} */
-export const newWork = (edited = false) => ({
+/** @param {Partial<Work>} known @returns {Work} */
+export const newWork = (known = {}) => ({
   id: crypto.getRandomValues(new Uint32Array(2)).join("-"),
-  edited,
+  edited: false,
+  ...known,
 });
 
 export class History {

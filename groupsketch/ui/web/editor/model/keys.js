@@ -5,6 +5,11 @@ import { clamp, schema, stored, storedPoint } from "./schema.js";
 
 /** @typedef {{ frame: number }} Timed */
 
+// The file's limits.
+export const MAX_DEGREES = 360_000;
+export const MAX_SCALE = 100;
+const MAX_SPEED = 8;
+
 /**
  * In frame order. Of two at one frame, the later in the list stays.
  * @template {Timed} T @param {T[]} entries
@@ -22,9 +27,9 @@ export const storedKey = (key) => ({
   ...key,
   x: stored(key.x),
   y: stored(key.y),
-  rotation: stored(clamp(key.rotation, -360_000, 360_000)),
-  scale_x: stored(clamp(key.scale_x, -100, 100)),
-  scale_y: stored(clamp(key.scale_y, -100, 100)),
+  rotation: stored(clamp(key.rotation, -MAX_DEGREES, MAX_DEGREES)),
+  scale_x: stored(clamp(key.scale_x, -MAX_SCALE, MAX_SCALE)),
+  scale_y: stored(clamp(key.scale_y, -MAX_SCALE, MAX_SCALE)),
   opacity: stored(clamp(key.opacity, 0, 1)),
   bend: storedPoint(key.bend),
 });
@@ -67,14 +72,14 @@ export const setLimbKey = (id, limb, frame, fields) =>
 export const sameMark = (a, b) =>
   a.group === b.group && a.lane === b.lane && a.limb === b.limb && a.frame === b.frame;
 
-/** @param {GS.Project} project @param {GS.Mark} mark @returns {Timed | undefined} */
-export function entryOf(project, { group, lane, limb, frame }) {
+/** @param {GS.Project} project @param {GS.Mark} mark @returns {Timed[] | undefined} */
+export function laneOf(project, { group, lane, limb }) {
   const owner = groupOf(project, group);
-  /** @type {Timed[] | undefined} */
-  const entries =
-    lane === "limb" ? owner?.limbs.find(({ id }) => id === limb)?.keys : owner?.[lane];
-  return entryAt(entries ?? [], frame);
+  return lane === "limb" ? owner?.limbs.find(({ id }) => id === limb)?.keys : owner?.[lane];
 }
+
+/** @param {GS.Project} project @param {GS.Mark} mark */
+export const entryOf = (project, mark) => entryAt(laneOf(project, mark) ?? [], mark.frame);
 
 /** @param {GS.Mark} mark @param {<T extends Timed>(entries: T[]) => T[]} change */
 const changeLane = ({ group, lane, limb = "" }, change) =>
@@ -88,32 +93,57 @@ const changeLane = ({ group, lane, limb = "" }, change) =>
 export const deleteMarks = (marks) =>
   inTurn(marks.map((mark) => changeLane(mark, (all) => all.filter((e) => e.frame !== mark.frame))));
 
+/** @param {GS.Mark} mark @param {number} shift */
+export const shifted = (mark, shift) => ({ ...mark, frame: mark.frame + shift });
+
 /**
- * Copy marks of `source`, `shift` frames later.
- * @param {GS.Project} source @param {GS.Mark[]} marks @param {number} shift
+ * Copy marks of `source` to the places that `target` gives.
+ * @param {GS.Project} source @param {GS.Mark[]} marks @param {(mark: GS.Mark) => GS.Mark} target
  */
-export const copyMarks = (source, marks, shift) =>
+export const copyMarks = (source, marks, target) =>
   inTurn(
     marks.map((mark) => {
-      const copy = { ...entryOf(source, mark), frame: mark.frame + shift };
-      return changeLane(mark, (all) => ordered([...all, /** @type {(typeof all)[0]} */ (copy)]));
+      const copy = { ...entryOf(source, mark), frame: target(mark).frame };
+      return changeLane(target(mark), (all) =>
+        ordered([...all, /** @type {(typeof all)[0]} */ (copy)]),
+      );
     }),
   );
 
 /** @param {GS.Mark[]} marks @param {number} shift @returns {GS.Edit} */
 export const moveMarks = (marks, shift) => (project) => {
   const present = marks.filter((mark) => entryOf(project, mark));
-  return copyMarks(project, present, shift)(deleteMarks(present)(project));
+  return copyMarks(project, present, (mark) => shifted(mark, shift))(deleteMarks(present)(project));
 };
 
 /**
- * The nearest shift that keeps the marks on the timeline.
- * @param {GS.Project} project @param {GS.Mark[]} marks @param {number} shift
+ * The marks, with the key that pins the pose at each hand-over among them.
+ * @param {GS.Project} project @param {GS.Mark[]} marks @returns {GS.Mark[]}
  */
-export function allowedShift(project, marks, shift) {
-  const frames = marks.map((mark) => mark.frame);
-  return clamp(shift, 1 - Math.min(...frames), project.frames - 1 - Math.max(...frames));
+export function withPins(project, marks) {
+  const pins = marks
+    .filter(({ lane }) => lane === "parents")
+    .map((mark) => /** @type {GS.Mark} */ ({ ...mark, lane: "keys" }))
+    .filter((pin) => entryOf(project, pin) && !marks.some((mark) => sameMark(mark, pin)));
+  return [...marks, ...pins];
 }
+
+/**
+ * The shifts at which the marks stay on the timeline and land on no other, in rising order.
+ * @param {GS.Project} project without the marks themselves, unless they are being copied
+ * @param {GS.Mark[]} marks
+ */
+export function freeShifts(project, marks) {
+  const frames = marks.map((mark) => mark.frame);
+  const [least, most] = [1 - Math.min(...frames), project.frames - 1 - Math.max(...frames)];
+  return Array.from({ length: most - least + 1 }, (_, at) => least + at).filter(
+    (shift) => !marks.some((mark) => entryOf(project, shifted(mark, shift))),
+  );
+}
+
+/** The nearest of some shifts, or else none. @param {number[]} shifts @param {number} wanted */
+export const nearestShift = (shifts, wanted) =>
+  shifts.toSorted((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted))[0] ?? 0;
 
 /** With hand-overs and limbs' keys. @param {GS.Project} project */
 export const keyCount = ({ groups }) =>
@@ -148,7 +178,7 @@ export const retime = (frames) => (project) => {
 export const setRate = (fps) => (project) => {
   const hurried = (/** @type {GS.Behaviour} */ behaviour) => ({
     ...behaviour,
-    speed: stored(clamp((behaviour.speed * fps) / project.fps, -8, 8)),
+    speed: stored(clamp((behaviour.speed * fps) / project.fps, -MAX_SPEED, MAX_SPEED)),
   });
   const groups = project.groups.map((g) => ({ ...g, behaviours: g.behaviours.map(hurried) }));
   return { ...project, fps, groups };

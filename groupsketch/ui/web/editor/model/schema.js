@@ -6,12 +6,19 @@ export const schema = /** @type {GS.Schema} */ ({});
 export const pointCount = (shape) =>
   shape.contours.reduce((sum, contour) => sum + contour.points.length / 2, 0);
 
+/** @param {GS.Shape[]} shapes */
+const totalPoints = (shapes) => shapes.reduce((sum, shape) => sum + pointCount(shape), 0);
+
+/** The longest timeline that this drawing may have. @param {GS.Project} project */
+export const maxFrames = ({ shapes }) =>
+  Math.min(schema.limits.frames, Math.floor(schema.limits.bakedPoints / totalPoints(shapes)));
+
 /**
  * Why the server would refuse this project, if an edit has made it too large.
  * @param {GS.Project} project
  */
 export function overLimit({ shapes, groups, frames }) {
-  const points = shapes.reduce((sum, shape) => sum + pointCount(shape), 0);
+  const points = totalPoints(shapes);
   /** @type {[string, number, string][]} */
   const counts = [
     ["shapes", shapes.length, "shapes"],
@@ -42,7 +49,8 @@ export function namer(prefix, taken) {
   const used = new Set(taken);
   let number = 0;
   return () => {
-    while (used.has(prefix + ++number));
+    do number++;
+    while (used.has(prefix + number));
     return prefix + number;
   };
 }

@@ -1,8 +1,9 @@
 /** The tools, the bar above the stage, and the messages on it. */
 
 import { zoom } from "../actions/commands.js";
+import { schema } from "../model/schema.js";
 import { TOOLS } from "../tools/tools.js";
-import { button, iconButton, segments } from "./controls.js";
+import { blurOnEnter, button, iconButton, inputOf, segments } from "./controls.js";
 import { h } from "./dom.js";
 
 const TOOL_SETS = [
@@ -46,6 +47,16 @@ export function topBar(editor, recent) {
     travel("undo", "Undo", undoLabel, -1, "Ctrl+Z"),
     travel("redo", "Redo", redoLabel, 1, "Ctrl+Shift+Z"),
     recent,
+    h("input.title", {
+      type: "text",
+      "aria-label": "Title",
+      title: "The drawing's title, which names its files",
+      placeholder: "Untitled",
+      maxlength: schema.limits.name,
+      value: editor.project.title,
+      oninput: (/** @type {Event} */ event) => editor.setText({ title: inputOf(event).value }),
+      onkeydown: blurOnEnter,
+    }),
     h("p.hint", {}, TOOLS[editor.tool].hint(editor)),
     h(
       "div.zoom",
@@ -65,6 +76,7 @@ export function stageMessages(editor, unsaved) {
     (unsaved && "This browser is not saving your work. Export the project to keep it.");
   return [
     h("div.comparison", {}, comparison(editor)),
+    h("span.badge.working", {}, "Working…"),
     h(
       "div.messages",
       { role: "status" },
@@ -75,7 +87,7 @@ export function stageMessages(editor, unsaved) {
           "div.message.question",
           {},
           h("span", {}, question.text),
-          button(question.yes, () => question.answer(true), { class: "primary" }),
+          question.yes && button(question.yes, () => question.answer(true), { class: "primary" }),
           button(question.no, () => question.answer(false)),
         ),
     ),

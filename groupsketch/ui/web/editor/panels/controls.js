@@ -5,7 +5,10 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @param {Event} event */
-const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
+export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
+
+/** That puts a phone's keyboard away. @param {KeyboardEvent} event */
+export const blurOnEnter = (event) => event.key === "Enter" && inputOf(event).blur();
 
 /** @param {string} word */
 export const titled = (word) => word[0].toUpperCase() + word.slice(1);

@@ -18,7 +18,8 @@ import {
 } from "./controls.js";
 import { h } from "./dom.js";
 import { keySection } from "./key.js";
-import { limbSection, rideSection } from "./rigging.js";
+import { parentSection } from "./parents.js";
+import { limbSection } from "./rigging.js";
 
 const INKS = "#22212a #ffffff #e5484d #f08c00 #ffd43b #2f9e63 #0d8bd9 #9455d3".split(" ");
 
@@ -210,7 +211,7 @@ function groupPanel(editor, group) {
         ),
       ),
       editor.tool !== "rig" && limbSection(editor, group),
-      rideSection(editor, group),
+      parentSection(editor, group),
     ),
   ];
 }

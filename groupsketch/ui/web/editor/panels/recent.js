@@ -5,9 +5,9 @@ import { Scene } from "../stage/scene.js";
 import { iconButton, note } from "./controls.js";
 import { h } from "./dom.js";
 
-const THUMBNAIL = 96;
+const THUMBNAIL_PIXELS = 96;
 
-/** @typedef {import("../autosave.js").Saved} Saved */
+/** @typedef {import("../autosave.js").Saved & { superseded: boolean }} Saved */
 
 export class RecentMenu {
   /** Null while it is closed. @type {Saved[] | null} */
@@ -26,6 +26,7 @@ export class RecentMenu {
 
   view() {
     const drawings = this.#drawings;
+    const earlier = drawings?.filter((saved) => saved.superseded) ?? [];
     const onfocusout = (/** @type {FocusEvent} */ { relatedTarget }) => {
       if (!(relatedTarget instanceof Element && relatedTarget.closest(".recent"))) this.#show(null);
     };
@@ -43,7 +44,14 @@ export class RecentMenu {
           "div.popover",
           { tabindex: -1 },
           h("h3", {}, "Recent drawings"),
-          drawings.map((saved) => this.#entry(saved)),
+          drawings.filter((saved) => !saved.superseded).map((saved) => this.#entry(saved)),
+          earlier.length > 0 &&
+            h(
+              "details",
+              {},
+              h("summary", {}, "Earlier versions"),
+              earlier.map((saved) => this.#entry(saved)),
+            ),
           !drawings.length &&
             note("Other drawings that you work on are kept here, in this browser."),
         ),
@@ -57,7 +65,7 @@ export class RecentMenu {
     const when = new Date(savedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const onclick = () => {
       this.#show(null);
-      this.facade.reopen(saved);
+      void this.facade.reopen(saved);
     };
     const remove = async () => {
       this.#show(null);
@@ -72,7 +80,7 @@ export class RecentMenu {
       if (agreed) await this.autosave.remove(id);
     };
     const ref = (/** @type {HTMLCanvasElement} */ canvas) => this.#paint(canvas, project);
-    const thumbnail = h("canvas", { width: THUMBNAIL, height: THUMBNAIL, ref });
+    const thumbnail = h("canvas", { width: THUMBNAIL_PIXELS, height: THUMBNAIL_PIXELS, ref });
     const text = h("span", {}, h("b", {}, name), h("small", {}, when));
     return h(
       "div.drawing",
@@ -88,18 +96,18 @@ export class RecentMenu {
     if (!context || this.#painted.has(canvas)) return;
     this.#painted.add(canvas);
     const { width, height, paper } = project.stage;
-    const scale = THUMBNAIL / Math.max(width, height);
+    const scale = THUMBNAIL_PIXELS / Math.max(width, height);
     context.fillStyle = paper;
-    context.fillRect(0, 0, THUMBNAIL, THUMBNAIL);
+    context.fillRect(0, 0, THUMBNAIL_PIXELS, THUMBNAIL_PIXELS);
     context.setTransform(
       scale,
       0,
       0,
       scale,
-      (THUMBNAIL - width * scale) / 2,
-      (THUMBNAIL - height * scale) / 2,
+      (THUMBNAIL_PIXELS - width * scale) / 2,
+      (THUMBNAIL_PIXELS - height * scale) / 2,
     );
-    paintShapes(context, new Scene(project).at(0));
+    paintShapes(context, new Scene({ ...project, groups: [] }).at(0));
   }
 
   async #load() {

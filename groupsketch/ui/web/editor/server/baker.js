@@ -1,22 +1,26 @@
 /** Keeps a bake of the project on its way: one call at a time, always for the newest edit. */
 
 import { remembered } from "../model/schema.js";
-import { call, CallError } from "./client.js";
+import { backOff, call, CallError } from "./client.js";
 import { Motion } from "./motion.js";
 
 // Enough that undo, redo and comparing with a refinement play at once.
 const KEPT_BAKES = 6;
 const KEPT_BYTES = 100_000_000;
-const [FIRST_RETRY_MS, LAST_RETRY_MS] = [400, 4000];
+// A quicker bake is left to finish, even if outdated: stopping one costs the server a worker.
+const ABORTABLE_AFTER_MS = 1500;
+// They are sent apart, or have no bearing on the picture.
+const LEFT_OUT = ["shapes", "refinement", "title", "prompt", "plan", "story"];
 const GONE = 410;
 
 let identities = 0;
 const identity = remembered(() => ++identities);
 
 /** All that bears on motion, apart from the two bulky fields. @param {GS.Project} project */
-function outline({ format, stage, frames, fps, loop, boil, groups }) {
-  const unmarked = groups.map((group) => ({ ...group, colour: null, locked: false }));
-  return { format, stage, frames, fps, loop, boil, groups: unmarked };
+function outline(project) {
+  const fields = Object.entries(project).filter(([name]) => !LEFT_OUT.includes(name));
+  const groups = project.groups.map((group) => ({ ...group, colour: null, locked: false }));
+  return { ...Object.fromEntries(fields), groups };
 }
 
 const signature = remembered((/** @type {GS.Project} */ project) => {
@@ -36,6 +40,7 @@ export class Baker {
   #wanted;
   #refused = "";
   #running = false;
+  #abortIfOutdated = () => {};
   /** @type {Map<string, Motion>} */
   #kept = new Map();
   /** What the server calls the bulky fields that it has seen. @type {WeakMap<object, string>} */
@@ -58,37 +63,47 @@ export class Baker {
     this.motion = this.#kept.get(signature(project)) ?? this.motion;
     if (this.hasBaked(project)) [this.problem, this.#refused] = ["", ""];
     else if (!this.#running) void this.#run();
+    this.#abortIfOutdated();
   }
 
   async #run() {
     this.#running = true;
-    let pause = FIRST_RETRY_MS;
+    let failures = 0;
     while (this.#wanted && !this.hasBaked(this.#wanted)) {
       const project = this.#wanted;
       if (signature(project) === this.#refused) break;
+      const attempt = new AbortController();
+      const timer = setTimeout(() => {
+        this.#abortIfOutdated = () => {
+          if (this.#wanted && signature(this.#wanted) !== signature(project)) attempt.abort();
+        };
+        this.#abortIfOutdated();
+      }, ABORTABLE_AFTER_MS);
       try {
-        const motion = await this.#bake(project);
+        const motion = await this.#bake(project, attempt.signal);
         // An undo may have brought back a kept bake meanwhile.
         if (!this.hasBaked(this.#wanted)) this.motion = motion;
         this.#keep(motion);
         [this.problem, this.#refused] = ["", ""];
       } catch (error) {
+        if (attempt.signal.aborted) continue;
         if (!(error instanceof CallError)) throw error;
         this.problem = error.passing ? `${error.message} Your edits are kept.` : error.message;
         if (!error.passing) this.#refused = signature(project);
         else {
           this.#onChange();
-          await new Promise((resume) => setTimeout(resume, pause));
-          pause = Math.min(2 * pause, LAST_RETRY_MS);
+          await backOff(failures++);
         }
+      } finally {
+        clearTimeout(timer);
       }
       this.#onChange();
     }
     this.#running = false;
   }
 
-  /** @param {GS.Project} project @returns {Promise<Motion>} */
-  async #bake(project) {
+  /** @param {GS.Project} project @param {AbortSignal} signal @returns {Promise<Motion>} */
+  async #bake(project, signal) {
     const { shapes, refinement } = project;
     const bulky = Object.entries(refinement ? { shapes, refinement } : { shapes });
     const named = bulky.filter(([, value]) => this.#tokens.has(value));
@@ -99,14 +114,14 @@ export class Baker {
     const held = this.motion?.grids ?? new Map();
     try {
       const request = { project: outline(project), bulk: Object.fromEntries(bulk) };
-      const bytes = await call("bake", { ...request, held: [...held.keys()] });
+      const bytes = await call("bake", { ...request, held: [...held.keys()] }, signal);
       const motion = new Motion(project, bytes, held);
       for (const [field, value] of bulky) this.#tokens.set(value, motion.tokens[field]);
       return motion;
     } catch (error) {
       if (!(error instanceof CallError && error.status === GONE && named.length)) throw error;
       for (const [, value] of named) this.#tokens.delete(value);
-      return this.#bake(project);
+      return this.#bake(project, signal);
     }
   }
 

@@ -1,6 +1,8 @@
 /** Calls to `ui/editor/routes.py`. */
 
 const PATIENCE_MS = 120_000;
+const [FIRST_RETRY_MS, LAST_RETRY_MS] = [400, 4000];
+const BUSY_RETRIES = 3;
 
 export class CallError extends Error {
   /** @param {string} message @param {number} status 0 if there was no reply */
@@ -39,6 +41,28 @@ export async function call(name, request, signal) {
   }
   const { detail } = await reply.json().catch(() => ({}));
   throw new CallError(detail ?? `The server failed (${reply.status}).`, reply.status);
+}
+
+/** Ever longer pauses between attempts. @param {number} failures */
+export const backOff = (failures) =>
+  new Promise((resume) =>
+    setTimeout(resume, Math.min(FIRST_RETRY_MS * 2 ** failures, LAST_RETRY_MS)),
+  );
+
+/**
+ * Tries again for as long as the server cannot be reached, and a few times if it is busy.
+ * @param {string} name @param {object} request @param {AbortSignal} [signal]
+ */
+export async function callPatiently(name, request, signal) {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await call(name, request, signal);
+    } catch (error) {
+      if (!(error instanceof CallError && error.passing)) throw error;
+      if (error.status && failures >= BUSY_RETRIES) throw error;
+      await backOff(failures);
+    }
+  }
 }
 
 /** @param {ArrayBuffer | Uint8Array} bytes */

@@ -78,6 +78,8 @@ export class Motion {
     this.frames = header.frames;
     /** Whether edits came after the refinement. @type {boolean} */
     this.stale = header.stale;
+    /** @type {boolean} */
+    this.moves = header.moves;
     /** @type {Record<string, string>} */
     this.tokens = header.tokens;
     /** @type {Map<string, Uint16Array>} */

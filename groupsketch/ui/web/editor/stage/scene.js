@@ -56,8 +56,8 @@ export class Scene {
   /** The bake's frame for this one: the length may have changed since. @param {number} frame */
   inBake(frame) {
     if (!this.motion) return 0;
-    const stretch = (this.motion.project.frames - 1) / (this.project.frames - 1);
-    return Math.min(Math.round(frame * stretch), this.motion.frames - 1);
+    const isSameLength = this.motion.project.frames === this.project.frames;
+    return Math.min(frame, (isSameLength ? this.motion : this.motion.project).frames - 1);
   }
 
   /** In the drawing. @param {GS.Group} group */

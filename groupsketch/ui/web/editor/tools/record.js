@@ -1,6 +1,6 @@
 /**
  * Drag while it plays. Every frame gets a key at once, and the engine then picks the few that
- * matter.
+ * matter. The timeline grows for as long as the drag lasts.
  */
 
 import { applyLinear, invert, minus, plus } from "../geometry/affine.js";
@@ -10,13 +10,13 @@ import { isInFrame } from "../gestures/frame.js";
 import { grabCursor } from "../gestures/grab.js";
 import { changeGroup, groupOf, inTurn } from "../model/groups.js";
 import { ordered, setKey, storedKey } from "../model/keys.js";
-import { schema } from "../model/schema.js";
+import { maxFrames, schema } from "../model/schema.js";
 import { ALERT } from "../stage/overlay.js";
 import { pick } from "../stage/picking.js";
 import { Still } from "../stage/still.js";
 
-// As a share of the stage: about how steady a hand is.
-const TOLERANCE = 0.014;
+// About how steady a hand is.
+const TOLERANCE_OF_STAGE = 0.014;
 
 /** @type {GS.Tool} */
 export const record = {
@@ -57,11 +57,13 @@ class Take {
   shift = [0, 0];
   /** How far the pointer had come at each frame from the start. @type {GS.Point[]} */
   #shifts = [[0, 0]];
+  #limit;
 
   /** @param {GS.Editor} editor */
   constructor(editor) {
     this.editor = editor;
     this.last = editor.project.frames - 1;
+    this.#limit = maxFrames(editor.project);
     this.start = editor.frame < this.last ? editor.frame : 0;
     const { grouping, movers } = groupSelection(editor);
     this.grouping = grouping;
@@ -71,10 +73,9 @@ class Take {
   }
 
   sample() {
-    const { editor, start, last } = this;
+    const { editor, start } = this;
     const reached = start + this.#shifts.length - 1;
-    const isOver = editor.frame >= last || editor.frame < reached;
-    if (isOver) editor.seek(last);
+    editor.frame = Math.min(editor.frame, this.#limit - 1);
     // The frame on show follows the pointer, but the first stays where the drag began.
     const from = Math.max(reached - start, 1);
     for (let step = from; step <= editor.frame - start; step++) {
@@ -82,12 +83,17 @@ class Take {
       for (const { group, keys } of this.tracks) keys[step] = this.#keyAt(group, step);
     }
     const edits = this.tracks.map(({ group, keys }) => this.#recorded(group.id, [...keys]));
-    editor.draft(inTurn([this.grouping, ...edits]));
+    const frames = Math.max(this.last, editor.frame) + 1;
+    editor.draft(inTurn([(now) => ({ ...now, frames }), this.grouping, ...edits]));
+    if (editor.frame < this.#limit - 1) return;
+    editor.endGesture(true);
+    editor.messages.notify("The recording ended here: this drawing's timeline can be no longer.");
   }
 
   /** @param {GS.Group} group @param {number} step */
   #keyAt(group, step) {
-    const placed = (/** @type {number} */ frame) => new Still(this.scene, frame).placement(group);
+    const placed = (/** @type {number} */ frame) =>
+      new Still(this.scene, Math.min(frame, this.last)).placement(group);
     const frame = this.start + step;
     const { pose, pivot, basis } = placed(frame);
     const wanted = plus(placed(this.start).pivot, this.#shifts[step]);
@@ -113,10 +119,16 @@ class Take {
     const { editor, start } = this;
     if (this.#shifts.length < 2) return editor.seek(start);
     const step = editor.commit("Record");
+    const end = start + this.#shifts.length - 1;
+    const wasKeyed = this.tracks.some(({ group }) =>
+      group.keys.some(({ frame }) => frame > start && frame <= end),
+    );
+    if (wasKeyed)
+      editor.messages.notify("The recording replaced earlier keys. Undo brings them back.");
     editor.setTool("select");
     editor.play(0);
     const { width, height } = editor.project.stage;
-    const tolerance = TOLERANCE * Math.max(width, height);
+    const tolerance = TOLERANCE_OF_STAGE * Math.max(width, height);
     this.tracks.forEach(async ({ group: { id }, keys }) => {
       const dense = groupOf(step.project, id)?.keys;
       const offsets = keys.map(({ x, y }) => [x, y]);

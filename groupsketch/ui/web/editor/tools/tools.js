@@ -1,5 +1,6 @@
 import { arrange } from "./arrange.js";
 import { brush } from "./brush.js";
+import { choose } from "./choose.js";
 import { eraser } from "./eraser.js";
 import { hand } from "./hand.js";
 import { knife } from "./knife.js";
@@ -10,4 +11,16 @@ import { rig } from "./rig.js";
 import { select } from "./select.js";
 
 /** @type {Record<string, GS.Tool>} */
-export const TOOLS = { select, record, rig, lasso, brush, knife, pen, eraser, arrange, hand };
+export const TOOLS = {
+  select,
+  record,
+  rig,
+  lasso,
+  brush,
+  knife,
+  pen,
+  eraser,
+  arrange,
+  hand,
+  choose,
+};
