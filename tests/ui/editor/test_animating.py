@@ -95,7 +95,7 @@ def test_inspector_sets_every_motion_feature(editor):
     editor.open(ball_and_box())
     editor.press("ball")
     editor.field("Easing").select_option("hold")
-    editor.press("Throw")
+    editor.field("Path").get_by_text("Throw").click()
     editor.press("+360°")
     editor.field("Opacity").fill("0.5")
     editor.field("Squash").fill("1.5")

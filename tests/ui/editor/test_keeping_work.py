@@ -114,7 +114,7 @@ def test_a_server_that_goes_away_and_forgets_loses_nothing(editor):
 
     def as_if_restarted(route):
         call = route.request.post_data_json
-        shapes = call["data"]["request"]["bulk"]["shapes"]
+        shapes = call["bulk"]["shapes"]
         sent.append(set(shapes))
         shapes["token"] = "from an earlier run"
         route.continue_(post_data=json.dumps(call))
