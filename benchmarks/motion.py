@@ -11,17 +11,18 @@ from scipy.spatial import KDTree
 
 from benchmarks.timing import print_table
 from groupsketch.core.animation import Animation
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.behaviour import MOVES, Behaviour
 from groupsketch.core.geometry import sample_cubics
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
 from groupsketch.motion.bake import bake
-from groupsketch.motion.moves.behaviours import RECIPES
+from groupsketch.motion.hierarchy import Track
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.rest_geometry import RestGeometry
 from groupsketch.workflow.opening import open_input
 
 TOUCHING = 0.01  # of the object's size
+ON_THE_GROUND = 0.005  # of the object's size
 
 
 def widest_tear(animation: Animation) -> float:
@@ -32,6 +33,20 @@ def widest_tear(animation: Animation) -> float:
     first, second = KDTree(points[0]).query_pairs(TOUCHING * size, output_type="ndarray").T
     gaps = np.linalg.norm(points[:, first] - points[:, second], axis=2)
     return float((gaps - gaps[0]).max(initial=0) / size)
+
+
+def foot_slide(track: Track) -> float:
+    """The speed of the feet that are on the ground, as a share of the body's."""
+    bones, size = track.actor.bones, track.actor.body.size
+    pace = np.linalg.norm(np.diff(track.path, axis=0), axis=1)
+    slid = travelled = 0.0
+    for leg in bones.of_kind("leg"):
+        foot = track.carry(leg.last, (leg.tip.real, leg.tip.imag))[:-1]
+        is_down = foot[:, 1] > np.percentile(foot[:, 1], 90) - ON_THE_GROUND * size
+        stands = is_down[1:] & is_down[:-1]
+        slid += abs(np.diff(foot[:, 0]))[stands].sum()
+        travelled += pace[stands].sum()
+    return slid / travelled
 
 
 def objects_of(path: Path) -> list[Project]:
@@ -54,7 +69,7 @@ def main() -> None:
     objects = [project for path in parser.parse_args().inputs for project in objects_of(path)]
     tears = np.array(
         [
-            [widest_tear(bake(with_behaviour(project, "g", Behaviour(kind=k)))) for k in RECIPES]
+            [widest_tear(bake(with_behaviour(project, "g", Behaviour(kind=k)))) for k in MOVES]
             for project in objects
         ]
     )
@@ -63,7 +78,7 @@ def main() -> None:
         ["Behaviour", "Median", "Worst"],
         [
             [kind, f"{np.median(column):.1%}", f"{column.max():.1%}"]
-            for kind, column in zip(RECIPES, tears.T, strict=True)
+            for kind, column in zip(MOVES, tears.T, strict=True)
         ],
     )
 

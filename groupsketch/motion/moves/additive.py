@@ -1,4 +1,4 @@
-"""What behaviours and follow-through add to a group's keyed motion."""
+"""What moves and follow-through add to a group's keyed motion."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,19 +8,16 @@ import numpy as np
 
 from groupsketch.core.geometry import Floats, affine, linear_map
 from groupsketch.core.groups import Group
-from groupsketch.core.skeleton import Limb, LimbKind
 from groupsketch.motion.clock import Clock
-from groupsketch.rig.bones import Bones
-from groupsketch.rig.plane import Complexes
+from groupsketch.rig.bones import Bones, Chain
+from groupsketch.rig.plane import Complexes, to_complex, unit
 from groupsketch.rig.pose import Pose
 from groupsketch.rig.rest_geometry import RestGeometry
 
 # From points of the drawing [N] to their offsets at each frame [F, N].
 Warp = Callable[[Complexes], Complexes]
-
-
-def span_of(limb: Limb) -> complex:
-    return complex(*limb.tip) - complex(*limb.root)
+# Of its size: the travel that shows which way a group goes.
+SETTING_OFF = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,31 +33,49 @@ class KeyedMotion:
     bones: Bones
     pose: Pose  # what the keys of its limbs say
 
-    def limbs(self, *kinds: LimbKind) -> list[Limb]:
-        return [limb for limb in self.group.limbs if limb.kind in kinds]
-
     def in_drawing(self, vectors: Floats) -> Floats:
         """Stage directions [F, 2], as the turned or mirrored drawing meets them."""
         axes = self.linear / np.maximum(np.linalg.norm(self.linear, axis=1, keepdims=True), 1e-9)
         return np.einsum("fji,fj->fi", axes, vectors)
 
+    @cached_property
+    def steps(self) -> Complexes:
+        """[F]: how far it has gone since the tick before, in the drawing's axes and units."""
+        steps = self.in_drawing(np.diff(self.path, axis=0, prepend=self.path[:1]))
+        scales = np.linalg.norm(self.linear, axis=1)
+        # A figure that is edge-on in a keyed turn has not shrunk.
+        return to_complex(steps / np.maximum(scales, scales.max(axis=1, keepdims=True) / 2 + 1e-9))
+
     @property
     def travel(self) -> complex:
         """The direction in the drawing in which it first sets off, or 0 if it stays."""
-        steps = self.in_drawing(np.diff(self.path, axis=0, prepend=self.path[:1]))
-        gone = np.cumsum(steps, axis=0) @ [1, 1j]
-        far = np.flatnonzero(abs(gone) > 0.3 * self.body.size)
-        return complex(gone[far[0]] / abs(gone[far[0]])) if len(far) else 0
+        gone = np.cumsum(self.steps)
+        far = np.flatnonzero(abs(gone) > SETTING_OFF * self.body.size)
+        return complex(unit(gone[far[0]])) if len(far) else 0
 
     @cached_property
     def facing(self) -> int:
-        """1 if it is drawn facing right, -1 if left."""
+        """1 if it is drawn facing right, -1 if left. From the front, the way that it sets off."""
+        bones = self.bones
+        if bones.facing:
+            return bones.facing
         if abs(self.travel.real) > 0.2:
             return 1 if self.travel.real > 0 else -1
-        fronts = sum(limb.tip[0] - self.body.centre[0] for limb in self.limbs("head", "arm"))
-        tails = sum(limb.tip[0] - self.body.centre[0] for limb in self.limbs("tail"))
+        if bones.plan in ("biped", "bird"):
+            return 1
+        fronts = sum(limb.tip.real - self.body.centre[0] for limb in bones.of_kind("head", "arm"))
+        tails = sum(limb.tip.real - self.body.centre[0] for limb in bones.of_kind("tail"))
         # With nothing else to go by, the front is the side with more ink.
         return 1 if (fronts - tails or self.body.ink.real.mean()) >= 0 else -1
+
+    def arcs(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The first and last frames of the keyed free flights that begin between these frames."""
+        frames = [0, *(key.frame for key in self.group.keys)]
+        return [
+            (first, key.frame)
+            for first, key in zip(frames, self.group.keys, strict=False)
+            if key.path == "arc" and start <= first < end
+        ]
 
 
 @dataclass(eq=False)
@@ -74,7 +89,6 @@ class AdditiveLayer:
     pose: Pose  # the keys of the skeleton and its limbs are added to this
     mirror: Floats  # [F] from 1 to -1 as it turns round about its pivot, with all that rides it
     warps: list[Warp] = field(default_factory=list)
-    swings: dict[str, Floats] = field(default_factory=dict)
 
     @classmethod
     def none(cls, clock: Clock, bones: Bones) -> "AdditiveLayer":
@@ -83,14 +97,10 @@ class AdditiveLayer:
         pose = Pose.rest(bones, ticks)
         return cls(np.zeros(ticks), identity, identity, bones, pose, np.ones(ticks))
 
-    def swing(self, limb: Limb, angles: Floats) -> None:
+    def swing(self, limb: Chain, angles: Floats) -> None:
         """Turn the limb's first joints by [F, 3] radians."""
-        self.swings[limb.id] = self.swings.get(limb.id, 0) + angles
-        own = self.pose.angles[:, self.bones.chains[limb.id].bones][:, :3]
+        own = self.pose.angles[:, limb.bones][:, :3]
         own += angles[:, : own.shape[1]]
-
-    def shrink(self, limb: Limb, share: Floats) -> None:
-        self.pose.stretch[:, self.bones.chains[limb.id].bones] -= share[:, None]
 
     def reshape(self, linear: Floats, about: Floats) -> None:
         self.shape = affine(linear, about, about) @ self.shape

@@ -3,7 +3,6 @@
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.groups import Group
 from groupsketch.core.project import Project
-from groupsketch.motion.moves.behaviours import RECIPES
 from groupsketch.rig.subdivision import subdivided
 
 
@@ -14,7 +13,7 @@ def with_behaviour(project: Project, group_id: str, behaviour: Behaviour) -> Pro
 
     group = project.group(group_id)
     limbs = group.limbs
-    if behaviour.kind not in RECIPES or RECIPES[behaviour.kind].suited:
+    if behaviour.kind not in ("bounce", "spin", "roll"):
         project = subdivided(project, group.id)
         shapes, flies = project.shapes_of(group), behaviour.kind == "flap"
         # Limbs that were only guessed give way to a better guess: flapping tells of wings.

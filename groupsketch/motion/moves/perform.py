@@ -1,0 +1,86 @@
+"""All the moves of one group, as a layer under its keys."""
+
+import numpy as np
+
+from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.geometry import affine, linear_map
+from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
+from groupsketch.motion.moves.clip import Clip, find_clip
+from groupsketch.motion.moves.controls import Controls, Take
+from groupsketch.motion.moves.figure import Figure
+from groupsketch.motion.moves.oscillators import OSCILLATORS, oscillate
+from groupsketch.motion.moves.solver import solve_pose
+from groupsketch.motion.moves.timing import Timing
+from groupsketch.motion.moves.turning import mirror_along
+
+GAITS = ("walk", "run", "gallop")
+# These turn a figure round too, once a skeleton has told which way it faces.
+OTHER_TRAVEL = ("jump", "fly", "swim", "flap")
+TURNING_HOP = 0.05  # of its height, so that its feet are not dragged round
+
+
+def perform_moves(motion: KeyedMotion, layer: AdditiveLayer) -> None:
+    behaviours = [
+        behaviour
+        for behaviour in motion.group.behaviours
+        if behaviour.amount and behaviour.start < motion.clock.frames
+    ]
+    if not behaviours:
+        return
+    figure = Figure(motion)
+    travelling = np.zeros(len(motion.path), dtype=bool)
+    for behaviour in behaviours:
+        if behaviour.kind in GAITS or (behaviour.kind in OTHER_TRAVEL and motion.bones.facing):
+            travelling |= Timing(behaviour, motion).active
+    if travelling.any():
+        layer.mirror = mirror_along(motion, travelling)
+        layer.raise_by(TURNING_HOP * figure.body.height * (1 - layer.mirror**2))
+    steps = motion.steps.real * np.sign(layer.mirror) + 1j * motion.steps.imag
+
+    controls = Controls(len(steps))
+    for behaviour in behaviours:
+        clip = _clip_for(behaviour, figure)
+        if clip:
+            take = Take(figure, behaviour, clip, steps)
+            take.add_to(controls)
+            if clip.leap and not take.arcs:
+                _travel_in_the_air(take, layer)
+        if behaviour.kind == "fly" and figure.bones.of_kind("wing"):
+            oscillate(behaviour.changed(kind="flap"), figure, layer)
+        elif not clip:
+            oscillate(behaviour, figure, layer)
+    if controls.channels:
+        solve_pose(figure, controls, layer)
+
+
+def _clip_for(behaviour: Behaviour, figure: Figure) -> Clip | None:
+    """None for a move that an oscillator makes."""
+    kind, group = behaviour.kind, figure.motion.group
+    if kind == "wave":
+        leading = [
+            name
+            for name, roles in figure.cast(behaviour.limbs).roles.items()
+            if "2" not in roles[0]
+        ]
+        is_posed = any(
+            limb.keys and limb.id in leading and limb.kind != "leg" for limb in group.limbs
+        )
+        is_other = not set(behaviour.limbs) <= {limb.id for limb in figure.arms + figure.fore}
+        if is_posed or is_other or figure.bones.plan == "none":
+            return None
+    if kind == "swim" and figure.bones.plan == "none":
+        return None
+    clip = find_clip(kind, figure.libraries)
+    if clip and clip.gait and not figure.legs:
+        return find_clip(kind, ("whole",))
+    return clip if clip or kind in OSCILLATORS else find_clip(kind, ("whole",))
+
+
+def _travel_in_the_air(take: Take, layer: AdditiveLayer) -> None:
+    """Hold a hopping figure still while it is on the ground, and let it catch up in flight."""
+    motion, timing = take.figure.motion, take.timing
+    ticks = motion.clock.ticks
+    ahead = (take.flight - take.phase) * motion.clock.fps / max(timing.beats_a_second, 1e-9)
+    moments = ticks + ahead * timing.active
+    places = np.column_stack([np.interp(moments, ticks, axis) for axis in motion.path.T])
+    layer.lift = affine(linear_map(0 * ticks), motion.path, places) @ layer.lift

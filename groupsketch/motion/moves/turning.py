@@ -1,0 +1,38 @@
+"""Turning round to face the way that it travels."""
+
+import numpy as np
+
+from groupsketch.core.geometry import Floats
+from groupsketch.motion.moves.additive import KeyedMotion
+
+TURN_SECONDS = 0.22
+# A turning figure is never narrower than this, so that it does not blink out.
+NARROWEST = 0.3
+# Of the figure's size: a shorter way back is stepped backward.
+SHORTEST_WAY = 0.15
+# Travel that is less sideways than this share of its length shows no direction.
+LEAST_SIDEWAYS = 0.25
+
+
+def mirror_along(motion: KeyedMotion, travelling: np.ndarray) -> Floats:
+    """[F] from 1 to -1, on top of the keys' own mirroring. `travelling` [F] says when it may."""
+    clock = motion.clock
+    keyed = np.where(np.linalg.det(motion.linear) < 0, -1, 1)
+    steps = motion.steps
+    sideways = steps.real * keyed
+    heading = np.sign(sideways) * (abs(sideways) > LEAST_SIDEWAYS * abs(steps) + 1e-9) * travelling
+    # Keys that mirror it say which way it faces, until it next travels.
+    turns = {int(tick): (1, 0.0) for tick in np.flatnonzero(np.diff(keyed)) + 1}
+    duration = TURN_SECONDS * clock.fps
+    for way in np.split(np.arange(len(heading)), np.flatnonzero(np.diff(heading)) + 1):
+        if heading[way[0]] and abs(sideways[way].sum()) > SHORTEST_WAY * motion.body.size:
+            wanted = int(heading[way[0]]) * motion.facing * int(keyed[way[len(way) * 3 // 4]])
+            turns[max(int(way[0] - 1 - duration / 2), 0)] = (wanted, duration)
+    if clock.cyclic:
+        turns = {tick: turn for tick, turn in turns.items() if tick < clock.frames - duration}
+        turns[int(clock.frames - duration)] = (1, duration)
+    mirror = np.ones(len(heading))
+    for tick, (wanted, frames) in sorted(turns.items()):
+        progress = ((clock.ticks[tick:] - tick) / frames).clip(0, 1) if frames else 1
+        mirror[tick:] = wanted + (mirror[tick] - wanted) * (1 + np.cos(np.pi * progress)) / 2
+    return np.copysign(np.maximum(abs(mirror), NARROWEST), mirror)
