@@ -16,11 +16,11 @@ from lxml import etree
 from PIL import Image
 
 from benchmarks.timing import print_table
+from groupsketch.core.colours import rgb_of
 from groupsketch.core.errors import InputError
 from groupsketch.exporters.painting import paint
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.kinds import read_content
-from groupsketch.importers.marks import rgb_of
 from groupsketch.motion.bake import bake
 
 SIZE = 720

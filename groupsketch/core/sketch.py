@@ -1,6 +1,8 @@
 """A drawing: a stage, and shapes made of cubic Béziers in paint order."""
 
+import math
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -9,6 +11,8 @@ from pydantic import Field, model_validator
 from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import MAX_COORDINATE, MAX_POINTS, MAX_SHAPES, check_limit
 from groupsketch.core.values import Colour, Coordinate, Fraction, Id, Value, require_unique
+
+MAX_STOPS = 64
 
 Length = Annotated[float, Field(ge=0, le=MAX_COORDINATE)]
 Side = Annotated[float, Field(ge=0.01, le=MAX_COORDINATE)]
@@ -26,9 +30,64 @@ class Stage(Value):
         return max(self.width, self.height)
 
 
-class Stroke(Value):
-    colour: Colour = "#000000"
+class Stop(Value):
+    offset: Fraction
+    colour: Colour
     opacity: Fraction = 1
+
+
+class Gradient(Value):
+    """Linear from (0, 0) to (1, 0), or radial from `focus` out to the unit circle.
+
+    `matrix` takes those to the drawing, as SVG's a, b, c, d, e and f. The end colours carry on.
+    In motion it follows its shape's points: see `core/gradients.py`.
+    """
+
+    kind: Literal["linear", "radial"] = "linear"
+    stops: Annotated[tuple[Stop, ...], Field(min_length=2, max_length=MAX_STOPS)]
+    matrix: tuple[Coordinate, Coordinate, Coordinate, Coordinate, Coordinate, Coordinate]
+    focus: tuple[float, float] = (0, 0)
+
+    @model_validator(mode="after")
+    def _is_in_order(self) -> Self:
+        if any(first.offset > second.offset for first, second in pairwise(self.stops)):
+            raise ValueError("a gradient's stops must be in order")
+        if math.hypot(*self.focus) >= 1:
+            raise ValueError("a gradient's focus must lie inside its circle")
+        return self
+
+    @property
+    def affine(self) -> Floats:
+        return np.vstack([np.reshape(self.matrix, (3, 2)).T, (0, 0, 1)])
+
+    def placed(self, affine: Floats) -> Self:
+        """With this [3, 3] as its matrix."""
+        return self.changed(matrix=[float(f"{entry:.6g}") for entry in affine[:2].T.ravel()])
+
+
+class Paint(Value):
+    colour: Colour = "#000000"  # with a gradient, its mean: for what paints only flat colours
+    opacity: Fraction = 1
+    gradient: Gradient | None = None
+
+    @property
+    def mean_opacity(self) -> float:
+        if self.gradient is None:
+            return self.opacity
+        along = np.linspace(0, 1, 17) ** (0.5 if self.gradient.kind == "radial" else 1)
+        offsets, opacities = np.array([(s.offset, s.opacity) for s in self.gradient.stops]).T
+        return self.opacity * float(np.interp(along, offsets, opacities).mean())
+
+    def recoloured(self, colour_of: Callable[[str], str]) -> Self:
+        """Not validated: `colour_of` gives #rrggbb in lower case."""
+        gradient = self.gradient
+        if gradient:
+            stops = [stop.changed(colour=colour_of(stop.colour)) for stop in gradient.stops]
+            gradient = gradient.changed(stops=stops)
+        return self.model_copy(update={"colour": colour_of(self.colour), "gradient": gradient})
+
+
+class Stroke(Paint):
     width: Length = 2
     cap: Literal["round", "butt", "square"] = "round"
     join: Literal["round", "miter", "bevel"] = "round"
@@ -37,9 +96,7 @@ class Stroke(Value):
     dash_offset: Coordinate = 0
 
 
-class Fill(Value):
-    colour: Colour = "#000000"
-    opacity: Fraction = 1
+class Fill(Paint):
     rule: Literal["nonzero", "evenodd"] = "nonzero"
 
 
@@ -90,16 +147,19 @@ class Shape(Value):
     def point_count(self) -> int:
         return sum(len(contour.points) for contour in self.contours) // 2
 
-    def recoloured(self, colour_of: Callable[[Stroke | Fill], str]) -> Self:
-        """Not validated: `colour_of` gives #rrggbb in lower case."""
-        paints: dict[str, Stroke | Fill | None] = {"stroke": self.stroke, "fill": self.fill}
-        return self.model_copy(
-            update={
-                part: paint.model_copy(update={"colour": colour_of(paint)})
-                for part, paint in paints.items()
-                if paint
-            }
-        )
+    @property
+    def paints(self) -> list[Fill | Stroke]:
+        """In the order in which they are painted."""
+        return [paint for paint in (self.fill, self.stroke) if paint]
+
+    @property
+    def has_gradient(self) -> bool:
+        return any(paint.gradient for paint in self.paints)
+
+    def recoloured(self, colour_of: Callable[[str], str]) -> Self:
+        fill = self.fill and self.fill.recoloured(colour_of)
+        stroke = self.stroke and self.stroke.recoloured(colour_of)
+        return self.model_copy(update={"fill": fill, "stroke": stroke})
 
 
 class Sketch(Value):

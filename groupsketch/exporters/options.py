@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+from groupsketch.core.colours import Rgba, parse_colour
 from groupsketch.core.errors import InputError, LimitError
 from groupsketch.core.limits import MAX_FPS
-from groupsketch.exporters.colours import parse_background
 
 DEFAULT_SIZE = 720
 DEFAULT_SPRITE_SIZE = 256
@@ -50,3 +50,14 @@ class ExportOptions:
     @property
     def translucent(self) -> bool:
         return self.background is not None and parse_background(self.background)[3] < 255
+
+
+def parse_background(text: str) -> Rgba:
+    """Any CSS colour, "transparent" among them."""
+    if (shares := parse_colour(text)) is None:
+        raise InputError(
+            f"The background {text[:40]!r} is not a CSS colour such as white, #ffe9c7 or "
+            "transparent."
+        )
+    red, green, blue, alpha = (round(255 * share) for share in shares)
+    return red, green, blue, alpha

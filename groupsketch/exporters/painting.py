@@ -9,10 +9,10 @@ from itertools import cycle
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.limits import check_limit
-from groupsketch.exporters.canvas import Canvas, Pixels
 from groupsketch.exporters.options import DEFAULT_SIZE, MAX_PAINTED_PIXELS, MAX_PAINTED_POINTS
-from groupsketch.exporters.pipeline import THREADS, results_of
+from groupsketch.exporters.pixels.canvas import Canvas, Pixels
 from groupsketch.exporters.render_job import RenderJob
+from groupsketch.exporters.threads import THREADS, results_of
 
 _FRAMES_WORTH_A_CANVAS = 4
 
@@ -25,16 +25,16 @@ def paint(
     return pixels
 
 
-def paint_frames(reel: RenderJob) -> Iterator[Pixels]:
-    """The reel's frames in order. Threads take turns at them, a few ahead of the reader."""
-    check_limit(reel.frames * reel.width * reel.height, MAX_PAINTED_PIXELS, "pixels in all frames")
-    points = reel.frames * len(reel.animation.layout.rest)
+def paint_frames(job: RenderJob) -> Iterator[Pixels]:
+    """The job's frames in order. Threads take turns at them, a few ahead of the reader."""
+    check_limit(job.frames * job.width * job.height, MAX_PAINTED_PIXELS, "pixels in all frames")
+    points = job.frames * len(job.animation.layout.rest)
     check_limit(points, MAX_PAINTED_POINTS, "points over all frames")
-    count = min(THREADS, 1 + reel.frames // _FRAMES_WORTH_A_CANVAS)
+    count = min(THREADS, 1 + job.frames // _FRAMES_WORTH_A_CANVAS)
     # Chosen by lot, so that single frames for several visitors do not all wait for the first.
     painters = random.SystemRandom().sample(_painters(os.getpid()), count)
-    canvases = [(painter, painter.submit(Canvas, reel)) for painter in painters]
-    turns = zip(reel.times.tolist(), cycle(canvases))
+    canvases = [(painter, painter.submit(Canvas, job)) for painter in painters]
+    turns = zip(job.times.tolist(), cycle(canvases))
     return results_of(painter.submit(canvas.result().draw, at) for at, (painter, canvas) in turns)
 
 

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from groupsketch.core.animation import Animation
+from groupsketch.core.colours import Rgba, hex_of, rgba_of
 from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Shape
-from groupsketch.exporters.colours import Rgba, hex_of, parse_background, rgba_of
-from groupsketch.exporters.options import MAX_EXPORT_FRAMES
+from groupsketch.exporters.options import MAX_EXPORT_FRAMES, parse_background
 from groupsketch.motion.paint_order import BACKING_PREFIX
 
 

@@ -12,10 +12,10 @@ _RULE = (200, 200, 200)
 
 def strip(animation: Animation, count: int = 6, size: int = 256) -> Image.Image:
     """`count` frames from the first to the last, each `size` on its long side, ruled apart."""
-    reel = RenderJob.of(animation, size).showing(
+    job = RenderJob.of(animation, size).showing(
         *np.linspace(0, animation.frames - 1, count).round()
     )
-    sheet = Image.new("RGB", (count * (reel.width + 1) - 1, reel.height), _RULE)
-    for index, pixels in enumerate(paint_frames(reel)):
-        sheet.paste(Image.fromarray(pixels), (index * (reel.width + 1), 0))
+    sheet = Image.new("RGB", (count * (job.width + 1) - 1, job.height), _RULE)
+    for index, pixels in enumerate(paint_frames(job)):
+        sheet.paste(Image.fromarray(pixels), (index * (job.width + 1), 0))
     return sheet

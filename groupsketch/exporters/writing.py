@@ -7,26 +7,26 @@ from groupsketch.core.project import Project
 from groupsketch.exporters.render_job import RenderJob
 
 _WRITERS = {
-    "mp4": ("video", "write_mp4"),
-    "webm": ("video", "write_webm"),
-    "gif": ("gif", "write_gif"),
-    "webp": ("webp", "write_webp"),
-    "png": ("png", "write_png"),
-    "png-frames": ("png", "write_png_frames"),
-    "sprites": ("png", "write_sprites"),
-    "svg": ("svg_animation", "write_svg"),
-    "svg-frame": ("svg_frames", "write_svg_frame"),
-    "svg-frames": ("svg_frames", "write_svg_frames"),
-    "lottie": ("lottie", "write_lottie"),
-    "dotlottie": ("lottie", "write_dotlottie"),
+    "mp4": ("pixels.video", "write_mp4"),
+    "webm": ("pixels.video", "write_webm"),
+    "gif": ("pixels.gif", "write_gif"),
+    "webp": ("pixels.webp", "write_webp"),
+    "png": ("pixels.png", "write_png"),
+    "png-frames": ("pixels.png", "write_png_frames"),
+    "sprites": ("pixels.png", "write_sprites"),
+    "svg": ("vector.svg_animation", "write_svg"),
+    "svg-frame": ("vector.svg_frames", "write_svg_frame"),
+    "svg-frames": ("vector.svg_frames", "write_svg_frames"),
+    "lottie": ("vector.lottie", "write_lottie"),
+    "dotlottie": ("vector.lottie", "write_dotlottie"),
 }
 
 
-def write(format_name: str, reel: RenderJob, project: Project, path: Path) -> None:
+def write(format_name: str, job: RenderJob, project: Project, path: Path) -> None:
     if format_name == "html":
-        from groupsketch.exporters.web_page import write_html
+        from groupsketch.exporters.vector.web_page import write_html
 
-        write_html(reel, project, path)
+        write_html(job, project, path)
     else:
         module, function = _WRITERS[format_name]
-        getattr(import_module(f"groupsketch.exporters.{module}"), function)(reel, path)
+        getattr(import_module(f"groupsketch.exporters.{module}"), function)(job, path)

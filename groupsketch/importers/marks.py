@@ -1,7 +1,7 @@
 """Painted curves as readers find them, and their way into a project."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple
@@ -36,15 +36,6 @@ class Mark:
         """[2, 2]: the lowest and highest corner of its control points."""
         points = np.concatenate([curve.chain for curve in self.curves])
         return np.array([points.min(axis=0), points.max(axis=0)])
-
-
-def hex_colour(rgb: Iterable[float]) -> str:
-    """From three shares between 0 and 1."""
-    return "#" + bytes(round(255 * min(1, max(0, share))) for share in rgb).hex()
-
-
-def rgb_of(colour: str) -> Floats:
-    return np.array(list(bytes.fromhex(colour[1:]))) / 255
 
 
 def shape_id(index: int) -> str:

@@ -6,14 +6,15 @@ from itertools import count
 
 import numpy as np
 
+from groupsketch.core.colours import rgb_of
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats, affine, bounds
 from groupsketch.core.groups import Group
 from groupsketch.core.layout import Layout
 from groupsketch.core.limits import MAX_NAME_LENGTH
 from groupsketch.core.project import Project
-from groupsketch.core.sketch import Contour, Fill, Shape, Stroke
-from groupsketch.importers.marks import SIGNIFICANT_DIGITS, rgb_of, shape_id
+from groupsketch.core.sketch import Contour, Paint, Shape
+from groupsketch.importers.marks import SIGNIFICANT_DIGITS, shape_id
 
 MARGIN = 0.12  # of the drawing's long side: room to move in
 MAX_ASPECT = 2
@@ -95,11 +96,11 @@ def has_opposite_paper(project: Project, other: Project) -> bool:
 def _on_other_paper(shape: Shape, old: str, new: str) -> Shape:
     """Paints that are like either paper trade places. Colours stay."""
 
-    def swapped(paint: Stroke | Fill) -> str:
+    def swapped(colour: str) -> str:
         for paper, opposite in ((old, new), (new, old)):
-            if np.abs(rgb_of(paint.colour) - rgb_of(paper)).max() < _LIKE_PAPER:
+            if np.abs(rgb_of(colour) - rgb_of(paper)).max() < _LIKE_PAPER:
                 return opposite
-        return paint.colour
+        return colour
 
     return shape.recoloured(swapped)
 
@@ -171,7 +172,15 @@ class _Move:
             dashes=list(map(self.length, shape.stroke.dashes)),
             dash_offset=self.length(shape.stroke.dash_offset),
         )
-        return shape.changed(contours=contours, stroke=stroke)
+        return shape.changed(
+            contours=contours, stroke=self.paint(stroke), fill=self.paint(shape.fill)
+        )
+
+    def paint(self, paint: Paint | None) -> Paint | None:
+        if not (paint and paint.gradient):
+            return paint
+        matrix = affine(self.scale * np.eye(2), (0, 0), self.shift)
+        return paint.changed(gradient=paint.gradient.placed(matrix @ paint.gradient.affine))
 
     def group(self, group: Group) -> Group:
         keys = [

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from groupsketch.core.animation import Animation
+from groupsketch.core.colours import rgb_of
 from groupsketch.core.geometry import Floats, Ints, bernstein, ranks_within
 from groupsketch.core.layout import Layout
 from groupsketch.core.sketch import Stage
@@ -102,7 +103,7 @@ class Scene:
         shape = np.array([index for index, _ in paints], dtype=np.int64)
         kind = np.array([kinds[getattr(p, "rule", None)] for _, p in paints], dtype=np.int32)
         colour = _rgb(*(paint.colour for _, paint in paints))
-        opacity = np.array([paint.opacity for _, paint in paints], dtype=float)
+        opacity = np.array([paint.mean_opacity for _, paint in paints], dtype=float)
         drawn_width = np.array([getattr(paint, "width", 0) for _, paint in paints])
         width = np.maximum(drawn_width * scale * animation.width_scale[:, shape], min_width)
 
@@ -151,8 +152,7 @@ def _paint_segments(
 
 
 def _rgb(*colours: str) -> Floats:
-    channels = np.frombuffer(bytes.fromhex("".join(colour[1:] for colour in colours)), np.uint8)
-    return _single(channels.reshape(-1, 3) / 255)
+    return _single(np.reshape([rgb_of(colour) for colour in colours], (-1, 3)))
 
 
 def _single(values: Floats) -> Floats:

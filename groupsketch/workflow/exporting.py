@@ -24,7 +24,7 @@ def export(project: Project, path: Path | str, options: ExportOptions | None = N
         if chosen.name == "project":
             scratch.write_text(project_to_json(project), encoding="utf-8")
         else:
-            write(chosen.name, _reel(project, chosen, options), project, scratch)
+            write(chosen.name, _job(project, chosen, options), project, scratch)
     return path
 
 
@@ -52,10 +52,10 @@ def _is_project_file(path: Path) -> bool:
     return True
 
 
-def _reel(project: Project, chosen: Format, options: ExportOptions) -> RenderJob:
+def _job(project: Project, chosen: Format, options: ExportOptions) -> RenderJob:
     animation = bake(project)
     size = options.size or (DEFAULT_SPRITE_SIZE if chosen.name == "sprites" else DEFAULT_SIZE)
-    reel = replace(
+    job = replace(
         RenderJob.of(animation, int(size), options.background),
         loop=bool(options.loop),
         title=project.title,
@@ -63,8 +63,8 @@ def _reel(project: Project, chosen: Format, options: ExportOptions) -> RenderJob
         group_names={group.id: group.name for group in project.groups},
     )
     if not chosen.still:
-        return reel.at_rate(float(options.fps or animation.fps))
+        return job.at_rate(float(options.fps or animation.fps))
     frame, last = options.frame or 0, animation.frames - 1
     if frame > last:
         raise InputError(f"There is no frame {frame}: they run from 0 to {last}.")
-    return reel.showing(frame)
+    return job.showing(frame)

@@ -10,7 +10,7 @@ from groupsketch.core.geometry import polyline_chain
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
 from groupsketch.core.skeleton import Limb, LimbKey
-from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
+from groupsketch.core.sketch import Contour, Fill, Gradient, Shape, Stage, Stop, Stroke
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from tests.builders import ellipse, line, polygon
@@ -76,6 +76,32 @@ def sampler(**fields):
     stage = Stage(width=320, height=213, paper="#fdf6e3")
     settings = {"frames": FRAMES, "fps": FPS} | fields
     return Project(stage=stage, shapes=shapes, groups=tuple(groups), **settings)
+
+
+@cache
+def shaded():
+    """Gradients of every kind, on shapes that stay, turn, stretch, flip and fade."""
+    stops = [Stop(offset=0.1, colour="#1133cc"), Stop(offset=0.5, colour="#ffbb55")]
+    stops.append(Stop(offset=1, colour="#e5484d", opacity=0.4))
+    looks = {
+        "linear": ((50, 20, 10, 40), {}),
+        "oval": ((30, 12, -6, 15), {"kind": "radial"}),
+        "lit": ((28, 0, 0, 28), {"kind": "radial", "focus": (0.3, -0.4)}),
+    }
+    motions = ({}, {"rotation": 130}, {"scale_x": 1.2, "scale_y": 0.5, "rotation": 30})
+    motions += ({"scale_x": -1, "opacity": 0.5},)
+    shapes, groups = [], []
+    for row, (name, (linear, how)) in enumerate(looks.items()):
+        for column, motion in enumerate(motions):
+            x, y, own = 20 + 75 * column, 10 + 68 * row, f"{name}{column}"
+            origin = (x, y) if name == "linear" else (x + 25, y + 25)
+            gradient = Gradient(stops=stops, matrix=(*linear, *origin), **how)
+            stroke = Stroke(width=8, gradient=gradient) if column == 1 and name != "oval" else None
+            fill = None if stroke else Fill(gradient=gradient)
+            shapes.append(Shape(id=own, contours=(square(x, y, 50),), fill=fill, stroke=stroke))
+            keys = (Key(frame=FRAMES - 1, **motion),)
+            groups.append(Group(id=own, name=own, shapes=(own,), keys=keys))
+    return sampler().changed(shapes=shapes, groups=groups)
 
 
 def hostile_project():

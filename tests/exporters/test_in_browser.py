@@ -19,6 +19,7 @@ from tests.exporters.scenes import (
     expected,
     hostile_project,
     sampler,
+    shaded,
     worst_patch,
 )
 
@@ -86,8 +87,18 @@ def test_a_video_shows_the_frames_in_their_colours(page, exported, tmp_path, nam
         ).all()
 
 
+@pytest.mark.parametrize("name", ["svg", "svg-frame"])
+def test_gradients_follow_their_shapes_in_svg(page, exported, name):
+    still = name == "svg-frame"
+    page.goto(exported(name, shaded(), frame=FRAMES - 1 if still else None).as_uri())
+    for index in CHECKED[-1:] if still else CHECKED:
+        page.eval_on_selector("svg", SEEK, index / FPS)
+        assert worst_patch(seen(page), expected(index, project=shaded())) < 24
+
+
+@pytest.mark.parametrize("scene", [sampler, shaded])
 @pytest.mark.parametrize(("renderer", "background"), [("svg", None), ("canvas", "transparent")])
-def test_lottie_web_shows_the_frames(page, exported, tmp_path, renderer, background):
+def test_lottie_web_shows_the_frames(page, exported, tmp_path, renderer, background, scene):
     show(page, tmp_path, f'<div style="width: {SIZE}px; height: 213px"></div>')
     page.add_script_tag(path=LOTTIE_WEB)
     page.evaluate(
@@ -97,11 +108,11 @@ def test_lottie_web_shows_the_frames(page, exported, tmp_path, renderer, backgro
                 { container, renderer, animationData, autoplay: false });
             player.addEventListener("DOMLoaded", () => loaded());
         })""",
-        [renderer, json.loads(exported("lottie", background=background).read_text())],
+        [renderer, json.loads(exported("lottie", scene(), background=background).read_text())],
     )
     for index in CHECKED:
         page.evaluate("frame => player.goToAndStop(frame, true)", index)
-        assert worst_patch(seen(page), expected(index, background)) < 32
+        assert worst_patch(seen(page), expected(index, background, scene())) < 32
 
 
 def test_the_web_page_plays_offline_and_keeps_markup_as_text(page, exported):

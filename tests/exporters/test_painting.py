@@ -1,5 +1,6 @@
 import io
 import multiprocessing
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,13 +10,14 @@ from PIL import Image
 
 from groupsketch.core.errors import LimitError
 from groupsketch.core.groups import Group, Key
+from groupsketch.core.presentation import Transition
 from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.exporters.painting import paint, paint_frames
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.strip import strip
 from groupsketch.motion.bake import bake
 from tests.builders import ellipse, line, project_of
-from tests.exporters.scenes import CHECKED, FRAMES, SIZE, expected, sampler, worst_patch
+from tests.exporters.scenes import CHECKED, FRAMES, SIZE, expected, sampler, shaded, worst_patch
 
 
 def by_resvg(animation, frame, background):
@@ -68,15 +70,43 @@ def test_a_run_of_frames_equals_each_frame_painted_alone(background):
         assert np.array_equal(pixels, expected(index, background))
 
 
-def test_threads_do_not_disturb_each_other():
-    reels = [RenderJob.of(bake(sampler()), size) for size in range(100, 260, 20)]
+def random_project(seed):
+    """The shapes of both scenes, which vanish, shrink to nothing, leave and come back at random."""
+    chance = random.Random(seed)
+    shapes = chance.sample([*sampler().shapes, *shaded().shapes], 10)
+    changes = {"opacity": (0, 0, 0.001, 0.5), "x": (30, 900), "rotation": (90,)}
+    changes |= {"scale_x": (0, -1, 2), "scale_y": (0, 2)}
+    groups = []
+    for shape in shapes:
+        names = chance.sample(list(changes), chance.randint(1, 2))
+        keys = [
+            Key(frame=frame, ease=chance.choice(["linear", "hold"])).changed(
+                **{name: chance.choice(changes[name]) for name in names if chance.random() < 0.6}
+            )
+            for frame in chance.sample(range(1, FRAMES), 4)
+        ]
+        entrance = Transition(kind=chance.choice(["cut", "fade", "pop", "draw"]), frame=3, length=4)
+        entrance = entrance if chance.random() < 0.4 else None
+        groups.append(Group(id=shape.id, name="", shapes=(shape.id,), keys=keys, entrance=entrance))
+    return sampler().changed(shapes=shapes, groups=groups)
 
-    def frames(reel):
-        return np.stack(list(paint_frames(reel)))
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_frame_of_a_random_project_equals_that_frame_painted_alone(seed):
+    animation, background = bake(random_project(seed)), (None, "transparent")[seed % 2]
+    for index, pixels in enumerate(paint_frames(RenderJob.of(animation, 96, background))):
+        assert np.array_equal(pixels, paint(animation, index, 96, background)), index
+
+
+def test_threads_do_not_disturb_each_other():
+    jobs = [RenderJob.of(bake(sampler()), size) for size in range(100, 260, 20)]
+
+    def frames(job):
+        return np.stack(list(paint_frames(job)))
 
     with ThreadPoolExecutor(4) as pool:
-        together = list(pool.map(frames, reels))
-    assert all(map(np.array_equal, together, map(frames, reels)))
+        together = list(pool.map(frames, jobs))
+    assert all(map(np.array_equal, together, map(frames, jobs)))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from groupsketch.core.groups import Group, Key
-from groupsketch.exporters import video
+from groupsketch.exporters.pixels import video
 from tests.builders import polygon, project_of
 from tests.exporters.scenes import CHECKED, FPS, FRAMES, SIZE, expected, sampler, worst_patch
 

@@ -15,9 +15,9 @@ from rlottie_python import LottieAnimation
 
 from groupsketch.core.errors import LimitError
 from groupsketch.core.groups import Group, Key
-from groupsketch.exporters import layers
-from groupsketch.exporters.svg_markup import number
-from groupsketch.exporters.tracks import Track
+from groupsketch.exporters.vector import layers
+from groupsketch.exporters.vector.svg_markup import number
+from groupsketch.exporters.vector.tracks import Track
 from tests.builders import ellipse, project_of
 from tests.exporters.scenes import (
     CHECKED,

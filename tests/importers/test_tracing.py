@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from groupsketch.core.colours import rgb_of
 from groupsketch.core.errors import InputError
 from groupsketch.core.link import project_from_fragment, project_to_fragment
 from groupsketch.exporters.painting import paint
-from groupsketch.importers.marks import rgb_of
 from groupsketch.importers.pictures import decode_picture
 from groupsketch.motion.bake import bake_coarse
 from groupsketch.workflow.opening import is_picture, read_picture, trace_picture

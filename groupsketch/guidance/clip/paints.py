@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter
 from scipy.optimize import nnls
 
 from groupsketch.core.animation import Animation
+from groupsketch.core.colours import rgba_of
 from groupsketch.core.geometry import Floats
 from groupsketch.core.sketch import Fill, Shape, Stroke
 from groupsketch.guidance.base import RenderStyle
@@ -95,7 +96,7 @@ def _clusters(colours: Sequence[str]) -> list[int]:
     """For each colour, the nearest of a few that are as unlike each other as can be."""
     if len(colours) <= _MOST_COLOURS:
         return list(range(len(colours)))
-    rgb = np.array([list(bytes.fromhex(colour[1:])) for colour in colours])
+    rgb = np.array([rgba_of(colour)[:3] for colour in colours])
     distances = [np.linalg.norm(rgb - rgb[0], axis=1)]
     while len(distances) < _MOST_COLOURS:
         distances.append(np.linalg.norm(rgb - rgb[np.min(distances, axis=0).argmax()], axis=1))

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
+from groupsketch.core.colours import rgb_of
 from groupsketch.core.geometry import (
     bernstein,
     chain_of,
@@ -16,7 +17,7 @@ from groupsketch.core.geometry import (
     ranks_within,
 )
 from groupsketch.core.sketch import Fill, Stroke
-from groupsketch.importers.marks import Curve, Mark, rgb_of
+from groupsketch.importers.marks import Curve, Mark
 from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.svg.regions import Effort, filled_region, painted_region, stroked_region
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
+from groupsketch.core.colours import parse_colour
 from groupsketch.core.geometry import Floats, transform
 from groupsketch.importers.svg.context import Context
 from groupsketch.importers.svg.document import Document
@@ -33,22 +33,8 @@ def colour_in(text: str, context: Context) -> Rgba | None:
             text = theme[1].strip()
         else:
             break
-    return _parse(text.partition("icc-color")[0].partition("device-cmyk")[0])
-
-
-@lru_cache(maxsize=1024)
-def _parse(text: str) -> Rgba | None:
-    from tinycss2.color4 import Color, parse_color
-
-    if text == "none":
-        return CLEAR
-    try:
-        colour = parse_color(text)
-        if not isinstance(colour, Color):
-            return None
-        return tuple(min(1.0, max(0.0, share or 0.0)) for share in colour.to("srgb"))
-    except (NotImplementedError, ArithmeticError):
-        return None
+    text = text.partition("icc-color")[0].partition("device-cmyk")[0]
+    return CLEAR if text == "none" else parse_colour(text)
 
 
 def with_templates(server: Node, document: Document) -> Node:

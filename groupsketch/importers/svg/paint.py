@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
+from groupsketch.core.colours import hex_colour
 from groupsketch.core.geometry import cubic_lengths
 from groupsketch.core.sketch import Fill, Stroke
-from groupsketch.importers.marks import Curve, all_cubics, hex_colour
+from groupsketch.importers.marks import Curve, all_cubics
 from groupsketch.importers.svg.colours import Rgba
 from groupsketch.importers.svg.context import Context
 from groupsketch.importers.svg.losses import Loss, Losses

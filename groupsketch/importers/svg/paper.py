@@ -6,9 +6,10 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFilter
 
+from groupsketch.core.colours import hex_colour, rgb_of
 from groupsketch.core.geometry import Floats
 from groupsketch.core.sketch import Stage
-from groupsketch.importers.marks import Mark, hex_colour, rgb_of
+from groupsketch.importers.marks import Mark
 from groupsketch.importers.svg.colours import Rgba
 from groupsketch.importers.svg.regions import flatten
 

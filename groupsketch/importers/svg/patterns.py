@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
+from groupsketch.core.colours import rgb_of
 from groupsketch.core.geometry import Floats, transform
-from groupsketch.importers.marks import Mark, rgb_of
+from groupsketch.importers.marks import Mark
 from groupsketch.importers.svg.colours import BLACK, CLEAR, Rgba
 from groupsketch.importers.svg.context import Context
 from groupsketch.importers.svg.losses import Loss

@@ -12,9 +12,10 @@ import numpy as np
 from scipy import ndimage
 from skimage.measure import find_contours
 
+from groupsketch.core.colours import hex_colour
 from groupsketch.core.geometry import Floats, Ints
 from groupsketch.core.sketch import Fill
-from groupsketch.importers.marks import Mark, hex_colour
+from groupsketch.importers.marks import Mark
 from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.tracing.masks import Mask, grown, shrunk, spread_from
 from groupsketch.importers.tracing.patches import Patch, patches_of

@@ -6,9 +6,10 @@ import numpy as np
 from scipy import ndimage
 from skimage.morphology import skeletonize
 
+from groupsketch.core.colours import hex_colour
 from groupsketch.core.geometry import Floats
 from groupsketch.core.sketch import Stroke
-from groupsketch.importers.marks import Mark, hex_colour
+from groupsketch.importers.marks import Mark
 from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.tracing.ink import Ink
 from groupsketch.importers.tracing.palette import nearest, palette_of

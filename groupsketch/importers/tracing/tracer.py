@@ -5,13 +5,14 @@ from itertools import accumulate, chain, islice, pairwise
 import numpy as np
 from PIL import Image, ImageOps
 
+from groupsketch.core.colours import hex_colour
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Group
 from groupsketch.core.limits import MAX_GROUPS, check_limit
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.imported import Imported
-from groupsketch.importers.marks import Curve, Mark, hex_colour, project_of, shape_id
+from groupsketch.importers.marks import Curve, Mark, project_of, shape_id
 from groupsketch.importers.pictures import KEPT_SIDE, MAX_PIXELS, shrunk
 from groupsketch.importers.tracing.areas import trace_areas
 from groupsketch.importers.tracing.clutter import ruling_strength, without_clutter

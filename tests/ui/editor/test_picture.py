@@ -11,6 +11,7 @@ from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from groupsketch.motion.moves.presets import with_behaviour
 from tests.builders import ball_and_box, ellipse, line, polygon, project_of
+from tests.exporters.scenes import shaded
 from tests.ui.editor.scenes import animal, refined
 
 
@@ -48,6 +49,11 @@ def crowded():
     return project_of(*strokes[:290], patch, *strokes[290:440], bare, *strokes[440:])
 
 
+def gradients():
+    groups = [group.changed(keys=[group.keys[0].changed(frame=99)]) for group in shaded().groups]
+    return shaded().changed(groups=groups, frames=100, stage=Stage(width=320, height=320))
+
+
 def unexplained(picture, reference):
     """The most that a pixel is outside what the reference shows within half a pixel of it."""
     steps = (-0.5, 0, 0.5)
@@ -65,7 +71,7 @@ def unexplained(picture, reference):
 SOFT_EDGES = 64
 
 
-@pytest.mark.parametrize("make", [styles, lively, crowded])
+@pytest.mark.parametrize("make", [styles, lively, crowded, gradients])
 def test_canvas_equals_the_export_within_half_a_pixel(editor, make):
     editor.open(make())
     animation = bake(make())

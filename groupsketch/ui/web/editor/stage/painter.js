@@ -2,6 +2,8 @@
  * A frame's shapes on a canvas whose transform is the stage's, painted as the exports paint them.
  */
 
+import { fillWithGradient, strokeGradient } from "./gradients.js";
+
 /** @typedef {import("./scene.js").Item} Item */
 
 // In a crowded drawing, opaque strokes of one pen are painted several to a path, which is quicker.
@@ -57,7 +59,8 @@ export function paintShapes(context, still, items = still.scene.items) {
     if (fill) {
       context.fillStyle = fill.colour;
       context.globalAlpha = Math.min(fill.opacity * opacity, 1);
-      context.fill(fill.rule);
+      if (!fill.gradient) context.fill(fill.rule);
+      else fillWithGradient(context, fill.gradient, item.shape, points.subarray(item.start));
     }
     if (!stroke || !(thickness > 0)) {
       context.beginPath();
@@ -66,7 +69,9 @@ export function paintShapes(context, still, items = still.scene.items) {
     if (!waiting++) context.globalAlpha = alpha;
     if (isSamePen) continue;
     [pen, width] = [stroke, thickness];
-    context.strokeStyle = stroke.colour;
+    context.strokeStyle = stroke.gradient
+      ? strokeGradient(context, stroke.gradient, item.shape, points.subarray(item.start))
+      : stroke.colour;
     context.lineWidth = thickness;
     context.lineCap = stroke.cap;
     context.lineJoin = stroke.join;
@@ -84,6 +89,8 @@ const looksAlike = (a, b) =>
   a.cap === b.cap &&
   a.join === b.join &&
   a.miter_limit === b.miter_limit &&
+  !a.gradient &&
+  !b.gradient &&
   !a.dashes.length &&
   !b.dashes.length;
 

@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import Floats
+from groupsketch.core.gradients import gradient_poses
 from groupsketch.core.layout import Layout
 from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Shape
 from groupsketch.exporters.options import DEFAULT_SIZE
 from groupsketch.exporters.render_job import RenderJob
-from groupsketch.exporters.tracks import Track
+from groupsketch.exporters.vector.tracks import Track
 
 Complexes = NDArray[np.complexfloating]
 
@@ -44,6 +45,9 @@ class Layer:
     scale: Track
     opacity: Track
     width_scale: Track
+    gradients: dict[
+        tuple[str, str], Track
+    ]  # of `gradient_poses`, by shape id and "fill" or "stroke"
 
 
 class _Motion(NamedTuple):
@@ -54,9 +58,9 @@ class _Motion(NamedTuple):
     shift: Complexes  # [F]
 
 
-def units_per_pixel(reel: RenderJob) -> int:
+def units_per_pixel(job: RenderJob) -> int:
     """A small export is still a vector picture that someone may enlarge."""
-    return math.ceil(_UNITS_PER_PIXEL * max(1, DEFAULT_SIZE / max(reel.width, reel.height)))
+    return math.ceil(_UNITS_PER_PIXEL * max(1, DEFAULT_SIZE / max(job.width, job.height)))
 
 
 def straight(cubics: Floats) -> NDArray[np.bool_]:
@@ -65,14 +69,14 @@ def straight(cubics: Floats) -> NDArray[np.bool_]:
     return np.asarray(np.abs(cubics[:, 1:3] - thirds).max(axis=(1, 2)) <= _TOLERANCE)
 
 
-def layers_of(reel: RenderJob) -> tuple[list[Layer], int]:
-    """The layers in paint order, and how many of their frames make up the reel's duration."""
-    animation = reel.animation
+def layers_of(job: RenderJob) -> tuple[list[Layer], int]:
+    """The layers in paint order, and how many of their frames make up the job's duration."""
+    animation = job.animation
     # Players blend between keys, so a higher frame rate needs none of its own.
-    if reel.frames < animation.frames:
-        animation = animation.at(reel.times)
-    frames = np.arange(animation.frames + (animation.cyclic and reel.loop)) % animation.frames
-    unit = reel.scale * units_per_pixel(reel)
+    if job.frames < animation.frames:
+        animation = animation.at(job.times)
+    frames = np.arange(animation.frames + (animation.cyclic and job.loop)) % animation.frames
+    unit = job.scale * units_per_pixel(job)
 
     def points(first: int, last: int) -> Complexes:
         starts = animation.layout.shape_start
@@ -87,9 +91,10 @@ def layers_of(reel: RenderJob) -> tuple[list[Layer], int]:
 
     layers, keyed = [], 0
     for _, run in groupby(range(len(motions)), likeness):
-        first, *_, last = 2 * list(run)
+        members = list(run)
+        first, last = members[0], members[-1]
         layer = _layer(
-            reel.group_names.get(animation.shape_groups[first] or "", ""),
+            job.group_names.get(animation.shape_groups[first] or "", ""),
             animation.shapes[first : last + 1],
             points(first, last),
             motions[first],
@@ -98,6 +103,7 @@ def layers_of(reel: RenderJob) -> tuple[list[Layer], int]:
             unit,
         )
         keyed += layer.points.values.size // 2 + len(layer.shift.frames) + len(layer.degrees.frames)
+        keyed += sum(track.values.size for track in layer.gradients.values())
         check_limit(keyed, MAX_KEYED_POINTS, "keyed points for a vector animation")
         layers.append(layer)
     return layers, animation.frames
@@ -162,11 +168,12 @@ def _layer(
         points = points[motion.frame, None] - pivot
     radius = max(float(np.abs(points).max()), 1)
     widest = max(max(shape.stroke.width if shape.stroke else 0 for shape in shapes) * unit, 1)
+    layout, pairs = Layout.of(shapes), np.stack([points.real, points.imag], axis=-1)
     return Layer(
         name=name,
         shapes=shapes,
-        layout=Layout.of(shapes),
-        points=Track.through(np.stack([points.real, points.imag], axis=-1), _TOLERANCE),
+        layout=layout,
+        points=Track.through(pairs, _TOLERANCE),
         shift=Track.through(np.stack([shift.real, shift.imag], axis=-1), _TOLERANCE),
         degrees=Track.through(
             np.degrees(np.unwrap(np.angle(turn))), math.degrees(_TOLERANCE / radius)
@@ -174,4 +181,19 @@ def _layer(
         scale=Track.through(np.abs(turn), _TOLERANCE / max(radius, widest)),
         opacity=Track.through(opacity, _FADE_TOLERANCE),
         width_scale=Track.through(width_scale / np.abs(turn), _TOLERANCE / widest),
+        gradients=dict(gradient_tracks(shapes, layout, pairs)),
     )
+
+
+def gradient_tracks(
+    shapes: tuple[Shape, ...], layout: Layout, points: Floats
+) -> Iterator[tuple[tuple[str, str], Track]]:
+    """For the shapes' points [F, P, 2], under the keys of `Layer.gradients`."""
+    for index, shape in enumerate(shapes):
+        for part, paint in (("fill", shape.fill), ("stroke", shape.stroke)):
+            if paint and paint.gradient:
+                own = layout.points_of(index)
+                poses = gradient_poses(paint, layout.rest[own], points[:, own])
+                # Every frame is a key: Lottie wants other measures, which blend in other ways.
+                poses = poses[:1] if np.allclose(poses, poses[0], atol=1e-3) else poses
+                yield (shape.id, part), Track(list(range(len(poses))), poses)

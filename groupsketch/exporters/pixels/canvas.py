@@ -4,6 +4,7 @@ ThorVG keeps each shape's coverage between frames, so only what changed is worke
 paints into memory, where an SVG renderer would have us write and read a PNG for every frame.
 """
 
+import struct
 import weakref
 from typing import NamedTuple
 
@@ -11,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from thorvg_python import Colorspace, EngineOption, FillRule, PathCommand, StrokeCap, StrokeJoin
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.colours import rgba_of
+from groupsketch.core.geometry import Floats, affine, linear_map
+from groupsketch.core.gradients import gradient_poses
 from groupsketch.core.limits import check_limit
-from groupsketch.core.sketch import Shape, Stroke
-from groupsketch.exporters import thorvg
-from groupsketch.exporters.colours import rgba_of
+from groupsketch.core.sketch import Paint, Shape, Stroke
+from groupsketch.exporters.pixels import thorvg
 from groupsketch.exporters.render_job import RenderJob
 
 Pixels = NDArray[np.uint8]
@@ -27,50 +29,59 @@ MAX_DASHES = 200_000
 # Coordinates and widths stay within this many pixels: the renderer counts in fixed point.
 _REACH = 200_000
 _FINEST_DASHES = 0.75  # pixels for a dash and its gap
+_SHORTEST_GRADIENT = 0.1  # pixels
+_STOP = struct.Struct("f4B")
 _MOVE, _CUBIC, _CLOSE = (bytes([PathCommand[name]]) for name in ("MOVE_TO", "CUBIC_TO", "CLOSE"))
 
 
 class Canvas:
     """It works in the scratch memory of the thread that made it, so only that thread may draw."""
 
-    def __init__(self, reel: RenderJob) -> None:
-        self._reel, width, height = reel, reel.width, reel.height
+    def __init__(self, job: RenderJob) -> None:
+        self._job, width, height = job, job.width, job.height
         self._pixels = np.zeros((height, width, 4), np.uint8)
         self._handle = thorvg.new_canvas(EngineOption.NONE)
         weakref.finalize(self, thorvg.destroy, self._handle).atexit = False
-        space = Colorspace.ABGR8888 if reel.opaque else Colorspace.ABGR8888S
+        space = Colorspace.ABGR8888 if job.opaque else Colorspace.ABGR8888S
         thorvg.set_target(self._handle, self._pixels.ctypes.data, width, width, height, space)
         paper = thorvg.new_shape()
         thorvg.append_rect(paper, 0, 0, width, height, 0, 0, True)
-        thorvg.set_fill_colour(paper, *reel.background)
-        self._figures = [_Figure(shape, reel.scale) for shape in reel.animation.shapes]
-        for handle in (paper, *(path.handle for each in self._figures for path in each.paths)):
+        thorvg.set_fill_colour(paper, *job.background)
+        self._shapes = [_CanvasShape(shape, job.scale) for shape in job.animation.shapes]
+        for handle in (paper, *(path.handle for each in self._shapes for path in each.paths)):
             thorvg.add(self._handle, handle)
-        self._dash_rates = np.array([figure.dashes_per_pixel for figure in self._figures])
-        strokes = (shape.stroke for shape in reel.animation.shapes)
-        self._widths = reel.scale * np.array([stroke.width if stroke else 0 for stroke in strokes])
+        self._dash_rates = np.array([shape.dashes_per_pixel for shape in self._shapes])
+        self._has_gradient = np.array([shape.has_gradient for shape in job.animation.shapes], bool)
+        strokes = (shape.stroke for shape in job.animation.shapes)
+        self._widths = job.scale * np.array([stroke.width if stroke else 0 for stroke in strokes])
         self._points: Floats = np.array(np.nan)
         self._opacity = self._width_scale = self._points
 
     def draw(self, time: float) -> Pixels:
-        moment, figures = self._reel.animation.at(time), self._figures
-        points = np.nan_to_num(moment.points[0] * self._reel.scale).clip(-_REACH, _REACH)
+        moment, shapes = self._job.animation.at(time), self._shapes
+        points = np.nan_to_num(moment.points[0] * self._job.scale).clip(-_REACH, _REACH)
         points = np.ascontiguousarray(points, dtype=np.float32)
         opacity, width_scale = moment.opacity[0], moment.width_scale[0]
         self._check_work(points, width_scale)
         starts = moment.layout.shape_start[:-1]
         moved = np.logical_or.reduceat((points != self._points).ravel(), 2 * starts)
+        faded, thickened = opacity != self._opacity, width_scale != self._width_scale
+        # ThorVG keeps no coverage for what is unseen, and works it out only for a new path.
+        moved |= faded | thickened
         addresses = (points.ctypes.data + starts * points.strides[0]).tolist()
         for index in np.flatnonzero(moved).tolist():
-            figures[index].move(addresses[index])
-        for index in np.flatnonzero(opacity != self._opacity).tolist():
-            figures[index].fade(float(opacity[index]))
-        for index in np.flatnonzero(width_scale != self._width_scale).tolist():
-            figures[index].thicken(float(width_scale[index]))
+            shapes[index].move(addresses[index])
+        for index in np.flatnonzero(faded).tolist():
+            shapes[index].fade(float(opacity[index]))
+        for index in np.flatnonzero(thickened).tolist():
+            shapes[index].thicken(float(width_scale[index]))
+        for index in np.flatnonzero(moved & self._has_gradient).tolist():
+            own = moment.layout.points_of(index)
+            shapes[index].shade(moment.layout.rest[own], points[own], float(opacity[index]))
         self._points, self._opacity, self._width_scale = points, opacity, width_scale
         faults = (
             thorvg.update(self._handle),
-            thorvg.draw(self._handle, not self._reel.opaque),
+            thorvg.draw(self._handle, not self._job.opaque),
             thorvg.sync(self._handle),
         )
         if any(faults):
@@ -79,11 +90,11 @@ class Canvas:
 
     def _check_work(self, points: Floats, width_scale: Floats) -> None:
         """A few points can ask for a great deal of line. Control polygons bound its length."""
-        layout = self._reel.animation.layout
+        layout = self._job.animation.layout
         steps = np.abs(np.diff(points.view(np.complex64)[:, 0], prepend=0))
         steps[layout.contour_start[:-1]] = 0
         lengths = np.add.reduceat(steps, layout.shape_start[:-1])
-        share = min(1, _FRAMES_AT_THE_LIMIT / self._reel.frames)
+        share = min(1, _FRAMES_AT_THE_LIMIT / self._job.frames)
         dashes = lengths * self._dash_rates
         check_limit(dashes.sum(), int(MAX_DASHES * share), "dashes in a frame")
         # The outline also runs across the stroke, at every dash and join.
@@ -98,7 +109,7 @@ class _Path(NamedTuple):
     point_count: int
 
 
-class _Figure:
+class _CanvasShape:
     """One shape on a canvas.
 
     Its fill and its stroke are two paths: as one, ThorVG would leave the fill's edge jagged.
@@ -147,9 +158,38 @@ class _Figure:
             colour = rgba_of(stroke.colour, stroke.opacity * opacity)
             thorvg.set_stroke_colour(self.paths[-1].handle, *colour)
 
+    def shade(self, rest: Floats, points: Floats, opacity: float) -> None:
+        """Lay its gradients on its points as they now are."""
+        if self._fill and self._fill.gradient:
+            gradient = _new_gradient(self._fill, rest, points, opacity)
+            thorvg.set_fill_gradient(self.paths[0].handle, gradient)
+        if self._stroke and self._stroke.gradient:
+            gradient = _new_gradient(self._stroke, rest, points, opacity)
+            thorvg.set_stroke_gradient(self.paths[-1].handle, gradient)
+
     def thicken(self, width_scale: float) -> None:
         if stroke := self._stroke:
             thorvg.set_stroke_width(self.paths[-1].handle, min(stroke.width * width_scale, _REACH))
+
+
+def _new_gradient(paint: Paint, rest: Floats, points: Floats, opacity: float) -> int:
+    assert paint.gradient
+    [(x, y, degrees, radius_x, radius_y, *focus)] = gradient_poses(paint, rest, points[None])
+    # ThorVG paints a gradient of no size with what it remembers of the one before.
+    radius_x, radius_y = max(radius_x, _SHORTEST_GRADIENT), max(radius_y, _SHORTEST_GRADIENT)
+    if paint.gradient.kind == "linear":
+        thorvg.set_linear(handle := thorvg.new_linear_gradient(), 0, 0, radius_x, 0)
+    else:
+        handle = thorvg.new_radial_gradient()
+        thorvg.set_radial(handle, 0, 0, radius_x, focus[0] * radius_x, focus[1] * radius_x, 0)
+    matrix = affine(linear_map(degrees, 1, radius_y / radius_x), (0, 0), (x, y))
+    thorvg.set_gradient_transform(handle, matrix.astype(np.float32).tobytes())
+    stops = [
+        _STOP.pack(stop.offset, *rgba_of(stop.colour, stop.opacity * paint.opacity * opacity))
+        for stop in paint.gradient.stops
+    ]
+    thorvg.set_stops(handle, b"".join(stops), len(stops))
+    return handle
 
 
 def _in_pixels(stroke: Stroke, scale: float) -> Stroke:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from groupsketch.exporters.canvas import Pixels
 from groupsketch.exporters.painting import paint_frames
-from groupsketch.exporters.patches import box_around, words_of
-from groupsketch.exporters.pipeline import in_threads
+from groupsketch.exporters.pixels.canvas import Pixels
+from groupsketch.exporters.pixels.patches import box_around, words_of
 from groupsketch.exporters.render_job import RenderJob
+from groupsketch.exporters.threads import in_threads
 
 _ANIMATED, _HAS_ALPHA = 0x02, 0x10
 _REPLACE_PIXELS = 0x02
@@ -27,24 +27,22 @@ class _Patch(NamedTuple):
     milliseconds: int
 
 
-def write_webp(reel: RenderJob, path: Path) -> None:
-    flags = _ANIMATED | _HAS_ALPHA * (not reel.opaque)
-    red, green, blue, alpha = reel.background
+def write_webp(job: RenderJob, path: Path) -> None:
+    flags = _ANIMATED | _HAS_ALPHA * (not job.opaque)
+    red, green, blue, alpha = job.background
     with path.open("wb") as file:
         file.seek(_FILE_HEADER_BYTES)
-        file.write(
-            _chunk(b"VP8X", struct.pack("<I", flags) + _u24(reel.width - 1, reel.height - 1))
-        )
-        file.write(_chunk(b"ANIM", struct.pack("<4BH", blue, green, red, alpha, not reel.loop)))
-        file.writelines(in_threads(_frame_chunk, _patches(reel)))
+        file.write(_chunk(b"VP8X", struct.pack("<I", flags) + _u24(job.width - 1, job.height - 1)))
+        file.write(_chunk(b"ANIM", struct.pack("<4BH", blue, green, red, alpha, not job.loop)))
+        file.writelines(in_threads(_frame_chunk, _patches(job)))
         length = file.tell() - 8
         file.seek(0)
         file.write(b"RIFF" + struct.pack("<I", length) + b"WEBP")
 
 
-def _patches(reel: RenderJob) -> Iterator[_Patch]:
+def _patches(job: RenderJob) -> Iterator[_Patch]:
     before = None
-    for delay, pixels in zip(reel.delays(1000), paint_frames(reel), strict=True):
+    for delay, pixels in zip(job.delays(1000), paint_frames(job), strict=True):
         words = words_of(pixels)
         rows, columns = np.s_[0:, 0:] if before is None else box_around(words != before)
         yield _Patch(pixels[rows, columns], columns.start, rows.start, delay)

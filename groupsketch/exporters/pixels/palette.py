@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from groupsketch.exporters.canvas import Pixels
-from groupsketch.exporters.colours import Rgba, rgba_of
+from groupsketch.core.colours import Rgba, rgba_of
 from groupsketch.exporters.painting import paint_frames
-from groupsketch.exporters.patches import Words, words_of
+from groupsketch.exporters.pixels.canvas import Pixels
+from groupsketch.exporters.pixels.patches import Words, words_of
 from groupsketch.exporters.render_job import RenderJob
 
 CLEAR = 0  # the index of no colour
@@ -25,10 +25,10 @@ _RGB = 0xFFFFFF
 
 
 class Palette:
-    def __init__(self, reel: RenderJob) -> None:
+    def __init__(self, job: RenderJob) -> None:
         """The drawing's own colours exactly, then the blends that edges and fades make of them."""
-        seen, counts = _census(reel)
-        inks = _inks(reel)
+        seen, counts = _census(job)
+        inks = _inks(job)
         # Where there are too many for the palette, those that cover the most are exact.
         area = dict(zip(seen.tolist(), counts.tolist(), strict=True))
         exact = sorted(inks, key=lambda ink: -area.get(ink, 0))
@@ -37,7 +37,7 @@ class Palette:
         flat = _channels(np.array(exact, dtype=np.uint32))
         # The sampled frames may miss part of a fade, so each ink's way to the paper counts too.
         share = np.linspace(0, 1, _RAMP_STEPS)[:, None, None]
-        ramps = np.rint(flat * share + np.array(reel.background[:3]) * (1 - share)).reshape(-1, 3)
+        ramps = np.rint(flat * share + np.array(job.background[:3]) * (1 - share)).reshape(-1, 3)
         weighted = np.repeat(_channels(seen), np.sqrt(counts).astype(int), axis=0)
         blends = Image.fromarray(np.concatenate([weighted, ramps]).astype(np.uint8)[None])
         settled = blends.width // 50 + 1  # k-means stops once fewer than this change sides
@@ -73,18 +73,18 @@ class Palette:
                 self._colours = np.vstack([self._colours, colour])
 
 
-def _census(reel: RenderJob) -> tuple[Words, NDArray[np.intp]]:
+def _census(job: RenderJob) -> tuple[Words, NDArray[np.intp]]:
     """The colours in a few small frames, and how many pixels have each."""
-    sample = reel.showing(*np.linspace(0, reel.animation.frames - 1, _SAMPLED_FRAMES).round())
-    sample = sample.resized(min(_SAMPLED_SIZE, max(reel.width, reel.height)))
+    sample = job.showing(*np.linspace(0, job.animation.frames - 1, _SAMPLED_FRAMES).round())
+    sample = sample.resized(min(_SAMPLED_SIZE, max(job.width, job.height)))
     words = np.stack([words_of(pixels) for pixels in paint_frames(sample)]) & _RGB
     return np.unique(words, return_counts=True)
 
 
-def _inks(reel: RenderJob) -> set[int]:
-    paints = (paint for shape in reel.animation.shapes for paint in (shape.fill, shape.stroke))
+def _inks(job: RenderJob) -> set[int]:
+    paints = (paint for shape in job.animation.shapes for paint in (shape.fill, shape.stroke))
     colours = {paint.colour for paint in paints if paint}
-    return {_word(colour) for colour in (reel.background, *map(rgba_of, colours))}
+    return {_word(colour) for colour in (job.background, *map(rgba_of, colours))}
 
 
 def _word(colour: Rgba) -> int:

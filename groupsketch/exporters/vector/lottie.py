@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from groupsketch.core.colours import Rgba, rgb_of, rgba_of
 from groupsketch.core.geometry import Floats, cubics_of
 from groupsketch.core.link import inert_json
-from groupsketch.core.sketch import Shape, Stroke
-from groupsketch.exporters.colours import Rgba, rgba_of
-from groupsketch.exporters.layers import Layer, layers_of, straight, units_per_pixel
+from groupsketch.core.sketch import Gradient, Shape, Stroke
 from groupsketch.exporters.render_job import RenderJob
-from groupsketch.exporters.tracks import Track
+from groupsketch.exporters.vector.layers import Layer, layers_of, straight, units_per_pixel
+from groupsketch.exporters.vector.tracks import Track
 
 Json = dict[str, Any]
 
@@ -24,31 +24,33 @@ _SHAPE_LAYER = 4
 _CAPS = {"butt": 1, "round": 2, "square": 3}
 _JOINS = {"miter": 1, "round": 2, "bevel": 3}
 _RULES = {"nonzero": 1, "evenodd": 2}
+_PAINT_TYPES = {"fill": ("fl", "gf"), "stroke": ("st", "gs")}
+_GRADIENTS = {"linear": 1, "radial": 2}
 _LINEAR = {"o": {"x": 0, "y": 0}, "i": {"x": 1, "y": 1}}
 
 
-def write_lottie(reel: RenderJob, path: Path) -> None:
-    path.write_text(_lottie(reel), encoding="utf-8")
+def write_lottie(job: RenderJob, path: Path) -> None:
+    path.write_text(_lottie(job), encoding="utf-8")
 
 
-def write_dotlottie(reel: RenderJob, path: Path) -> None:
-    entry = {"id": "animation", "autoplay": True, "loop": reel.loop}
+def write_dotlottie(job: RenderJob, path: Path) -> None:
+    entry = {"id": "animation", "autoplay": True, "loop": job.loop}
     manifest = {"version": "1.0", "generator": "GroupSketch", "animations": [entry]}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("manifest.json", json.dumps(manifest))
-        archive.writestr("animations/animation.json", _lottie(reel))
+        archive.writestr("animations/animation.json", _lottie(job))
 
 
-def _lottie(reel: RenderJob) -> str:
-    layers, frames = layers_of(reel)
-    units = units_per_pixel(reel)
-    writer = _Writer(reel.frames, reel.frames / frames, reel.scale * units, 1 / units)
+def _lottie(job: RenderJob) -> str:
+    layers, frames = layers_of(job)
+    units = units_per_pixel(job)
+    writer = _Writer(job.frames, job.frames / frames, job.scale * units, 1 / units)
     # Lottie lists everything from the front to the back. Text takes far less memory than lists.
-    paper = [writer.paper(reel)] if reel.background[3] else []
+    paper = [writer.paper(job)] if job.background[3] else []
     entries = itertools.chain(map(writer.layer, reversed(layers)), paper)
     written = [_compact({"ind": index} | entry) for index, entry in enumerate(entries, 1)]
-    header = {"v": "5.7.0", "nm": reel.title, "fr": reel.fps, "ip": 0, "op": reel.frames}
-    header |= {"w": reel.width, "h": reel.height, "assets": []}
+    header = {"v": "5.7.0", "nm": job.title, "fr": job.fps, "ip": 0, "op": job.frames}
+    header |= {"w": job.width, "h": job.height, "assets": []}
     return f'{_compact(header)[:-1]},"layers":[{",".join(written)}]}}'
 
 
@@ -71,9 +73,18 @@ def _colour(colour: Rgba) -> Json:
     return _fixed([*_rounded(np.ceil(np.array(colour[:3]) / 0.255) / 1000, 3), 1])
 
 
-def _group(items: list[Json]) -> Json:
+def _group(items: list[Json], **pose: Json) -> Json:
     identity = {"p": _fixed([0, 0]), "a": _fixed([0, 0]), "s": _fixed([100, 100])}
-    return {"ty": "gr", "it": [*items, {"ty": "tr", **identity, "r": _fixed(0), "o": _fixed(100)}]}
+    identity |= {"r": _fixed(0), "o": _fixed(100)}
+    return {"ty": "gr", "it": [*items, {"ty": "tr", **identity, **pose}]}
+
+
+def _stops(gradient: Gradient) -> Json:
+    """All the colours, and then the opacities if any is below 1."""
+    values = [value for stop in gradient.stops for value in (stop.offset, *rgb_of(stop.colour))]
+    if any(stop.opacity < 1 for stop in gradient.stops):
+        values += [value for stop in gradient.stops for value in (stop.offset, stop.opacity)]
+    return {"p": len(gradient.stops), "k": _fixed(_rounded(values, 4))}
 
 
 def _outlines(chains: Floats, closed: bool) -> list[Json]:
@@ -110,11 +121,11 @@ class _Writer:
         }
         return self._shape_layer(layer.name, pose, list(self._groups(layer))[::-1])
 
-    def paper(self, reel: RenderJob) -> Json:
-        size = [reel.width, reel.height]
+    def paper(self, job: RenderJob) -> Json:
+        size = [job.width, job.height]
         box = {"ty": "rc", "p": _fixed([side / 2 for side in size]), "s": _fixed(size)}
-        opacity = _fixed(_rounded(reel.background[3] / 2.55, 1))
-        fill = {"ty": "fl", "c": _colour(reel.background), "o": opacity, "r": 1}
+        opacity = _fixed(_rounded(job.background[3] / 2.55, 1))
+        fill = {"ty": "fl", "c": _colour(job.background), "o": opacity, "r": 1}
         pose = {"p": _fixed([0, 0]), "r": _fixed(0), "s": _fixed([100, 100])}
         return self._shape_layer("Background", pose, [_group([box | {"r": _fixed(0)}, fill])])
 
@@ -130,12 +141,58 @@ class _Writer:
 
         def likeness(shape: Shape) -> object:
             opaque_line = shape.stroke and shape.stroke.opacity == 1 and not shape.fill
-            return shape.stroke if opaque_line and unfaded else shape.id
+            return shape.stroke if opaque_line and unfaded and not shape.has_gradient else shape.id
 
         for _, run in itertools.groupby(layer.shapes, likeness):
             shapes = list(run)
             outlines = [next(paths) for shape in shapes for _ in shape.contours]
-            yield _group([*outlines, *self._paints(layer, shapes[0])])
+            yield from self._painted(layer, shapes[0], outlines)
+
+    def _painted(self, layer: Layer, shape: Shape, outlines: list[Json]) -> Iterator[Json]:
+        """The lowest first."""
+        paints = list(self._paints(layer, shape))
+        poses = layer.gradients.get((shape.id, "fill"))
+        if poses and not np.allclose(poses.values[:, 3], poses.values[:, 4], rtol=1e-3):
+            yield self._elliptical(outlines, paints.pop(), poses)
+        if paints:
+            yield _group([*outlines, *paints])
+
+    def _elliptical(self, outlines: list[Json], paint: Json, poses: Track) -> Json:
+        """Lottie's gradients are round. So a group is flattened, and undoes that for its paths."""
+        centre, degrees = self._property(poses.columns(0, 1), 1), poses.values[:, 2]
+        flattening = poses.values[:, 4] / poses.values[:, 3]
+
+        def keyed(values: Floats) -> Json:
+            return self._property(Track(poses.frames, values), 4)
+
+        def scale(factors: Floats) -> Json:
+            return keyed(100 * np.stack([np.ones_like(factors), factors], axis=1))
+
+        unturned = _group(outlines, a=centre, r=keyed(-degrees))
+        at_origin = Track(poses.frames, poses.values * (0, 0, 0, 1, 1, 1, 1))
+        items = [_group([unturned], s=scale(1 / flattening)), paint | self._axis(at_origin)]
+        return _group(items, p=centre, r=keyed(degrees), s=scale(flattening))
+
+    def _axis(self, poses: Track) -> Json:
+        """A gradient's start and end, and its highlight's distance in percent and its angle."""
+        x, y, degrees, radius, _, focus_x, focus_y = poses.values.T
+        end, focus = x + 1j * y + radius * np.exp(1j * np.radians(degrees)), focus_x + 1j * focus_y
+        values = {
+            "s": np.stack([x, y], axis=1),
+            "e": np.stack([end.real, end.imag], axis=1),
+            "h": 100 * np.abs(focus),
+            "a": np.degrees(np.unwrap(np.angle(focus))),
+        }
+        return {name: self._property(Track(poses.frames, it), 1) for name, it in values.items()}
+
+    def _ink(self, layer: Layer, shape: Shape, part: str) -> Json:
+        """The type and the colour or gradient of its "fill" or its "stroke"."""
+        paint = getattr(shape, part)
+        flat, graded = _PAINT_TYPES[part]
+        if not paint.gradient:
+            return {"ty": flat, "c": _colour(rgba_of(paint.colour))}
+        kind, axis = _GRADIENTS[paint.gradient.kind], self._axis(layer.gradients[shape.id, part])
+        return {"ty": graded, "t": kind, "g": _stops(paint.gradient), **axis}
 
     def _paths(self, layer: Layer) -> Iterator[Json]:
         track, starts = layer.points, layer.layout.contour_start
@@ -146,8 +203,7 @@ class _Writer:
     def _paints(self, layer: Layer, shape: Shape) -> Iterator[Json]:
         if stroke := shape.stroke:
             yield {
-                "ty": "st",
-                "c": _colour(rgba_of(stroke.colour)),
+                **self._ink(layer, shape, "stroke"),
                 "o": self._property(layer.opacity.times(100 * stroke.opacity), 1),
                 "w": self._property(layer.width_scale.times(stroke.width * self.unit), 1),
                 "lc": _CAPS[stroke.cap],
@@ -157,8 +213,7 @@ class _Writer:
             }
         if fill := shape.fill:
             yield {
-                "ty": "fl",
-                "c": _colour(rgba_of(fill.colour)),
+                **self._ink(layer, shape, "fill"),
                 "o": self._property(layer.opacity.times(100 * fill.opacity), 1),
                 "r": _RULES[fill.rule],
             }

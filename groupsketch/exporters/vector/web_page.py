@@ -8,8 +8,8 @@ from groupsketch.core.limits import MAX_FILE_BYTES, check_limit
 from groupsketch.core.link import project_to_html
 from groupsketch.core.project import Project
 from groupsketch.exporters.render_job import RenderJob
-from groupsketch.exporters.svg_animation import animated_svg
-from groupsketch.exporters.svg_markup import text
+from groupsketch.exporters.vector.svg_animation import animated_svg
+from groupsketch.exporters.vector.svg_markup import text
 
 _STYLE = """
 :root { font: 16px/1.4 system-ui, sans-serif; }
@@ -58,21 +58,21 @@ controls.hidden = false;
 """
 
 
-def write_html(reel: RenderJob, project: Project, path: Path) -> None:
+def write_html(job: RenderJob, project: Project, path: Path) -> None:
     digest = base64.b64encode(hashlib.sha256(_CONTROLS.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    captions = (("h1", reel.title), ("p", reel.description))
+    captions = (("h1", job.title), ("p", job.description))
     page = f"""<!doctype html>
-<html lang="en" class="{"opaque" if reel.opaque else "clear"}">
+<html lang="en" class="{"opaque" if job.opaque else "clear"}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
-<title>{text(reel.title or "Animation")}</title>
+<title>{text(job.title or "Animation")}</title>
 <style>{_STYLE}</style>
-<main style="--width: {reel.width}px; --aspect: {reel.width / reel.height:.4f}">
-{animated_svg(reel)}
-<nav hidden data-fps="{reel.fps}"{" data-loops" * reel.loop}>
-<button>Pause</button><input type="range" aria-label="Frame" max="{reel.frames - 1}" value="0">
+<main style="--width: {job.width}px; --aspect: {job.width / job.height:.4f}">
+{animated_svg(job)}
+<nav hidden data-fps="{job.fps}"{" data-loops" * job.loop}>
+<button>Pause</button><input type="range" aria-label="Frame" max="{job.frames - 1}" value="0">
 </nav>
 {"".join(f'<{tag} dir="auto">{text(words)}</{tag}>' for tag, words in captions if words)}
 <small>Open this file in GroupSketch to change it.</small>

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from groupsketch.exporters.canvas import Pixels
+from groupsketch.exporters.pixels.canvas import Pixels
 
 Words = NDArray[np.uint32]
 

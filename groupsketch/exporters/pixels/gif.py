@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from PIL import Image
 from PIL.GifImagePlugin import getdata
 
-from groupsketch.exporters.canvas import Pixels
-from groupsketch.exporters.colours import Rgba, rgba_of
+from groupsketch.core.colours import Rgba, rgba_of
 from groupsketch.exporters.painting import paint_frames
-from groupsketch.exporters.palette import CLEAR, Palette
-from groupsketch.exporters.patches import Words, box_around, words_of
+from groupsketch.exporters.pixels.canvas import Pixels
+from groupsketch.exporters.pixels.palette import CLEAR, Palette
+from groupsketch.exporters.pixels.patches import Words, box_around, words_of
 from groupsketch.exporters.render_job import RenderJob
 
 # Browsers stretch a delay of one hundredth to ten.
@@ -25,17 +25,17 @@ _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _KEEP, _ERASE = 1, 2  # what becomes of a frame when the next is shown
 
 
-def write_gif(reel: RenderJob, path: Path) -> None:
-    if reel.fps > _FASTEST_RATE:
-        reel = reel.at_rate(_FASTEST_RATE)
-    paper = rgba_of(reel.animation.stage.paper)
-    palette = Palette(reel if reel.opaque else replace(reel, background=paper))
-    painted = paint_frames(reel)
-    frames = _changes(painted) if reel.opaque else (_cutout(pixels, paper) for pixels in painted)
-    header = struct.pack("<6sHHBxx", b"GIF89a", reel.width, reel.height, _GLOBAL_TABLE_OF_256)
+def write_gif(job: RenderJob, path: Path) -> None:
+    if job.fps > _FASTEST_RATE:
+        job = job.at_rate(_FASTEST_RATE)
+    paper = rgba_of(job.animation.stage.paper)
+    palette = Palette(job if job.opaque else replace(job, background=paper))
+    painted = paint_frames(job)
+    frames = _changes(painted) if job.opaque else (_cutout(pixels, paper) for pixels in painted)
+    header = struct.pack("<6sHHBxx", b"GIF89a", job.width, job.height, _GLOBAL_TABLE_OF_256)
     with path.open("wb") as file:
-        file.write(header + palette.table() + _LOOP_FOR_EVER * reel.loop)
-        for delay, (words, shown) in zip(reel.delays(100), frames, strict=True):
+        file.write(header + palette.table() + _LOOP_FOR_EVER * job.loop)
+        for delay, (words, shown) in zip(job.delays(100), frames, strict=True):
             rows, columns = box = box_around(shown)
             indices = np.full(shown[box].shape, CLEAR, np.uint8)
             indices[shown[box]] = palette.indices(words[box][shown[box]])
@@ -45,7 +45,7 @@ def write_gif(reel: RenderJob, path: Path) -> None:
                     offset=(columns.start, rows.start),
                     duration=10 * delay,
                     transparency=CLEAR,
-                    disposal=_KEEP if reel.opaque else _ERASE,
+                    disposal=_KEEP if job.opaque else _ERASE,
                 )
             )
         file.write(b";")

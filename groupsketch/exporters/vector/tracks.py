@@ -36,5 +36,12 @@ class Track:
     def still(self) -> bool:
         return len(self.frames) == 1
 
+    def columns(self, *columns: int) -> Self:
+        """Those of its values [K, N]. It is still if they do not change."""
+        values = self.values[:, columns]
+        if np.allclose(values, values[0]):
+            return type(self)([0], values[:1])
+        return type(self)(self.frames, values)
+
     def times(self, factor: float) -> Self:
         return type(self)(self.frames, self.values * factor)

@@ -1,18 +1,22 @@
 """The pieces of SVG that still and animated files share. Lengths are in grid units."""
 
+import hashlib
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
 import numpy as np
 
+from groupsketch.core.colours import hex_of
 from groupsketch.core.geometry import Floats
 from groupsketch.core.layout import Layout
 from groupsketch.core.sketch import Shape
-from groupsketch.exporters.colours import hex_of
-from groupsketch.exporters.layers import straight, units_per_pixel
 from groupsketch.exporters.render_job import RenderJob
+from groupsketch.exporters.vector.layers import straight, units_per_pixel
+from groupsketch.exporters.vector.tracks import Track
+
+Servers = dict[tuple[str, str], str]  # what stands for a colour, by shape id and part
 
 # XML cannot hold most of these even as entities.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -38,17 +42,17 @@ def number(value: float, decimals: int) -> str:
     return (written.strip("0").removesuffix(".") or "0") if decimals else written
 
 
-def document(reel: RenderJob, body: str) -> str:
-    width, height = (side * units_per_pixel(reel) for side in (reel.width, reel.height))
+def document(job: RenderJob, body: str) -> str:
+    width, height = (side * units_per_pixel(job) for side in (job.width, job.height))
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{reel.width}" height="{reel.height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{job.width}" height="{job.height}" '
         f'viewBox="0 0 {width} {height}">'
     ]
-    for tag, words in (("title", reel.title), ("desc", reel.description)):
+    for tag, words in (("title", job.title), ("desc", job.description)):
         if words:
             parts.append(f"<{tag}>{text(words)}</{tag}>")
-    if alpha := reel.background[3]:
-        paper = {"fill": hex_of(reel.background), "fill-opacity": number(alpha / 255, 3)}
+    if alpha := job.background[3]:
+        paper = {"fill": hex_of(job.background), "fill-opacity": number(alpha / 255, 3)}
         parts.append(f'<rect width="{width}" height="{height}"{_attributes(paper)}/>')
     return "".join([*parts, body, "</svg>"])
 
@@ -58,18 +62,48 @@ def group(name: str, content: Iterable[str], attributes: str = "") -> str:
     return f"<g{attributes}>{''.join(content)}</g>" if attributes else "".join(content)
 
 
-def style(shape: Shape, unit: float, opacity: float, width_scale: float) -> str:
+def gradient_elements(
+    shapes: Iterable[Shape],
+    tracks: Mapping[tuple[str, str], Track],
+    animations: Callable[[Track], str] = lambda _: "",
+) -> tuple[str, Servers]:
+    """The shapes' gradients at their first keys, and the references to them."""
+    by_id = {shape.id: shape for shape in shapes}
+    elements, servers = {}, {}
+    for (shape, part), track in tracks.items():
+        gradient = getattr(by_id[shape], part).gradient
+        x, y, degrees, radius_x, radius_y, focus_x, focus_y = (
+            number(value, 3) for value in track.values[0]
+        )
+        place = f'cx="0" cy="0" r="1" fx="{focus_x}" fy="{focus_y}"'
+        tag, place = f"{gradient.kind}Gradient", place if gradient.kind == "radial" else 'x2="1"'
+        stops = "".join(
+            f'<stop offset="{it.offset}" stop-color="{it.colour}" stop-opacity="{it.opacity}"/>'
+            for it in gradient.stops
+        )
+        rest = (
+            f'gradientUnits="userSpaceOnUse" {place} '
+            f'gradientTransform="translate({x} {y})rotate({degrees})scale({radius_x} {radius_y})">'
+            f"{stops}{animations(track)}</{tag}>"
+        )
+        # Pages may inline several files, so an id is shared only by gradients that are alike.
+        name = "g" + hashlib.sha256(rest.encode()).hexdigest()[:12]
+        elements[name], servers[shape, part] = f'<{tag} id="{name}" {rest}', f"url(#{name})"
+    return "".join(elements.values()), servers
+
+
+def style(shape: Shape, unit: float, opacity: float, width_scale: float, servers: Servers) -> str:
     """The shape's paint as attributes."""
     values = {"fill": "none"}
     if fill := shape.fill:
         values = {
-            "fill": fill.colour,
+            "fill": servers.get((shape.id, "fill"), fill.colour),
             "fill-opacity": number(fill.opacity * opacity, 3),
             "fill-rule": fill.rule,
         }
     if stroke := shape.stroke:
         values |= {
-            "stroke": stroke.colour,
+            "stroke": servers.get((shape.id, "stroke"), stroke.colour),
             "stroke-opacity": number(stroke.opacity * opacity, 3),
             "stroke-width": number(stroke.width * width_scale * unit, 1),
             "stroke-linecap": stroke.cap,

@@ -8,8 +8,8 @@ import av
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from groupsketch.exporters.painting import paint_frames
-from groupsketch.exporters.pipeline import THREADS
 from groupsketch.exporters.render_job import RenderJob
+from groupsketch.exporters.threads import THREADS
 
 # Players guess untagged colours from the size, and Apple's would brighten a BT.709 curve.
 _COLOURS = {
@@ -25,14 +25,14 @@ _LARGE_FRAME = 1920 * 1920
 _FRUGAL = {"libx264": {"tune": "zerolatency"}, "libvpx-vp9": {"lag-in-frames": "0"}}
 
 
-def write_mp4(reel: RenderJob, path: Path) -> None:
+def write_mp4(job: RenderJob, path: Path) -> None:
     with _opened(path, "mp4", movflags="+faststart") as video:
-        _encode(reel, video, "libx264", _H264)
+        _encode(job, video, "libx264", _H264)
 
 
-def write_webm(reel: RenderJob, path: Path) -> None:
+def write_webm(job: RenderJob, path: Path) -> None:
     with _opened(path, "webm") as video:
-        _encode(reel, video, "libvpx-vp9", _VP9)
+        _encode(job, video, "libvpx-vp9", _VP9)
 
 
 def _opened(path: Path, container: str, **options: str) -> av.container.OutputContainer:
@@ -41,21 +41,21 @@ def _opened(path: Path, container: str, **options: str) -> av.container.OutputCo
 
 
 def _encode(
-    reel: RenderJob, video: av.container.OutputContainer, codec: str, settings: dict[str, str]
+    job: RenderJob, video: av.container.OutputContainer, codec: str, settings: dict[str, str]
 ) -> None:
     # Colour is stored for blocks of 2 x 2, so an odd side gains a pixel of margin.
-    reel = replace(reel, width=reel.width + reel.width % 2, height=reel.height + reel.height % 2)
-    rate = Fraction(reel.fps).limit_denominator(1001)
-    large = reel.width * reel.height > _LARGE_FRAME
+    job = replace(job, width=job.width + job.width % 2, height=job.height + job.height % 2)
+    rate = Fraction(job.fps).limit_denominator(1001)
+    large = job.width * job.height > _LARGE_FRAME
     options = settings | _COLOURS | (_FRUGAL[codec] if large else {})
     stream = video.add_stream(codec, rate=rate, options=options)
     assert isinstance(stream, av.VideoStream)
-    stream.width, stream.height = reel.width, reel.height
-    stream.pix_fmt = "yuv420p" if reel.opaque else "yuva420p"
+    stream.width, stream.height = job.width, job.height
+    stream.pix_fmt = "yuv420p" if job.opaque else "yuva420p"
     stream.thread_type = "SLICE" if large else "FRAME"
     stream.thread_count = THREADS + 1
     converter = VideoReformatter()
-    for index, pixels in enumerate(paint_frames(reel)):
+    for index, pixels in enumerate(paint_frames(job)):
         frame = converter.reformat(
             av.VideoFrame.from_numpy_buffer(pixels, "rgba"),
             format=stream.pix_fmt,

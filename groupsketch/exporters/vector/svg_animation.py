@@ -8,28 +8,35 @@ from pathlib import Path
 import numpy as np
 
 from groupsketch.core.sketch import Shape
-from groupsketch.exporters.layers import Layer, layers_of, units_per_pixel
 from groupsketch.exporters.render_job import RenderJob
-from groupsketch.exporters.svg_markup import document, group, number, path_data, style
-from groupsketch.exporters.tracks import Track
+from groupsketch.exporters.vector.layers import Layer, layers_of, units_per_pixel
+from groupsketch.exporters.vector.svg_markup import (
+    document,
+    gradient_elements,
+    group,
+    number,
+    path_data,
+    style,
+)
+from groupsketch.exporters.vector.tracks import Track
 
 
-def write_svg(reel: RenderJob, path: Path) -> None:
-    path.write_text(animated_svg(reel), encoding="utf-8")
+def write_svg(job: RenderJob, path: Path) -> None:
+    path.write_text(animated_svg(job), encoding="utf-8")
 
 
-def animated_svg(reel: RenderJob) -> str:
+def animated_svg(job: RenderJob) -> str:
     """Plain attributes hold frame 0, for programs that do not animate."""
-    layers, frames = layers_of(reel)
-    clock = _Clock(frames, reel.frames / reel.fps, reel.loop)
-    units = units_per_pixel(reel)
-    body = "".join(_layer(layer, reel.scale * units, clock) for layer in layers)
+    layers, frames = layers_of(job)
+    clock = _Clock(frames, job.frames / job.fps, job.loop)
+    units = units_per_pixel(job)
+    body = "".join(_layer(layer, job.scale * units, clock) for layer in layers)
     # A box of another shape would show what waits off the stage. Pages may inline several files,
     # so the id is shared only by clips that are alike.
-    width, height = reel.width * units, reel.height * units
+    width, height = job.width * units, job.height * units
     name = f"stage-{width}-{height}"
     clip = f'<clipPath id="{name}"><rect width="{width}" height="{height}"/></clipPath>'
-    return document(reel, f'{clip}<g clip-path="url(#{name})">{body}</g>')
+    return document(job, f'{clip}<g clip-path="url(#{name})">{body}</g>')
 
 
 @dataclass(frozen=True)
@@ -70,13 +77,37 @@ def _layer(layer: Layer, unit: float, clock: _Clock) -> str:
     for index, (kind, track, values) in enumerate(steps):
         opening = f'animateTransform attributeName="transform" type="{kind}"'
         content.append(clock.animate(opening + ' additive="sum"' * bool(index), track, values))
-    paths = zip(layer.shapes, _paths(layer, clock), strict=True)
-    for _, run in groupby(paths, lambda pair: (pair[0].stroke, pair[0].fill)):
+    gradients, servers = gradient_elements(
+        layer.shapes, layer.gradients, lambda track: _gradient_motion(track, clock)
+    )
+    content.append(gradients)
+
+    def likeness(pair: tuple[Shape, str]) -> object:
+        shape = pair[0]
+        return shape.id if shape.has_gradient else (shape.stroke, shape.fill)
+
+    for _, run in groupby(zip(layer.shapes, _paths(layer, clock), strict=True), likeness):
         shapes, elements = zip(*run, strict=True)
-        look = style(shapes[0], unit, layer.opacity.values[0], layer.width_scale.values[0])
+        opacity, width_scale = layer.opacity.values[0], layer.width_scale.values[0]
+        look = style(shapes[0], unit, opacity, width_scale, servers)
         content.append(group("", [*_restyling(layer, shapes[0], unit, clock), *elements], look))
     transform = "".join(f"{kind}({values[0]})" for kind, _, values in steps)
     return group(layer.name, content, f' transform="{transform}"' if steps else "")
+
+
+def _gradient_motion(poses: Track, clock: _Clock) -> str:
+    if poses.still:
+        return ""
+    transform = 'animateTransform attributeName="gradientTransform" type='
+    tracks = {
+        f'{transform}"translate"': poses.columns(0, 1),
+        f'{transform}"rotate" additive="sum"': poses.columns(2),
+        f'{transform}"scale" additive="sum"': poses.columns(3, 4),
+    }
+    if poses.values[:, 5:].any():
+        tracks['animate attributeName="fx"'] = poses.columns(5)
+        tracks['animate attributeName="fy"'] = poses.columns(6)
+    return "".join(clock.animate(tag, track, _written(track, 3)) for tag, track in tracks.items())
 
 
 def _paths(layer: Layer, clock: _Clock) -> Iterator[str]:

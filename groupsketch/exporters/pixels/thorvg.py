@@ -43,3 +43,13 @@ set_cap = _quick("shape_set_stroke_cap", c_void_p, c_int)
 set_join = _quick("shape_set_stroke_join", c_void_p, c_int)
 set_miter_limit = _quick("shape_set_stroke_miterlimit", c_void_p, c_float)
 set_dashes = _quick("shape_set_stroke_dash", c_void_p, c_void_p, c_uint32, c_float)
+
+new_linear_gradient = _quick("linear_gradient_new", result=c_void_p)
+new_radial_gradient = _quick("radial_gradient_new", result=c_void_p)
+set_linear = _quick("linear_gradient_set", c_void_p, *[c_float] * 4)
+set_radial = _quick("radial_gradient_set", c_void_p, *[c_float] * 6)
+set_stops = _quick("gradient_set_color_stops", c_void_p, c_void_p, c_uint32)
+set_gradient_transform = _quick("gradient_set_transform", c_void_p, c_void_p)
+# The shape takes the gradient over, and frees the one that it had.
+set_fill_gradient = _quick("shape_set_gradient", c_void_p, c_void_p)
+set_stroke_gradient = _quick("shape_set_stroke_gradient", c_void_p, c_void_p)

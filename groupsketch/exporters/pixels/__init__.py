@@ -1,0 +1,1 @@
+"""The formats that hold pixels, and the canvas that paints them."""

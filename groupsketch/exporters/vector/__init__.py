@@ -1,0 +1,1 @@
+"""The formats that hold curves: SVG, the web page and Lottie."""
