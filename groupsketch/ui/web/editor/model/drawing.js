@@ -57,8 +57,14 @@ export const transformShapes = (picked, matrix, keysStay) => (project) => {
   const moved = (/** @type {GS.Point} */ point) => storedPoint(apply(matrix, point));
   const slides = a === 1 && b === 0 && c === 0 && d === 1;
 
+  /** @template {GS.Paint} T @param {T} paint @returns {T} */
+  const movedPaint = (paint) => {
+    const { gradient } = paint;
+    if (!gradient) return paint;
+    return { ...paint, gradient: { ...gradient, matrix: compose(matrix, gradient.matrix) } };
+  };
   /** @param {GS.Shape} shape @returns {GS.Shape} */
-  const movedShape = ({ contours, stroke, ...rest }) => ({
+  const movedShape = ({ contours, stroke, fill, ...rest }) => ({
     ...rest,
     contours: contours.map(({ points, closed }) => ({
       points: points.map((value, at) =>
@@ -66,7 +72,12 @@ export const transformShapes = (picked, matrix, keysStay) => (project) => {
       ),
       closed,
     })),
-    stroke: stroke && { ...stroke, width: sized(stroke.width), dashes: stroke.dashes.map(sized) },
+    fill: fill && movedPaint(fill),
+    stroke: stroke && {
+      ...movedPaint(stroke),
+      width: sized(stroke.width),
+      dashes: stroke.dashes.map(sized),
+    },
   });
   /**
    * Whether a key keeps its place on the stage. A thrown ball still reaches the hoop when the
