@@ -11,6 +11,9 @@ from groupsketch.core.geometry import Floats
 from groupsketch.core.layout import Layout
 from groupsketch.core.sketch import Shape, Stage
 
+# Begins the id of a shape that stands for the paper, and hides what passes behind a group.
+BACKING_PREFIX = "backing:"
+
 
 @dataclass(frozen=True, eq=False)
 class Animation:

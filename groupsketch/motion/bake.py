@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats
+from groupsketch.core.geometry import Floats, transform
 from groupsketch.core.layout import Layout
 from groupsketch.core.presentation import Camera
 from groupsketch.core.project import Project
@@ -13,10 +13,9 @@ from groupsketch.motion.boil import boil_offsets
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.displacement import displaced
 from groupsketch.motion.hierarchy import Track, solve
-from groupsketch.motion.paint_order import painted_shapes
+from groupsketch.motion.paint_order import paint_list
 from groupsketch.motion.presentation.camera import camera_views, through_camera, whole_view
 from groupsketch.motion.presentation.transitions import with_transitions
-from groupsketch.motion.refit import moved_curves
 
 
 def bake(project: Project) -> Animation:
@@ -53,30 +52,34 @@ def coarse_with_tracks(project: Project) -> tuple[Animation, dict[str, Track]]:
 
 
 def _posed(project: Project, tracks: dict[str, Track]) -> Animation:
-    clock = Clock.of(project)
-    painted = painted_shapes(project, tracks)
-    shapes = tuple(shape for shape, _ in painted)
+    clock, painted = Clock.of(project), paint_list(project, tracks)
+    shapes = tuple(entry.shape for entry in painted.entries)
     layout = Layout.of(shapes)
-    points = np.tile(layout.rest.astype(np.float32), (clock.frames, 1, 1))
+    points = np.empty((clock.frames, len(layout.rest), 2), dtype=np.float32)
     opacity = np.ones((clock.frames, len(shapes)), dtype=np.float32)
     width_scale = opacity.copy()
-
-    numbers = {name: number for number, name in enumerate(tracks)}
-    owners = np.array([numbers.get(group or "", -1) for _, group in painted], dtype=int)
-    point_owners, cubic_owners = owners[layout.point_shape], owners[layout.cubic_shape]
-    for number, track in enumerate(tracks.values()):
-        own = np.flatnonzero(point_owners == number)
-        if track.deformation.is_rigid:
-            points[:, own] = track.move(layout.rest[own])
-        else:
-            cubics = np.searchsorted(own, layout.cubic_points[cubic_owners == number])
-            points[:, own] = moved_curves(track.move, layout.rest[own], cubics)
-        opacity[:, owners == number] = track.opacity[:, None]
-        width_scale[:, owners == number] = track.scale[:, None]
+    for group, members in painted.members.items():
+        own = np.flatnonzero(np.isin(layout.point_shape, members))
+        if group is None:
+            points[:, own] = layout.rest[own]
+            continue
+        track, skinned = tracks[group], painted.skinned.get(group)
+        bent = skinned.points(slice(-1)) if skinned else layout.rest[own].astype(np.float32)
+        points[:, own] = transform(track.matrix.astype(np.float32), bent)
+        opacity[:, members], width_scale[:, members] = track.opacity[:, None], track.scale[:, None]
     if project.boil:
         points += boil_offsets(layout, project.stage.long_side, project.boil, clock)
-
-    groups = tuple(group for _, group in painted)
+    groups = tuple(entry.group for entry in painted.entries)
+    parts = tuple(entry.part for entry in painted.entries)
     return Animation(
-        project.stage, shapes, layout, groups, points, opacity, width_scale, clock.fps, clock.cyclic
+        project.stage,
+        shapes,
+        layout,
+        groups,
+        points,
+        opacity,
+        width_scale,
+        clock.fps,
+        clock.cyclic,
+        parts,
     )

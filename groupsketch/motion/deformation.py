@@ -1,19 +1,45 @@
-"""How a group bends within its own drawing: its bones, then the warps of its whole body."""
+"""How a group bends within its own drawing: by its bones, and by the warps of its whole body."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.sketch import Shape
 from groupsketch.motion.moves.additive import Warp
-from groupsketch.rig.bones import Bones
-from groupsketch.rig.plane import Complexes, nearest_on_segments, to_complex, to_pairs
+from groupsketch.rig.bones import HIPS, Bones
+from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 from groupsketch.rig.pose import Pose, PosedBones, forward_kinematics
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from groupsketch.rig.mesh import Mesh
+    from groupsketch.rig.parts.puppet import Puppet
+
+
+@dataclass(frozen=True, eq=False)
+class Skinned:
+    """A mesh whose points at frame f are `weights @ controls[f]`, in the drawing."""
+
+    mesh: "Mesh"
+    weights: "csr_array"  # [P, K]
+    controls: Complexes  # [F, K]
+
+    def points(self, frames: slice | Ints) -> Floats:
+        """[F, P, 2]."""
+        columns = np.ascontiguousarray(self.controls[frames].T, dtype=np.complex64)
+        blended = (self.weights @ columns.view(np.float32)).view(np.complex64)
+        return np.ascontiguousarray(blended.T)[..., None].view(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Deformation:
+    """SciPy and Shapely are slow to import, so they wait until something bends."""
+
+    shapes: tuple[Shape, ...]
     bones: Bones
     pose: Pose
     warps: list[Warp]
@@ -22,21 +48,48 @@ class Deformation:
     def posed(self) -> PosedBones:
         return forward_kinematics(self.bones, self.pose)
 
+    @cached_property
+    def is_posed(self) -> bool:
+        return bool(self.shapes and self.bones.chains) and not self.pose.is_rest
+
     @property
     def is_rigid(self) -> bool:
-        return self.pose.is_rest and not self.warps
+        return not self.shapes or (self.pose.is_rest and not self.warps)
+
+    def puppet(self, paper: str | None) -> "Puppet":
+        from groupsketch.rig.parts.puppet import puppet_of
+
+        return puppet_of(self.shapes, self.bones, paper)
+
+    def skinned(self, paper: str | None, matte: tuple[Shape, ...]) -> Skinned:
+        """A figure that is posed gets mattes of this `paper`, and anything else this `matte`."""
+        from groupsketch.rig.mesh import mesh_of
+
+        if self.is_posed:
+            puppet = self.puppet(paper)
+            mesh, controls = puppet.mesh, puppet.binding.controls(self.posed)
+        else:
+            mesh, controls = mesh_of(matte + self.shapes), self.posed.carry(HIPS, [1, 1j, 0])
+            controls[:, :2] -= controls[:, 2:]
+        if not self.warps:
+            return Skinned(mesh, mesh.bone_weights, controls)
+        offsets = sum(warp(mesh.lattice.nodes) for warp in self.warps)
+        return Skinned(mesh, mesh.warped_weights, np.column_stack([controls, offsets]))
 
     def carry(self, bone: int, points: Complexes) -> Floats:
         """[F, N, 2]: where points [N] of the drawing go if they are fixed to this bone."""
         return to_pairs(self.posed.carry(bone, points) + sum(warp(points) for warp in self.warps))
 
-    def apply(self, points: Floats) -> Floats:
-        """[F, N, 2]: where points [N, 2] of the drawing go."""
-        rest = to_complex(points)[:, None]
-        nearest = abs(nearest_on_segments(rest, self.bones.starts, self.bones.ends) - rest).argmin(
-            1
-        )
-        moved = np.empty((len(self.pose), len(rest), 2))
-        for bone in np.unique(nearest):
-            moved[:, nearest == bone] = self.carry(bone, rest[nearest == bone, 0])
-        return moved
+    def apply(self, points: Floats, part: str | None = "") -> Floats:
+        """[F, N, 2]: where points [N, 2] go with a limb's ink, the trunk's (None), or their own."""
+        rest = to_complex(points)
+        if not self.is_posed:
+            return self.carry(HIPS, rest)
+        from groupsketch.rig.parts.puppet import survey_of
+
+        binding = survey_of(self.shapes, self.bones).binding
+        parts = binding.owner[binding.grid.cell_at(points)]
+        if part in binding.names:
+            parts[:] = binding.names.index(part)
+        moved = (binding.weights(points, parts, points) @ binding.controls(self.posed).T).T
+        return to_pairs(moved + sum(warp(rest) for warp in self.warps))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from groupsketch.core.geometry import Floats, affine, linear_map, transform, transform_point
 from groupsketch.core.groups import Group, Parent
 from groupsketch.core.project import Project
+from groupsketch.core.sketch import Shape
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.deformation import Deformation
 from groupsketch.motion.keys.heading import turn_along
@@ -95,11 +96,11 @@ class Track:
         """[F + 1, 2]: where a point of the drawing goes if it is fixed to this bone."""
         return transform(self.matrices, self.deformation.carry(bone, to_complex([point])))[:, 0]
 
-    def move(self, points: ArrayLike) -> Floats:
-        """[F, N, 2]: where points [N, 2] of the drawing go."""
+    def move(self, points: ArrayLike, part: str | None = "") -> Floats:
+        """[F, N, 2]: where points [N, 2] of the drawing go. See `Deformation.apply` for `part`."""
         rest = np.asarray(points, dtype=float).reshape(-1, 2)
-        bent = rest if self.deformation.is_rigid else self.deformation.apply(rest)[:-1]
-        return transform(self.matrix.astype(bent.dtype), bent)
+        bent = rest if self.deformation.is_rigid else self.deformation.apply(rest, part)[:-1]
+        return transform(self.matrix, bent)
 
     def seat(self, parent: Parent, place: Floats) -> Floats:
         """[F + 1, 3, 3]: how it carries a rider that boards at this place on the stage."""
@@ -121,15 +122,18 @@ class Track:
 
 def solve(project: Project) -> dict[str, Track]:
     clock = Clock.of(project)
-    shapes = {shape.id: shape for shape in project.shapes}
+    numbers = {shape.id: number for number, shape in enumerate(project.shapes)}
     tracks: dict[str, Track] = {}
     for group in project.parents_first():
-        body = RestGeometry.of([shapes[name] for name in group.shapes])
-        tracks[group.id] = _track(group, body, clock, tracks)
+        shapes = tuple(project.shapes[n] for n in sorted(numbers[name] for name in group.shapes))
+        tracks[group.id] = _track(group, shapes, clock, tracks)
     return tracks
 
 
-def _track(group: Group, body: RestGeometry, clock: Clock, carriers: dict[str, Track]) -> Track:
+def _track(
+    group: Group, shapes: tuple[Shape, ...], clock: Clock, carriers: dict[str, Track]
+) -> Track:
+    body = RestGeometry.of(shapes)
     pivot = body.centre if group.pivot is None else np.array(group.pivot)
     poses = interpolate_poses(group.keys, clock.ticks)
     turned = poses[:, 2] + (turn_along(poses[:, :2], body, clock) if group.orient else 0)
@@ -154,7 +158,7 @@ def _track(group: Group, body: RestGeometry, clock: Clock, carriers: dict[str, T
     matrices = to_stage @ gesture.lift @ affine(linear, pivot, (0, 0)) @ gesture.shape @ spun
     opacities = clock.closed(poses[:, 5] * shown).clip(0, 1)
     pose = with_trunk_keys(gesture.pose + keyed, group, bones, clock)
-    deformation = Deformation(bones, pose, gesture.warps)
+    deformation = Deformation(shapes, bones, pose, gesture.warps)
     return Track(actor, deformation, poses, bases, matrices, attitudes, opacities)
 
 

@@ -1,6 +1,7 @@
 """A group's skeleton and limbs as a tree of bones. Points are complex numbers, in the drawing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -97,6 +98,19 @@ class Bones:
             ends += list(joints[1:])
             parents += [parent, *range(first, len(starts) - 1)]
         return cls(plan, facing, np.array(starts), np.array(ends), np.array(parents), chains)
+
+    @cached_property
+    def _content(self) -> object:
+        chains = [(c.id, c.kind, c.far, c.copy_of, c.first) for c in self.chains.values()]
+        arrays = self.starts, self.ends, self.parents
+        return self.plan, *chains, *(array.tobytes() for array in arrays)
+
+    def __hash__(self) -> int:
+        return hash(self._content)
+
+    def __eq__(self, other: object) -> bool:
+        """The same bones are equal, so that a figure need be cut only once."""
+        return isinstance(other, Bones) and self._content == other._content
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -1,6 +1,6 @@
 """The paper-coloured cut-out under a solid group, which hides what passes behind it."""
 
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
@@ -9,16 +9,28 @@ from skimage.measure import find_contours
 from groupsketch.core.fitting import fit_chain
 from groupsketch.core.geometry import subdivide
 from groupsketch.core.sketch import Contour, Fill, Shape
+from groupsketch.rig.cache import cached_within
 from groupsketch.rig.rest_geometry import RestGeometry
-from groupsketch.rig.silhouette import silhouette_of
+from groupsketch.rig.silhouette import Silhouette
 
 CELLS = 160
+CACHE_BYTES = 50_000_000
 
 
-@lru_cache(maxsize=64)
-def matte_of(body: RestGeometry, name: str, paper: str) -> Shape | None:
-    """None for a drawing that encloses nothing, such as a rope."""
-    silhouette = silhouette_of(body, CELLS)
+def matte_of(body: RestGeometry, name: str, paper: str) -> tuple[Shape, ...]:
+    """One shape, or none for a drawing that encloses nothing, such as a rope."""
+    contours = _outlines(body).contours
+    return (Shape(id=name, contours=contours, fill=Fill(colour=paper)),) if contours else ()
+
+
+class _Outlines(NamedTuple):
+    contours: tuple[Contour, ...]
+    nbytes: int
+
+
+@cached_within(CACHE_BYTES)
+def _outlines(body: RestGeometry) -> _Outlines:
+    silhouette = Silhouette(body, CELLS)
     # A level above one half draws the edge in to the middle of the outline, where ink covers it,
     # and drops lone lines, which would otherwise get a halo.
     softened = ndimage.gaussian_filter(silhouette.mask.astype(float), 1.0)
@@ -29,4 +41,4 @@ def matte_of(body: RestGeometry, name: str, paper: str) -> Shape | None:
         Contour.from_chain(chain * silhouette.cell + silhouette.origin, True, decimals)
         for chain in chains
     )
-    return Shape(id=name, contours=contours, fill=Fill(colour=paper)) if contours else None
+    return _Outlines(contours, body.cubics.nbytes + 8 * sum(chain.nbytes for chain in chains))

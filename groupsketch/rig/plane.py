@@ -38,3 +38,12 @@ def nearest_on_segments(points: ArrayLike, starts: ArrayLike, ends: ArrayLike) -
     steps = np.subtract(ends, starts)
     along = (np.subtract(points, starts) * steps.conj()).real / (abs(steps) ** 2 + 1e-30)
     return starts + steps * along.clip(0, 1)
+
+
+def along_chain(points: Complexes, joints: Complexes) -> tuple[Floats, Floats]:
+    """For points [N]: how far along a polyline the nearest place is, and how far away."""
+    nearest = nearest_on_segments(points[:, None], joints[:-1], joints[1:])
+    gaps = abs(nearest - points[:, None])
+    segment, rows = gaps.argmin(axis=1), np.arange(len(points))
+    before = np.append(0, abs(np.diff(joints)).cumsum())
+    return before[segment] + abs(nearest[rows, segment] - joints[segment]), gaps[rows, segment]

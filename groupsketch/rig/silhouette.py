@@ -1,6 +1,6 @@
 """The area that a drawing encloses, on a grid, and distances measured inside it."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +8,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
 from groupsketch.core.geometry import Floats, Ints, sample_evenly
+from groupsketch.rig.cache import cached_within
 from groupsketch.rig.rest_geometry import RestGeometry
 
 Mask = NDArray[np.bool_]
@@ -15,6 +16,7 @@ Mask = NDArray[np.bool_]
 # Of the body's size: sketched outlines leave gaps this wide, and legs are further apart.
 GAP = 0.035
 GAP_COST = 30
+CACHE_BYTES = 50_000_000
 
 
 class Silhouette:
@@ -28,8 +30,9 @@ class Silhouette:
         columns, rows = np.ceil((body.high - body.low) / self.cell).astype(int) + 2 * margin + 1
         self.ink = np.zeros((rows, columns), dtype=bool)
         self.ink.flat[self.cell_at(sample_evenly(body.cubics, self.cell / 2)[0])] = True
-        enclosed = self.ink | _surrounded(_dilate(self.ink, 1), gap)
-        self.mask: Mask = ndimage.binary_fill_holes(_closed(enclosed, gap / 2) | self.ink)
+        enclosed = self.ink | _surrounded(dilated(self.ink, 1), gap)
+        self.mask: Mask = ndimage.binary_fill_holes(closed(enclosed, gap / 2) | self.ink)
+        self.nbytes = body.cubics.nbytes + 10 * self.ink.size
 
     def cell_at(self, points: ArrayLike) -> Ints:
         """The nearest cell to each point."""
@@ -107,21 +110,21 @@ class Geodesics:
         return np.array(cells[::-1])
 
 
-@lru_cache(maxsize=64)
+@cached_within(CACHE_BYTES)
 def silhouette_of(body: RestGeometry, cells: int = 96) -> Silhouette:
     return Silhouette(body, cells)
 
 
-def _dilate(mask: Mask, radius: float) -> Mask:
+def dilated(mask: Mask, radius: float) -> Mask:
     return ndimage.distance_transform_edt(~mask) <= radius if mask.any() else mask
 
 
-def _closed(mask: Mask, radius: float) -> Mask:
-    return ~_dilate(~_dilate(mask, radius), radius)
+def closed(mask: Mask, radius: float) -> Mask:
+    return ~dilated(~dilated(mask, radius), radius)
 
 
-def _opened(mask: Mask, radius: float) -> Mask:
-    return _dilate(~_dilate(~mask, radius), radius)
+def opened(mask: Mask, radius: float) -> Mask:
+    return dilated(~dilated(~mask, radius), radius)
 
 
 def _surrounded(ink: Mask, gap: float) -> Mask:
@@ -134,7 +137,7 @@ def _surrounded(ink: Mask, gap: float) -> Mask:
         sheared[rows, diagonals] = ink
         result &= _between(sheared)[rows, diagonals]
     # Each gap throws a streak across the inside, and chance leaves slivers outside.
-    return _closed(_opened(result, 2), 1.5 * gap) & (boxed_in | _closed(result, gap))
+    return closed(opened(result, 2), 1.5 * gap) & (boxed_in | closed(result, gap))
 
 
 def _between(ink: Mask) -> Mask:

@@ -1,0 +1,219 @@
+"""Which part of a figure each cell belongs to, and which parts lie in front of which.
+
+Each part starts from the flesh around its bones, and takes the cells that it reaches first: a
+geodesic Voronoi diagram, in which crossing a line or a gap is dear. Lengths are in cells.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage, sparse
+from scipy.sparse.csgraph import dijkstra
+
+from groupsketch.core.geometry import Floats, Ints
+from groupsketch.rig.bones import Bones, Chain
+from groupsketch.rig.parts.picture import Picture
+from groupsketch.rig.plane import Complexes, along_chain, to_pairs, unit
+from groupsketch.rig.silhouette import Mask
+
+TRUNK = 0
+SAMPLES = 24  # along each chain
+GAP_COST, EDGE_COST = 12, 5
+# As shares of the radius: the flesh that surely belongs to a bone.
+TRUNK_CORE, LIMB_CORE = 0.8, 0.65
+# As shares of a limb's length: how thick it can be, where the silhouette does not tell.
+WIDEST = {"arm": 0.16, "leg": 0.22, "tail": 0.3}
+# As a multiple of its usual radius: where a limb is thicker, it lies on something else.
+SWELLING = 1.4
+# A leg that the trunk hides beyond this share of its length is drawn on top of it instead.
+MOST_HIDDEN = 0.72
+# Ink further from a limb than this share of its length is a held thing, or else furniture.
+NEAR = 0.5
+MOST_HELD = 0.13  # of the figure's ink, for what also stands on the ground
+GROUND = 0.1  # of the figure's height
+# From back to front. A far limb goes behind all of these.
+DEPTHS = {"tail": -2, "leg": -1, "head": 1, "wing": 2, "limb": 2, "arm": 3}
+FAR_DEPTH, OVER_TRUNK_DEPTH = -3, 0.5
+
+
+@dataclass(eq=False)
+class Part:
+    chain: Chain | None  # None: the trunk
+    samples: Complexes  # along its bones, in the drawing
+    radii: Floats  # of its flesh at each sample
+    radius: float  # its usual one
+    depth: float  # higher is nearer to the viewer
+    parent: int = TRUNK
+
+
+@dataclass(frozen=True, eq=False)
+class Territories:
+    parts: list[Part]  # the trunk first
+    inside: Mask
+    thickness: Floats  # each cell's distance from the outside
+    owner: Ints  # each cell's part, outside the figure too
+    source: Complexes  # the place from which each cell was reached
+
+
+def territories_of(picture: Picture, bones: Bones) -> Territories:
+    chains = [chain for chain in bones.chains.values() if chain.copy_of is None]
+    spine = _samples(np.array([bones.hips, bones.chest]))
+    inside = picture.inside(np.concatenate([spine, *(_samples(c.joints) for c in chains)]))
+    flesh = _Flesh(picture, inside)
+    limbs = [flesh.limb(chain) for chain in chains]
+    has_spine = bones.plan != "none" and bones.hips != bones.chest
+    parts = [flesh.trunk(spine) if has_spine else flesh.bulk(limbs), *limbs]
+    for limb, chain in zip(limbs, chains, strict=True):
+        carriers = (n for n, c in enumerate(chains, 1) if c.first <= chain.parent <= c.last)
+        limb.parent = next(carriers, TRUNK)
+    seeds = _seeds(flesh, parts, _skirt(flesh, parts) if bones.plan == "biped" else 0)
+    source = _nearest_seeds(picture, inside, seeds >= 0)
+    territories = Territories(
+        parts, inside, flesh.thickness, seeds.flat[source], picture.places.flat[source]
+    )
+    for number, chain in reversed(list(enumerate(chains, 1))):
+        strays = _strays(picture, territories, number, chain)
+        territories.owner[strays] = parts[number].parent
+    return territories
+
+
+def _samples(joints: Complexes) -> Complexes:
+    lengths = np.append(0, abs(np.diff(joints)).cumsum())
+    return np.interp(np.linspace(0, lengths[-1], SAMPLES), lengths, joints)
+
+
+class _Flesh:
+    """How thick the figure is around its bones."""
+
+    def __init__(self, picture: Picture, inside: Mask) -> None:
+        self.picture, self.inside, self.cell = picture, inside, picture.grid.cell
+        self.thickness: Floats = ndimage.distance_transform_edt(inside)
+        # A bone seldom runs exactly down the middle.
+        self._widest_nearby = ndimage.maximum_filter(self.thickness, 3)
+        nearest = ndimage.distance_transform_edt(~inside, return_indices=True)[1]
+        self._nearest_inside = np.ravel_multi_index(tuple(nearest), inside.shape).ravel()
+
+    def cells(self, points: Complexes) -> Ints:
+        """The nearest cells within the figure."""
+        return self._nearest_inside[self.picture.grid.cell_at(to_pairs(points))]
+
+    def trunk(self, spine: Complexes) -> Part:
+        radii = self.thickness.flat[self.cells(spine)]
+        return Part(None, spine, radii, float(np.median(radii)), depth=0)
+
+    def bulk(self, limbs: list[Part]) -> Part:
+        """With no spine, the trunk is what lies behind the roots, and the thickest of the rest."""
+        free = self.inside.copy()
+        for limb in limbs:
+            free &= ~self.discs(limb.samples, 1.5 * limb.radii + 1)
+        cells = np.flatnonzero(free)
+        cells = cells[np.argsort(-self.thickness.flat[cells], kind="stable")]
+        thick = cells[self.thickness.flat[cells] > SWELLING * max(x.radius for x in limbs) + 1]
+        places = self.picture.places.flat[thick[:: len(thick) // SAMPLES + 1]]
+        behind = [
+            limb.samples[0] - unit(limb.samples[1] - limb.samples[0]) * limb.radius * self.cell
+            for limb in limbs
+            if limb.chain and limb.chain.parent < 2
+        ]
+        return self.trunk(np.concatenate([places, behind]))
+
+    def limb(self, chain: Chain) -> Part:
+        samples = _samples(chain.joints)
+        radii = self._widest_nearby.flat[self.cells(samples)]
+        usual = float(np.quantile(radii[SAMPLES // 3 : -SAMPLES // 8], 0.4))
+        usual = max(min(usual, WIDEST.get(chain.kind, 1) * chain.length / self.cell), 1)
+        if chain.kind != "head":
+            radii = radii.clip(max=SWELLING * usual)
+            radii[: SAMPLES // 3] = radii[: SAMPLES // 3].clip(max=usual)
+        return Part(chain, samples, radii, usual, FAR_DEPTH if chain.far else DEPTHS[chain.kind])
+
+    def discs(self, centres: Complexes, radii: Floats) -> Mask:
+        """The cells of the figure that lie in any disc, and the nearest one to each centre."""
+        mask = np.zeros_like(self.inside)
+        gaps = abs(self.picture.places[self.inside][:, None] - centres)
+        mask[self.inside] = (gaps < radii * self.cell).any(axis=1)
+        mask.flat[self.cells(centres)] = True
+        return mask
+
+
+def _skirt(flesh: _Flesh, parts: list[Part]) -> int:
+    """For how many samples two legs are under one garment, with no line or gap between them."""
+    legs = [part.samples for part in parts if part.chain and part.chain.kind == "leg"]
+    if len(legs) != 2:
+        return 0
+    picture = flesh.picture
+    rungs = picture.grid.cell_at(to_pairs(np.linspace(*legs, SAMPLES).T.ravel()))
+    rungs = rungs.reshape(SAMPLES, SAMPLES)
+    outline = picture.outline(flesh.thickness)
+    open_cloth = flesh.inside & ~picture.coloured_like(outline.colour) if outline else flesh.inside
+    joined = np.flatnonzero(open_cloth.flat[rungs].all(axis=1))
+    hem = int(joined[-1]) + 1 if len(joined) else 0
+    # Under a skirt down to the ground, the cloth itself has to take the steps.
+    return hem if len(joined) > hem / 2 and hem < MOST_HIDDEN * SAMPLES else 0
+
+
+def _seeds(flesh: _Flesh, parts: list[Part], hem: int) -> Ints:
+    """The part that each cell surely belongs to, or -1. It also settles the legs' depths."""
+    trunk, places = parts[TRUNK], flesh.picture.places
+    seeds = np.where(flesh.discs(trunk.samples, TRUNK_CORE * trunk.radii), TRUNK, -1)
+    for number, part in sorted(enumerate(parts), key=lambda entry: entry[1].depth):
+        if (chain := part.chain) is None:
+            continue
+        gaps = abs(part.samples[:, None] - trunk.samples) / flesh.cell
+        hidden = int(np.argmin(np.append((gaps < trunk.radii).any(axis=1), False)))
+        if part.depth < 0 and hidden > MOST_HIDDEN * SAMPLES and not chain.far:
+            part.depth = OVER_TRUNK_DEPTH
+        first = 2
+        if part.depth < 0:
+            if chain.kind == "leg" and hem:
+                seeds[flesh.discs(part.samples[:hem], np.ones(hem)) & (seeds < 0)] = TRUNK
+                hidden = max(hidden, hem)
+            first = min(hidden + 2, int(MOST_HIDDEN * SAMPLES) + 2)
+        core = flesh.discs(part.samples[first:], LIMB_CORE * part.radii[first:])
+        if part.depth < 0:
+            core &= (seeds != TRUNK) | flesh.discs(part.samples[first:], np.zeros(1))
+        if chain.kind == "head":
+            core &= _beyond_root(places, chain) > 0
+        seeds[core] = number
+    return seeds
+
+
+def _beyond_root(places: Complexes, chain: Chain) -> Floats:
+    return ((places - chain.root) / unit(chain.joints[1] - chain.root)).real
+
+
+def _nearest_seeds(picture: Picture, inside: Mask, is_seed: Mask) -> Ints:
+    cells = np.arange(inside.size, dtype=np.int32).reshape(inside.shape)
+    neighbours = [
+        (cells[:, :-1], cells[:, 1:], 1),
+        (cells[:-1], cells[1:], 1),
+        (cells[:-1, :-1], cells[1:, 1:], np.sqrt(2)),
+        (cells[:-1, 1:], cells[1:, :-1], np.sqrt(2)),
+    ]
+    starts = np.concatenate([start.ravel() for start, _, _ in neighbours])
+    ends = np.concatenate([end.ravel() for _, end, _ in neighbours])
+    lengths = np.concatenate([np.full(start.size, length) for start, _, length in neighbours])
+    cost, colours = np.where(inside, 1.0, GAP_COST).ravel(), picture.colours.reshape(-1, 3)
+    contrast = abs(colours[starts] - colours[ends]).max(axis=1)
+    weights = lengths * (cost[starts] + cost[ends]) / 2 + EDGE_COST * contrast
+    graph = sparse.csr_array((weights, (starts, ends)), shape=(inside.size,) * 2)
+    found = dijkstra(graph, False, np.flatnonzero(is_seed), True, min_only=True)
+    return found[2].reshape(inside.shape)
+
+
+def _strays(picture: Picture, territories: Territories, number: int, chain: Chain) -> Mask:
+    """The cells that a limb has reached, but must not carry off."""
+    places, own = picture.places, territories.owner == number
+    along = along_chain(territories.source[own], chain.joints)[0]
+    aside = along_chain(places[own], chain.joints)[1]
+    first_bone = abs(chain.joints[1] - chain.root)
+    strays = (_beyond_root(places[own], chain) < 0) & (along < first_bone / 2)
+    # A hand that rests on a table has not picked it up.
+    afar = (aside > NEAR * chain.length) & picture.painted[own]
+    ground = picture.body.high[1] - GROUND * picture.body.height
+    is_heavy = afar.sum() > MOST_HELD * picture.painted.sum()
+    if is_heavy and places[own][afar].imag.max() > ground:
+        strays |= aside > (2 * territories.parts[number].radius + 2) * picture.grid.cell
+    mask = np.zeros_like(own)
+    mask[own] = strays
+    return mask

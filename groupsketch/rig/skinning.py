@@ -1,0 +1,163 @@
+"""How a part's ink follows its bones: rigidly, with a short blend at each joint.
+
+Across a joint the ink turns about it by more and more of the joint's angle, which keeps its
+distance from the joint and so rounds the outside of the bend. On the inside it also slides back
+along its bone to a mitre, so that it creases and does not fold over.
+
+It is linear blend skinning over a few in-between bones. So a point is a fixed, sparse blend of
+*controls*, vectors that depend on the pose alone, and a player needs nothing but that blend.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from groupsketch.core.easing import smoothstep
+from groupsketch.core.geometry import Floats
+from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
+from groupsketch.rig.plane import Complexes, unit, wrapped
+from groupsketch.rig.pose import PosedBones
+
+STEPS = 6  # in-between bones at each joint
+# The tangent of half the sharpest bend that is mitred in full.
+SHARPEST_MITRE = 1.6
+# As multiples of a point's distance from the bone: half the blend's length, and the slide's.
+BLEND_LENGTH, SLIDE_LENGTH = 0.7, 3.5
+# As shares of the shorter bone at a joint: half the blend's length, at least and at most.
+CRISP_BLEND, SUPPLE_BLEND, LONGEST_BLEND = 0.08, 0.4, 0.45
+SUPPLE_KINDS = ("tail", "limb", "wing", "head")
+# As shares of a leg's length: its foot, and the heights between which the foot stops lying flat.
+FOOT, FLAT_LIFT, FREE_LIFT = 0.17, 0.04, 0.3
+FURTHEST_ANKLE_RADIANS = np.radians(50)
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    """One part's n bones, each with the joint that it starts at."""
+
+    bones: Bones
+    chain: Chain | None  # None: the trunk
+    is_pinned: bool = False  # its ink blends into its parent's at the root
+
+    @property
+    def has_foot(self) -> bool:
+        return self.chain is not None and self.chain.kind == "leg" and self.bones.plan != "none"
+
+    @cached_property
+    def joints(self) -> Complexes:
+        """[n + 1]. A leg gets an ankle."""
+        if self.chain is None:
+            return np.array([self.bones.hips, self.bones.starts[CHEST], self.bones.chest])
+        joints = self.chain.joints
+        if not self.has_foot:
+            return joints
+        shin = joints[-1] - joints[-2]
+        foot = unit(shin) * min(FOOT * self.chain.length, abs(shin) / 2)
+        return np.insert(joints, -1, joints[-1] - foot)
+
+    def blends(self, points: Complexes, along: Floats) -> tuple[Floats, Floats]:
+        """[N, n] each: the share of each joint's turn, and the signed length of its slide.
+
+        `along` is where each point hangs on the bones.
+        """
+        joints, is_trunk = self.joints, self.chain is None
+        steps = np.diff(joints)
+        lengths, directions = abs(steps), unit(steps)
+        tangents = unit(directions + np.append(directions[0], directions[:-1]))
+        shorter = np.minimum(lengths, np.append(lengths[0], lengths[:-1])) + 1e-12
+        local = (points[:, None] - joints[:-1]) / tangents
+        # A joint's dividing line runs on for ever, and must not cut through a held thing.
+        past = along[:, None] - (lengths.cumsum() - lengths)
+        ahead = local.real if is_trunk else local.real.clip(past - shorter / 2, past + shorter / 2)
+        aside = abs(local.imag)
+        is_supple = self.chain is None or self.chain.kind in SUPPLE_KINDS
+        least = SUPPLE_BLEND if is_supple else CRISP_BLEND
+        half = (BLEND_LENGTH * aside).clip(least * shorter, LONGEST_BLEND * shorter)
+        half[:, 0] = (BLEND_LENGTH * aside[:, 0]).clip(least * shorter[0] / 2, 0.3 * shorter[0])
+        shares = smoothstep((ahead / half + (np.arange(len(steps)) > 0)) / 2)
+        if not self.is_pinned:
+            shares[:, 0] = 1
+        extent = np.minimum(SLIDE_LENGTH * aside, 0.8 * shorter) + 1e-12
+        slides = np.minimum(aside, extent / 2.4) * (1 - abs(ahead) / extent).clip(0) ** 1.5
+        slides[:, 0] *= self.is_pinned * shares[:, 0]
+        return np.minimum.accumulate(shares, axis=1), slides * np.sign(local.imag) * (not is_supple)
+
+    def weights(self, points: Complexes, shares: Floats, slides: Floats) -> Floats:
+        """[N, controls], for points with these blends."""
+        count = shares.shape[1]
+        between = np.zeros((len(points), STEPS * count + 1))
+        for joint, share in enumerate(shares.T):
+            tents = (1 - abs(share[:, None] * STEPS - np.arange(STEPS + 1))).clip(0)
+            between[:, STEPS * joint : STEPS * (joint + 1) + 1] += tents
+            between[:, STEPS * joint] -= joint > 0
+        local = points - self.joints[0]
+        affine = (
+            between[..., None]
+            * np.column_stack([local.real, local.imag, local.real * 0 + 1])[:, None]
+        )
+        # From -1 before the joint to 1 after it. Nothing lies before the root.
+        side = np.column_stack([np.ones(len(points)), 2 * shares[:, 1:] - 1])
+        mitres = [
+            (slides * hand).clip(0) * (side * end).clip(0) for hand in (1, -1) for end in (-1, 1)
+        ]
+        return np.column_stack([affine.reshape(len(points), 3 * between.shape[1]), *mitres])
+
+    def controls(self, posed: PosedBones) -> Complexes:
+        """[F, controls]."""
+        rest = self.joints
+        places, turns, scales = self._posed_bones(posed)
+        directions = unit(np.diff(rest))
+        parent = HIPS if self.chain is None else self.chain.parent
+        turns = np.column_stack([posed.turns[:, parent], turns])
+        bends = wrapped(np.diff(turns))
+        # What a bone's stretch adds to each of the two unit vectors and to the root: [F, n + 1, 3]
+        basis = np.array([1, 1j, 0]) + np.outer(rest[0] - rest[:-1], [0, 0, 1])
+        share = np.linspace(0, 1, STEPS + 1)[:, None]
+        columns = []
+        for joint, bend in enumerate(bends.T):
+            after = _stretched(basis[joint], directions[joint], scales[:, joint])
+            before = _stretched(
+                basis[joint], directions[joint - 1], scales[:, joint - 1] ** (joint > 0)
+            )
+            angles = turns[:, joint, None, None] + bend[:, None, None] * share
+            bones = (before[:, None] + share * (after - before)[:, None]) * np.exp(1j * angles)
+            bones[..., 2] += places[:, joint, None]
+            columns.append(bones[:, joint > 0 :].reshape(len(bones), -1))
+        drawn = np.append(0, np.angle(directions[1:] / directions[:-1]))
+        pointing = directions * np.exp(1j * turns[:, 1:])
+        for hand in (1, -1):
+            slide = (_mitre(hand * (drawn + bends)) - _mitre(hand * drawn)) * np.cos(drawn / 2)
+            columns += [-slide * np.roll(pointing, 1, axis=1), slide * pointing]
+        return np.column_stack(columns)
+
+    def _posed_bones(self, posed: PosedBones) -> tuple[Complexes, Floats, Floats]:
+        """[F, n] each: where each bone starts, its turn and its stretch."""
+        own = slice(HIPS, CHEST + 1) if self.chain is None else self.chain.bones
+        places, turns, scales = posed.starts[:, own], posed.turns[:, own], posed.scales[:, own]
+        if self.chain is None or not self.has_foot:
+            return places, turns, scales
+        knee, ankle, toe = self.joints[-3:]
+        tip, shin_turn = posed.tip(self.chain), wrapped(turns[:, -1])
+        lift = abs(tip.imag - toe.imag) / self.chain.length
+        flatness = 1 - smoothstep((lift - FLAT_LIFT) / (FREE_LIFT - FLAT_LIFT))
+        foot_turn = shin_turn - flatness * shin_turn.clip(
+            -FURTHEST_ANKLE_RADIANS, FURTHEST_ANKLE_RADIANS
+        )
+        posed_ankle = tip + (ankle - toe) * np.exp(1j * foot_turn) * scales[:, -1].clip(max=1)
+        shin = (posed_ankle - places[:, -1]) / (ankle - knee)
+        return (
+            np.column_stack([places, posed_ankle]),
+            np.column_stack([turns[:, :-1], np.angle(shin), foot_turn]),
+            np.column_stack([scales[:, :-1], abs(shin), scales[:, -1].clip(max=1)]),
+        )
+
+
+def _stretched(vectors: Complexes, direction: complex, scales: Floats) -> Complexes:
+    """[F, V]: the vectors, with their part along a direction scaled."""
+    return vectors + np.outer(scales - 1, (vectors / direction).real * direction)
+
+
+def _mitre(radians: Floats) -> Floats:
+    """How far the inside of a bend gives way, as a multiple of its distance from the bone."""
+    return np.tan(radians.clip(0, 2 * np.arctan(SHARPEST_MITRE)) / 2)
