@@ -56,5 +56,12 @@ class Layout:
     def point_shape(self) -> Ints:
         return np.repeat(np.arange(len(self.shape_start) - 1), np.diff(self.shape_start))
 
+    def points_in(self, shapes: Sequence[int]) -> slice | Ints:
+        """Those of these shapes, which are in order. A slice if it can be, which copies nothing."""
+        if shapes[-1] - shapes[0] == len(shapes) - 1:
+            return slice(self.shape_start[shapes[0]], self.shape_start[shapes[-1] + 1])
+        counts = np.diff(self.shape_start)[shapes]
+        return np.repeat(self.shape_start[shapes], counts) + ranks_within(counts)
+
     def points_of(self, shape: int) -> slice:
         return slice(self.shape_start[shape], self.shape_start[shape + 1])

@@ -76,15 +76,19 @@ class Deformation:
         offsets = sum(warp(mesh.lattice.nodes) for warp in self.warps)
         return Skinned(mesh, mesh.warped_weights, np.column_stack([controls, offsets]))
 
-    def carry(self, bone: int, points: Complexes) -> Floats:
-        """[F, N, 2]: where points [N] of the drawing go if they are fixed to this bone."""
-        return to_pairs(self.posed.carry(bone, points) + sum(warp(points) for warp in self.warps))
+    def carry(self, bones: list[int], points: Complexes) -> Floats:
+        """[F, N, 2]: where points [N] of the drawing go if each is fixed to its bone."""
+        carried = np.column_stack(list(map(self.posed.carry, bones, points)))
+        return self._warped(carried, points)
+
+    def _warped(self, moved: Complexes, rest: Complexes) -> Floats:
+        return to_pairs(moved + sum(warp(rest) for warp in self.warps))
 
     def apply(self, points: Floats, part: str | None = "") -> Floats:
         """[F, N, 2]: where points [N, 2] go with a limb's ink, the trunk's (None), or their own."""
         rest = to_complex(points)
         if not self.is_posed:
-            return self.carry(HIPS, rest)
+            return self._warped(self.posed.carry(HIPS, rest), rest)
         from groupsketch.rig.parts.puppet import survey_of
 
         binding = survey_of(self.shapes, self.bones).binding
@@ -92,4 +96,4 @@ class Deformation:
         if part in binding.names:
             parts[:] = binding.names.index(part)
         moved = (binding.weights(points, parts, points) @ binding.controls(self.posed).T).T
-        return to_pairs(moved + sum(warp(rest) for warp in self.warps))
+        return self._warped(moved, rest)

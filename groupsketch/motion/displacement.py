@@ -18,9 +18,20 @@ _CORNER_DISTANCE, _SAME_PLACE = 20, 1e-5
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
-def displaced(coarse: Animation, refinement: Refinement, tracks: dict[str, Track]) -> Animation:
-    """The coarse animation with each field added to its group. One with no group left is idle."""
+def displaced(
+    coarse: Animation,
+    refinement: Refinement,
+    tracks: dict[str, Track],
+    frames: Ints | None = None,
+    count: int | None = None,
+) -> Animation:
+    """The coarse animation with each field added to its group. One with no group left is idle.
+
+    It may show only these `frames` of a timeline that has `count`.
+    """
     layout, points = coarse.layout, coarse.points.copy()
+    timeline = replace(coarse, points=np.empty((count or coarse.frames, 0, 2)))
+    times = np.arange(timeline.frames, dtype=float)[slice(None) if frames is None else frames]
     fields = {(field.group, field.part): field for field in refinement.fields}
     numbers = {owner: number for number, owner in enumerate(fields)}
     # A part that was cut off after the refinement goes on moving with the rest of its group.
@@ -34,7 +45,7 @@ def displaced(coarse: Animation, refinement: Refinement, tracks: dict[str, Track
     point_owners, cubic_owners = owners[layout.point_shape], owners[layout.cubic_shape]
     for number, field in enumerate(fields.values()):
         if len(own := np.flatnonzero(point_owners == number)):
-            offsets = stage_offsets(field, coarse, tracks, np.arange(coarse.frames))
+            offsets = stage_offsets(field, timeline, tracks, times)
             cubics = np.searchsorted(own, layout.cubic_points[cubic_owners == number])
             points[:, own] += moved_curves(
                 partial(blended, field, offsets), layout.rest[own], cubics

@@ -13,22 +13,32 @@ from groupsketch.core.sketch import Shape
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.deformation import Deformation
 from groupsketch.motion.keys.heading import turn_along
-from groupsketch.motion.keys.interpolation import interpolate_limb, interpolate_poses
-from groupsketch.motion.keys.posing import limb_pose, with_trunk_keys
+from groupsketch.motion.keys.interpolation import interpolate_poses
+from groupsketch.motion.keys.posing import limb_pose, trunk_values, with_trunk_keys
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
 from groupsketch.motion.moves.behaviours import perform
 from groupsketch.motion.moves.inertia import follow_through, squash
-from groupsketch.rig.bones import HIPS, Bones
-from groupsketch.rig.plane import to_complex, to_pairs
+from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
+from groupsketch.rig.inverse_kinematics import chord, tip_angle
+from groupsketch.rig.plane import Complexes
 from groupsketch.rig.rest_geometry import RestGeometry
 
 
 @dataclass(frozen=True, eq=False)
 class LimbTrack:
-    root: Floats  # [F, 2] on the stage
-    tip: Floats  # [F, 2]
-    angle: Floats  # [F] as keyed
-    reach: Floats  # [F]
+    joints: Floats  # [F, n + 1, 2] on the stage
+    # What its keys alone say.
+    angle: Floats  # [F] degrees
+    reach: Floats  # [F] the tip's distance, as a multiple of the drawn one
+    bends: Floats  # [F, n - 1] degrees
+
+    @property
+    def root(self) -> Floats:
+        return self.joints[:, 0]
+
+    @property
+    def tip(self) -> Floats:
+        return self.joints[:, -1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,20 +91,35 @@ class Track:
 
     @cached_property
     def limbs(self) -> dict[str, LimbTrack]:
-        limbs, clock = self.actor.group.limbs, self.actor.clock
-        chains = self.actor.bones.chains
         return {
-            limb.id: LimbTrack(
-                self.carry(chains[limb.id].first, limb.root)[:-1],
-                self.carry(chains[limb.id].last, limb.tip)[:-1],
-                *interpolate_limb(limb.keys, clock.ticks[:-1]).T,
-            )
-            for limb in limbs
+            limb.id: self._limb(self.actor.bones.chains[limb.id]) for limb in self.actor.group.limbs
         }
 
-    def carry(self, bone: int, point: ArrayLike) -> Floats:
-        """[F + 1, 2]: where a point of the drawing goes if it is fixed to this bone."""
-        return transform(self.matrices, self.deformation.carry(bone, to_complex([point])))[:, 0]
+    def _limb(self, chain: Chain) -> LimbTrack:
+        bones = [*range(chain.first, chain.last + 1), chain.last]
+        keyed = self.actor.pose[:-1]
+        angles = np.degrees(
+            np.column_stack([tip_angle(keyed, chain), keyed.angles[:, bones[1:-1]]])
+        )
+        reach = abs(chord(keyed, chain) / chain.span)
+        return LimbTrack(self.carry(bones, chain.joints)[:-1], angles[:, 0], reach, angles[:, 1:])
+
+    @property
+    def spine(self) -> Floats:
+        """[F, 3, 2]: the hips, the waist and the chest on the stage."""
+        bones = self.actor.bones
+        joints = np.array([bones.hips, bones.starts[CHEST], bones.chest])
+        return self.carry([HIPS, CHEST, CHEST], joints)[:-1]
+
+    @property
+    def trunk(self) -> Floats:
+        """[F, 4] the skeleton's interpolated keys: x, y, lean and bend."""
+        skeleton = self.actor.group.skeleton
+        return trunk_values(skeleton.keys if skeleton else (), self.actor.clock.ticks[:-1])[:, :4]
+
+    def carry(self, bones: list[int], points: Complexes) -> Floats:
+        """[F + 1, N, 2]: where points of the drawing go if each is fixed to its bone."""
+        return transform(self.matrices, self.deformation.carry(bones, points))
 
     def move(self, points: ArrayLike, part: str | None = "") -> Floats:
         """[F, N, 2]: where points [N, 2] of the drawing go. See `Deformation.apply` for `part`."""
@@ -107,13 +132,13 @@ class Track:
         bones = self.actor.bones
         if parent.limb is None:
             boarding = self.matrices[parent.frame]
-            point = np.linalg.pinv(boarding[:2, :2]) @ (place - boarding[:2, 2])
+            point = complex(*np.linalg.pinv(boarding[:2, :2]) @ (place - boarding[:2, 2]))
             bone = HIPS
         else:
             chain = bones.chains[parent.limb]
-            point, bone = to_pairs(chain.tip), chain.last
+            point, bone = chain.tip, chain.last
         attitudes = self.attitudes @ linear_map(np.degrees(self.deformation.posed.turns[:, bone]))
-        places = self.carry(bone, point)
+        places = self.carry([bone], np.array([point]))[:, 0]
         since = np.eye(2) + (attitudes - attitudes[parent.frame]) @ np.linalg.pinv(
             attitudes[parent.frame]
         )

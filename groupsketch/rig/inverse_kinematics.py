@@ -52,6 +52,12 @@ def point(pose: Pose, chain: Chain, radians: ArrayLike) -> None:
     pose.angles[:, chain.first] = radians - np.angle(chord(pose, chain) / chain.span)
 
 
+def tip_angle(pose: Pose, chain: Chain) -> Floats:
+    """[F]: what `point` was given. Whole turns count."""
+    root = pose.angles[:, chain.first]
+    return root + np.angle(chord(pose, chain) * np.exp(-1j * root) / chain.span)
+
+
 def bone_vectors(pose: Pose, chain: Chain) -> Complexes:
     """[F, n]: each of the chain's bones from start to end, as if its parent were at rest."""
     turns = pose.angles[:, chain.bones].cumsum(axis=1)

@@ -16,7 +16,7 @@ import numpy as np
 from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats
 from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
-from groupsketch.rig.plane import Complexes, unit, wrapped
+from groupsketch.rig.plane import Complexes, along_chain, unit, wrapped
 from groupsketch.rig.pose import PosedBones
 
 STEPS = 6  # in-between bones at each joint
@@ -56,19 +56,16 @@ class Skin:
         foot = unit(shin) * min(FOOT * self.chain.length, abs(shin) / 2)
         return np.insert(joints, -1, joints[-1] - foot)
 
-    def blends(self, points: Complexes, along: Floats) -> tuple[Floats, Floats]:
-        """[N, n] each: the share of each joint's turn, and the signed length of its slide.
-
-        `along` is where each point hangs on the bones.
-        """
+    def blends(self, points: Complexes) -> tuple[Floats, Floats]:
+        """[N, n] each: the share of each joint's turn, and the signed length of its slide."""
         joints, is_trunk = self.joints, self.chain is None
         steps = np.diff(joints)
         lengths, directions = abs(steps), unit(steps)
         tangents = unit(directions + np.append(directions[0], directions[:-1]))
         shorter = np.minimum(lengths, np.append(lengths[0], lengths[:-1])) + 1e-12
         local = (points[:, None] - joints[:-1]) / tangents
-        # A joint's dividing line runs on for ever, and must not cut through a held thing.
-        past = along[:, None] - (lengths.cumsum() - lengths)
+        # A joint's dividing line runs on for ever, and must not cut through a curl.
+        past = along_chain(points, joints)[0][:, None] - (lengths.cumsum() - lengths)
         ahead = local.real if is_trunk else local.real.clip(past - shorter / 2, past + shorter / 2)
         aside = abs(local.imag)
         is_supple = self.chain is None or self.chain.kind in SUPPLE_KINDS

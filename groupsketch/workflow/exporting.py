@@ -53,7 +53,7 @@ def _is_project_file(path: Path) -> bool:
 
 
 def _job(project: Project, chosen: Format, options: ExportOptions) -> RenderJob:
-    animation = bake(project)
+    animation = bake(project, [options.frame or 0] if chosen.still else None)
     size = options.size or (DEFAULT_SPRITE_SIZE if chosen.name == "sprites" else DEFAULT_SIZE)
     job = replace(
         RenderJob.of(animation, int(size), options.background),
@@ -62,9 +62,4 @@ def _job(project: Project, chosen: Format, options: ExportOptions) -> RenderJob:
         description=project.prompt,
         group_names={group.id: group.name for group in project.groups},
     )
-    if not chosen.still:
-        return job.at_rate(float(options.fps or animation.fps))
-    frame, last = options.frame or 0, animation.frames - 1
-    if frame > last:
-        raise InputError(f"There is no frame {frame}: they run from 0 to {last}.")
-    return job.showing(frame)
+    return job if chosen.still else job.at_rate(float(options.fps or animation.fps))

@@ -5,7 +5,8 @@ from benchmarks.motion import widest_tear
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.groups import Key
 from groupsketch.core.skeleton import Limb, LimbKey
-from groupsketch.motion.bake import bake, bake_on_stage
+from groupsketch.motion.bake import bake
+from groupsketch.motion.hierarchy import solve
 from groupsketch.motion.moves.behaviours import RECIPES
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.limb_finder import find_limbs, limb_at
@@ -54,7 +55,7 @@ def test_a_dot_or_a_straight_line_can_do_anything(kind, corners):
 
 def test_neighbouring_legs_swing_against_each_other_on_the_ground():
     project = with_behaviour(one_group(BEAST), "g", Behaviour(kind="walk"))
-    feet = bake_on_stage(project)[1]["g"].move(FEET)
+    feet = solve(project)["g"].move(FEET)
     assert np.corrcoef(feet[8:, 0, 0], feet[8:, 1, 0])[0, 1] < -0.8
     assert np.abs(feet[:, :, 1].max(axis=1) - 200).max() < 4
 

@@ -41,12 +41,6 @@ def interpolate(
     return rows[move] + progress[:, None] * (rows[move + 1] - rows[move])
 
 
-def interpolate_limb(keys: Sequence[LimbKey], ticks: Floats) -> Floats:
-    """[F, 2]: angle and reach."""
-    rows = np.array([(0, 1), *((key.angle, key.reach) for key in keys)], dtype=float)
-    return interpolate(keys, rows, ticks)
-
-
 def _progress(frames: list[int], eases: Sequence[Ease], ticks: Floats) -> tuple[Ints, Floats]:
     """For each tick, the key that it is heading for and how far along it is."""
     times = np.array([0, *frames])

@@ -11,10 +11,11 @@ from groupsketch.motion.clock import Clock
 from groupsketch.motion.keys.interpolation import interpolate
 from groupsketch.motion.keys.reduction import linear_key_frames
 from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
-from groupsketch.rig.inverse_kinematics import bone_vectors, chord, fold, point, reach
+from groupsketch.rig.inverse_kinematics import bone_vectors, chord, fold, point, reach, tip_angle
 from groupsketch.rig.pose import Pose, forward_kinematics
 
 KEY_DECIMALS = 2
+STRAIGHT_RADIANS = np.radians(3)
 
 
 def limb_pose(group: Group, bones: Bones, clock: Clock) -> Pose:
@@ -51,7 +52,8 @@ def _limb_rows(keys: Sequence[LimbKey], chain: Chain, bones: Bones) -> Floats:
 def _sides(pose: Pose, chain: Chain) -> Floats:
     """[F]: the way that the chain is folded."""
     vectors = bone_vectors(pose, chain)
-    return np.where((vectors[:, -1] * vectors[:, 0].conj()).imag < 0, -1.0, 1.0)
+    bend = np.angle(vectors[:, -1] * vectors[:, 0].conj())
+    return np.where(abs(bend) > STRAIGHT_RADIANS, np.sign(bend), chain.side)
 
 
 def trunk_values(keys: Sequence[TrunkKey], ticks: Floats) -> Floats:
@@ -95,9 +97,8 @@ def keyed_with(group: Group, pose: Pose, tolerance: float) -> Group:
 
 
 def _limb_keys(pose: Pose, chain: Chain, tolerance: float) -> list[LimbKey]:
-    root = pose.angles[:, chain.first]
-    angles = root + np.angle(chord(pose, chain) * np.exp(-1j * root) / chain.span)
-    rows = np.column_stack([angles, pose.angles[:, chain.first + 1 : chain.last + 1]])
+    inner = pose.angles[:, chain.first + 1 : chain.last + 1]
+    rows = np.column_stack([tip_angle(pose, chain), inner])
     # A turn moves the tip by the length of all the bones beyond its joint.
     levers = abs(np.diff(chain.joints))[::-1].cumsum()[::-1]
     frames = linear_key_frames(rows * levers, tolerance)[1:]

@@ -12,6 +12,7 @@ from groupsketch.core.limits import MAX_FILE_BYTES
 from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_from_data
 from groupsketch.core.values import Name, Value
+from groupsketch.motion.cost import bake_seconds
 from groupsketch.ui.editor.preview import encode_preview
 from groupsketch.ui.editor.starting import ReadExample, ReadLink
 from groupsketch.workflow.editing import REQUESTS
@@ -25,7 +26,8 @@ _CACHE_CHARACTERS = 16_000_000
 _LEAST_CHARACTERS = 2_000
 # About half a second's work.
 _QUICK_BYTES = 4_000_000
-_QUICK_POINTS = 6_000_000
+# As estimated for cold caches, which is several times what an edit takes.
+_QUICK_SECONDS = 2.5
 
 # The bulky fields of projects, with their sizes, so that an edit need not send and check them
 # again. The browser has them all, and sends again what is gone.
@@ -69,7 +71,7 @@ def answer(quick: bool, name: str, body: bytes, salt: bytes) -> bytes:
 
 
 def _check_lane(quick: bool, project: Project) -> None:
-    if quick and project.frames * project.point_count > _QUICK_POINTS:
+    if quick and bake_seconds(project) > _QUICK_SECONDS:
         raise TooCostlyError
 
 

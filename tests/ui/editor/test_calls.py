@@ -39,12 +39,15 @@ def test_a_token_stands_for_shapes_only_on_the_server_that_saw_them():
         ask(bake_call(ball_and_box(), token))
 
 
-def test_only_groups_that_bend_and_have_changed_send_their_points():
+def test_only_groups_that_bend_and_have_changed_send_their_controls():
     project = animal(behaviours=(Behaviour(kind="swim"),))
-    dog, ball = header_of(ask(bake_call(project)))["parts"]
-    assert ("grid" in dog, "grid" in ball) == (True, False)
-    again, _ = header_of(ask(bake_call(project, held=[dog["digest"]])))["parts"]
-    assert ("grid" in again, again["digest"]) == (False, dog["digest"])
+    first = header_of(ask(bake_call(project)))
+    dog, ball = first["parts"]
+    assert ("controls" in dog, "controls" in ball) == (True, False)
+    assert header_of(ask(bake_call(project, held=list(first["blobs"]))))["blobs"] == {}
+    faster = animal(behaviours=(Behaviour(kind="swim", speed=2),))
+    second = header_of(ask(bake_call(faster, held=list(first["blobs"]))))
+    assert list(second["blobs"]) == [second["parts"][0]["controls"]]
 
 
 def test_an_empty_page_bakes():

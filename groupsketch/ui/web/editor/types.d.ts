@@ -53,14 +53,36 @@ declare namespace GS {
   }
   interface LimbKey extends LimbPose {
     frame: number;
+    bends: number[];
     ease: string;
   }
   interface Limb {
     id: string;
     kind: string;
     root: Point;
+    joints: Point[];
     tip: Point;
+    attachment: string;
+    far: boolean;
     keys: LimbKey[];
+  }
+  interface TrunkPose {
+    x: number;
+    y: number;
+    lean: number;
+    bend: number;
+  }
+  interface TrunkKey extends TrunkPose {
+    frame: number;
+    planted: boolean;
+    ease: string;
+  }
+  interface Skeleton {
+    plan: string;
+    facing: string;
+    hips: Point;
+    chest: Point;
+    keys: TrunkKey[];
   }
   interface Parent {
     frame: number;
@@ -83,6 +105,7 @@ declare namespace GS {
     pivot: Point | null;
     keys: Key[];
     parents: Parent[];
+    skeleton: Skeleton | null;
     limbs: Limb[];
     behaviours: Behaviour[];
     orient: boolean;

@@ -2,23 +2,15 @@
 
 import * as affine from "../geometry/affine.js";
 import { centreOf } from "../geometry/curves.js";
-import { entryAt } from "../model/keys.js";
+import { estimate } from "./estimate.js";
+import { posture } from "./posture.js";
 
-const { about, apply, applyLinear, compose, handedness, IDENTITY, minus, rotation } = affine;
+const { about, apply, applyLinear, compose, handedness, IDENTITY, rotation } = affine;
 
 /** @type {GS.Pose} */
 const REST = { x: 0, y: 0, rotation: 0, scale_x: 1, scale_y: 1, opacity: 1 };
-/** @type {GS.LimbPose} */
-const LIMB_REST = { angle: 0, reach: 1 };
 
 /**
- * @typedef {object} LimbPlacement
- * @property {GS.Limb} limb
- * @property {GS.LimbPose} pose
- * @property {GS.Point} root on the stage
- * @property {GS.Point} tip
- * @property {GS.Point} bakedTip where the bake has it
- *
  * @typedef {object} Placement
  * @property {GS.Pose} pose
  * @property {GS.Point} pivot on the stage
@@ -26,7 +18,9 @@ const LIMB_REST = { angle: 0, reach: 1 };
  * @property {GS.Affine} matrix from the drawing to the stage
  * @property {GS.Affine} correction from the bake to the stage
  * @property {number} fade multiplies the bake's opacity
- * @property {LimbPlacement[]} limbs
+ * @property {import("./posture.js").Trunk | undefined} trunk
+ * @property {import("./posture.js").PlacedLimb[]} limbs
+ * @property {Map<string | null, GS.Affine>} posing moves a limb's baked ink, or the trunk's (null)
  */
 
 /**
@@ -38,7 +32,7 @@ export function place(scene, group, frame, placed) {
   const track = scene.tracks.get(group.id);
   const then = scene.inBake(frame);
   const drawnPivot = () => group.pivot ?? centreOf(scene.boundsOf(group));
-  const unbaked = { pose: REST, basis: IDENTITY, matrix: IDENTITY, limbs: [] };
+  const unbaked = { pose: REST, basis: IDENTITY, matrix: IDENTITY };
   const baked = track?.at(then) ?? { ...unbaked, pivot: drawnPivot() };
   const pose = estimate(REST, group.keys, frame, baked.pose, track?.group.keys ?? [], then);
 
@@ -57,26 +51,6 @@ export function place(scene, group, frame, placed) {
   const matrix = compose(correction, baked.matrix);
   const repivoted = track && String(track.group.pivot) !== String(group.pivot);
 
-  const limbs = group.limbs.map((limb) => {
-    const known = baked.limbs.find((each) => ends(each.limb) === ends(limb));
-    const root = known ? apply(correction, known.root) : apply(matrix, limb.root);
-    const bakedTip = known ? apply(correction, known.tip) : apply(matrix, limb.tip);
-    const { angle, reach } = known ?? LIMB_REST;
-    const bent = estimate(
-      LIMB_REST,
-      limb.keys,
-      frame,
-      { angle, reach },
-      known?.limb.keys ?? [],
-      then,
-    );
-    const swung = applyLinear(
-      rotation((bent.angle - angle) * handedness(matrix)),
-      minus(bakedTip, root),
-    );
-    const tip = affine.between(root, affine.plus(root, swung), bent.reach / reach);
-    return { limb, pose: bent, root, tip, bakedTip };
-  });
   return {
     pose,
     pivot: repivoted ? apply(matrix, drawnPivot()) : apply(correction, baked.pivot),
@@ -84,51 +58,10 @@ export function place(scene, group, frame, placed) {
     matrix,
     correction,
     fade: ratio(pose.opacity, baked.pose.opacity),
-    limbs,
+    ...posture(group, frame, { track, frame: then }, matrix, correction),
   };
 }
 
 /** @param {number} now @param {number} before */
 const ratio = (now, before) => (Math.abs(before) > 1e-6 ? now / before : 1);
 
-/** @param {GS.Limb} limb */
-const ends = ({ root, tip }) => `${root} ${tip}`;
-
-/**
- * A key's own values, or else the baked ones plus what a plain blend says has changed.
- * @template {object} Values
- * @param {Values} rest
- * @param {(Values & { frame: number })[]} keys @param {number} frame
- * @param {Values} baked
- * @param {(Values & { frame: number })[]} bakedKeys @param {number} bakedFrame
- * @returns {Values}
- */
-function estimate(rest, keys, frame, baked, bakedKeys, bakedFrame) {
-  const now = blend(rest, keys, frame);
-  const before = blend(rest, bakedKeys, bakedFrame);
-  const isKeyed = entryAt(keys, frame) || frame === 0;
-  const old = /** @type {Record<string, number>} */ (baked);
-  const values = Object.keys(rest).map((name) => [
-    name,
-    isKeyed ? now[name] : old[name] + (now[name] - before[name]),
-  ]);
-  return Object.fromEntries(values);
-}
-
-/**
- * Without easing or smoothing, which only the bake knows.
- * @param {object} rest @param {Record<string, any>[]} keys @param {number} frame
- * @returns {Record<string, number>}
- */
-function blend(rest, keys, frame) {
-  /** @type {Record<string, any>} */
-  const from = keys.findLast((key) => key.frame <= frame) ?? { ...rest, frame: 0 };
-  const to = keys.find((key) => key.frame > frame);
-  if (!to) return from;
-  const u = (frame - from.frame) / (to.frame - from.frame);
-  /** @type {Record<string, number>} */
-  const bend = { x: to.path === "arc" ? 0 : to.bend?.[0], y: to.bend?.[1] };
-  const value = (/** @type {string} */ name) =>
-    from[name] + (to[name] - from[name]) * u + 4 * u * (1 - u) * (bend[name] ?? 0);
-  return Object.fromEntries(Object.keys(rest).map((name) => [name, value(name)]));
-}

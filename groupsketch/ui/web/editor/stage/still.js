@@ -1,7 +1,8 @@
 /** One frame of a scene: every control point on the stage. */
 
-import { compose, determinant, distance, IDENTITY, minus } from "../geometry/affine.js";
+import { compose, determinant, IDENTITY } from "../geometry/affine.js";
 import { flatten } from "../geometry/curves.js";
+import { eachDrawnPoint } from "../server/motion.js";
 import { place } from "./placement.js";
 
 /**
@@ -14,7 +15,7 @@ export class Still {
   /** @type {Map<string, Placement>} */
   #placements = new Map();
   /**
-   * By the bake's part, or by the group's id for shapes that are not baked yet.
+   * By the bake's look, or by the group's id for shapes that are not baked yet.
    * @type {Map<unknown, Look>}
    */
   #looks = new Map();
@@ -44,18 +45,18 @@ export class Still {
   }
 
   /** @param {Item} item @returns {Look} */
-  look({ part, group }) {
-    let look = this.#looks.get(part ?? group);
+  look({ part, group, look: rows }) {
+    let look = this.#looks.get(rows ?? group);
     if (look) return look;
     const placement = this.#placementOf(group);
-    const baked = part?.at(this.scene.inBake(this.frame));
-    const change = (baked ? placement?.correction : placement?.matrix) ?? IDENTITY;
+    const frame = this.scene.inBake(this.frame);
+    const change = (part ? placement?.correction : placement?.matrix) ?? IDENTITY;
     look = {
-      matrix: compose(change, baked?.matrix ?? IDENTITY),
-      opacity: baked ? baked.opacity * (placement?.fade ?? 1) : (placement?.pose.opacity ?? 1),
-      widthScale: (baked?.widthScale ?? 1) * Math.sqrt(Math.abs(determinant(change))),
+      matrix: compose(change, part?.matrixAt(frame) ?? IDENTITY),
+      opacity: rows ? rows[2 * frame] * (placement?.fade ?? 1) : (placement?.pose.opacity ?? 1),
+      widthScale: (rows?.[2 * frame + 1] ?? 1) * Math.sqrt(Math.abs(determinant(change))),
     };
-    this.#looks.set(part ?? group, look);
+    this.#looks.set(rows ?? group, look);
     return look;
   }
 
@@ -65,25 +66,16 @@ export class Still {
     const points = (this.#points = new Float32Array(this.scene.size));
     const frame = this.scene.inBake(this.frame);
     for (const item of this.scene.items) {
-      const [a, b, c, d, e, f] = this.look(item).matrix;
+      const { matrix } = this.look(item);
+      const posing = item.limb !== undefined && this.#placementOf(item.group)?.posing.get(item.limb);
+      const [a, b, c, d, e, f] = posing ? compose(posing, matrix) : matrix;
       let at = item.start;
       const put = (/** @type {number} */ x, /** @type {number} */ y) => {
         points[at++] = a * x + c * y + e;
         points[at++] = b * x + d * y + f;
       };
-      if (item.part?.grid) {
-        const { grid, size } = item.part;
-        for (let from = 2 * frame * size + item.offset; at < item.end; from++) {
-          put(grid[from], grid[from + size]);
-        }
-      } else {
-        for (const { points: drawn } of item.shape.contours) {
-          for (let from = 0; from < drawn.length; from += 2) put(drawn[from], drawn[from + 1]);
-        }
-      }
-    }
-    for (const group of this.scene.project.groups) {
-      for (const limb of this.placement(group).limbs) this.#pull(points, group.id, limb);
+      if (item.part) item.part.eachPoint(item, frame, put);
+      else eachDrawnPoint(item.shape, put);
     }
     return points;
   }
@@ -93,28 +85,5 @@ export class Still {
     return shape.contours.map(({ points }) =>
       flatten(this.points.subarray(start, (start += points.length))),
     );
-  }
-
-  /**
-   * Until the bake bends a limb properly, ink near it follows its tip.
-   * @param {Float32Array} points @param {string} group
-   * @param {import("./placement.js").LimbPlacement} limb
-   */
-  #pull(points, group, { limb, root, tip, bakedTip }) {
-    const length = distance(limb.root, limb.tip);
-    if (!length || distance(tip, bakedTip) <= 1e-3 * distance(root, tip)) return;
-    const [[spanX, spanY], [pullX, pullY]] = [minus(limb.tip, limb.root), minus(tip, bakedTip)];
-    for (const { shape, start } of this.scene.items.filter((item) => item.group === group)) {
-      // Nearness is judged in the drawing: on the stage, another leg may be passing by.
-      const drawn = shape.contours.flatMap((contour) => contour.points);
-      for (let at = 0; at < drawn.length; at += 2) {
-        const [x, y] = [drawn[at] - limb.root[0], drawn[at + 1] - limb.root[1]];
-        const along = Math.min(Math.max((x * spanX + y * spanY) / length ** 2, 0), 1);
-        const aside = Math.hypot(x - along * spanX, y - along * spanY) / (0.4 * length);
-        const weight = along * Math.exp(-(aside ** 4));
-        points[start + at] += weight * pullX;
-        points[start + at + 1] += weight * pullY;
-      }
-    }
   }
 }
