@@ -16,7 +16,7 @@ import numpy as np
 from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats
 from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
-from groupsketch.rig.plane import Complexes, along_chain, unit, wrapped
+from groupsketch.rig.plane import Complexes, along_chain, nearest_on_segments, unit, wrapped
 from groupsketch.rig.pose import PosedBones
 
 STEPS = 6  # in-between bones at each joint
@@ -26,6 +26,7 @@ SHARPEST_MITRE = 1.6
 BLEND_LENGTH, SLIDE_LENGTH = 0.7, 3.5
 # As shares of the shorter bone at a joint: half the blend's length, at least and at most.
 CRISP_BLEND, SUPPLE_BLEND, LONGEST_BLEND = 0.08, 0.4, 0.45
+LONGEST_SLIDE = 0.8
 SUPPLE_KINDS = ("tail", "limb", "wing", "head")
 # As shares of a leg's length: its foot, and the heights between which the foot stops lying flat.
 FOOT, FLAT_LIFT, FREE_LIFT = 0.17, 0.04, 0.3
@@ -38,7 +39,6 @@ class Skin:
 
     bones: Bones
     chain: Chain | None  # None: the trunk
-    is_pinned: bool = False  # its ink blends into its parent's at the root
 
     @property
     def has_foot(self) -> bool:
@@ -56,28 +56,36 @@ class Skin:
         foot = unit(shin) * min(FOOT * self.chain.length, abs(shin) / 2)
         return np.insert(joints, -1, joints[-1] - foot)
 
-    def blends(self, points: Complexes) -> tuple[Floats, Floats]:
-        """[N, n] each: the share of each joint's turn, and the signed length of its slide."""
-        joints, is_trunk = self.joints, self.chain is None
-        steps = np.diff(joints)
+    def blends(self, points: Complexes, freedom: Floats) -> tuple[Floats, Floats]:
+        """[N, n] the share of each joint's turn, and [N, n - 1] the signed length of each slide.
+
+        `freedom` [N] is the share of the root's turn.
+        """
+        joints, steps = self.joints, np.diff(self.joints)
         lengths, directions = abs(steps), unit(steps)
-        tangents = unit(directions + np.append(directions[0], directions[:-1]))
-        shorter = np.minimum(lengths, np.append(lengths[0], lengths[:-1])) + 1e-12
-        local = (points[:, None] - joints[:-1]) / tangents
-        # A joint's dividing line runs on for ever, and must not cut through a curl.
-        past = along_chain(points, joints)[0][:, None] - (lengths.cumsum() - lengths)
-        ahead = local.real if is_trunk else local.real.clip(past - shorter / 2, past + shorter / 2)
-        aside = abs(local.imag)
+        shorter = np.minimum(lengths[:-1], lengths[1:]) + 1e-12
+        local = (points[:, None] - joints[1:-1]) / unit(directions[:-1] + directions[1:])
+        ahead, aside = local.real, abs(local.imag)
         is_supple = self.chain is None or self.chain.kind in SUPPLE_KINDS
         least = SUPPLE_BLEND if is_supple else CRISP_BLEND
         half = (BLEND_LENGTH * aside).clip(least * shorter, LONGEST_BLEND * shorter)
-        half[:, 0] = (BLEND_LENGTH * aside[:, 0]).clip(least * shorter[0] / 2, 0.3 * shorter[0])
-        shares = smoothstep((ahead / half + (np.arange(len(steps)) > 0)) / 2)
-        if not self.is_pinned:
-            shares[:, 0] = 1
-        extent = np.minimum(SLIDE_LENGTH * aside, 0.8 * shorter) + 1e-12
-        slides = np.minimum(aside, extent / 2.4) * (1 - abs(ahead) / extent).clip(0) ** 1.5
-        slides[:, 0] *= self.is_pinned * shares[:, 0]
+        if self.chain is not None:
+            # A joint's dividing line runs on for ever, and must not cut through a curl.
+            past = along_chain(points, joints)[0][:, None] - lengths.cumsum()[:-1]
+            ahead = ahead.clip(past - shorter / 2, past + shorter / 2)
+            if self.chain.kind == "head":
+                # All that is as near to the skull as to the neck is rigid, ears and jaw too.
+                gaps = abs(
+                    nearest_on_segments(points[:, None], joints[:-1], joints[1:]) - points[:, None]
+                )
+                ahead[:, -1] = gaps[:, -2] - gaps[:, -1] + half[:, -1]
+        shares = np.column_stack([freedom, smoothstep((ahead / half + 1) / 2)])
+        extent = np.minimum(SLIDE_LENGTH * aside, LONGEST_SLIDE * shorter) + 1e-12
+        # Any steeper, and ink would overtake the ink beside it.
+        slides = (
+            np.minimum(aside, extent / (1.5 * SHARPEST_MITRE))
+            * (1 - abs(ahead) / extent).clip(0) ** 1.5
+        )
         return np.minimum.accumulate(shares, axis=1), slides * np.sign(local.imag) * (not is_supple)
 
     def weights(self, points: Complexes, shares: Floats, slides: Floats) -> Floats:
@@ -89,12 +97,9 @@ class Skin:
             between[:, STEPS * joint : STEPS * (joint + 1) + 1] += tents
             between[:, STEPS * joint] -= joint > 0
         local = points - self.joints[0]
-        affine = (
-            between[..., None]
-            * np.column_stack([local.real, local.imag, local.real * 0 + 1])[:, None]
-        )
-        # From -1 before the joint to 1 after it. Nothing lies before the root.
-        side = np.column_stack([np.ones(len(points)), 2 * shares[:, 1:] - 1])
+        homogeneous = np.column_stack([local.real, local.imag, np.ones(len(points))])
+        affine = between[..., None] * homogeneous[:, None]
+        side = 2 * shares[:, 1:] - 1  # from -1 before the joint to 1 after it
         mitres = [
             (slides * hand).clip(0) * (side * end).clip(0) for hand in (1, -1) for end in (-1, 1)
         ]
@@ -121,11 +126,13 @@ class Skin:
             bones = (before[:, None] + share * (after - before)[:, None]) * np.exp(1j * angles)
             bones[..., 2] += places[:, joint, None]
             columns.append(bones[:, joint > 0 :].reshape(len(bones), -1))
-        drawn = np.append(0, np.angle(directions[1:] / directions[:-1]))
+        drawn = np.angle(directions[1:] / directions[:-1])
         pointing = directions * np.exp(1j * turns[:, 1:])
         for hand in (1, -1):
-            slide = (_mitre(hand * (drawn + bends)) - _mitre(hand * drawn)) * np.cos(drawn / 2)
-            columns += [-slide * np.roll(pointing, 1, axis=1), slide * pointing]
+            slide = (_mitre(hand * (drawn + bends[:, 1:])) - _mitre(hand * drawn)) * np.cos(
+                drawn / 2
+            )
+            columns += [-slide * pointing[:, :-1], slide * pointing[:, 1:]]
         return np.column_stack(columns)
 
     def _posed_bones(self, posed: PosedBones) -> tuple[Complexes, Floats, Floats]:

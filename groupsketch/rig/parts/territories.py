@@ -14,7 +14,7 @@ from groupsketch.core.geometry import Floats, Ints
 from groupsketch.rig.bones import Bones, Chain
 from groupsketch.rig.parts.picture import Picture
 from groupsketch.rig.plane import Complexes, along_chain, to_pairs, unit
-from groupsketch.rig.silhouette import Mask
+from groupsketch.rig.silhouette import Mask, opened
 
 TRUNK = 0
 SAMPLES = 24  # along each chain
@@ -74,7 +74,23 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
     for number, chain in reversed(list(enumerate(chains, 1))):
         strays = _strays(picture, territories, number, chain)
         territories.owner[strays] = parts[number].parent
+    _tidy(picture, territories, flesh)
     return territories
+
+
+def _tidy(picture: Picture, territories: Territories, flesh: "_Flesh") -> None:
+    """A part creeps along its neighbour's outline, which is quick to follow. Give that back."""
+    owner, inside = territories.owner, territories.inside
+    outline = picture.outline(flesh.thickness)
+    if outline is None or picture.is_line_art:
+        return
+    bodies = inside & ~picture.coloured_like(outline.colour)
+    for number in range(len(territories.parts)):
+        bodies &= (owner != number) | opened(bodies & (owner == number), 1)
+    if bodies.any():
+        gaps, nearest = ndimage.distance_transform_edt(~bodies, return_indices=True)
+        claimed = (gaps < outline.width + 1.5) | (~inside & (gaps < outline.width + 4))
+        owner[claimed] = owner[tuple(nearest)][claimed]
 
 
 def _samples(joints: Complexes) -> Complexes:

@@ -1,0 +1,118 @@
+"""Tying any point of a figure to its bones."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage, sparse
+
+from groupsketch.core.easing import smoothstep
+from groupsketch.core.geometry import Floats, Ints, cubic_lengths, sample_cubics
+from groupsketch.rig.bones import Bones
+from groupsketch.rig.mesh import LONGEST_CUBIC
+from groupsketch.rig.parts.picture import CELLS, Picture
+from groupsketch.rig.parts.territories import Territories
+from groupsketch.rig.plane import Complexes, along_chain, to_complex, to_pairs
+from groupsketch.rig.pose import PosedBones
+from groupsketch.rig.silhouette import Silhouette, dilated
+from groupsketch.rig.skinning import Skin
+
+# As multiples of a limb's radius: where a held thing begins, how far from the bone and how far
+# along it the limb is joined to its parent, and the length over which it comes free.
+HELD_BEYOND, SOCKET_WIDTH, SOCKET_LENGTH, RELEASE = 1.4, 3, 1.2, 1.6
+# As shares of its first bone: the shortest and the longest release, and how deep its root may lie
+# in its parent. A leg under a skirt is deeper, and is joined to nothing.
+SHORTEST_RELEASE, LONGEST_RELEASE, DEEPEST_ROOT = 0.2, 0.6, 0.65
+# A cubic is halved while it spans more than this share of a joint's turn, or this many cells of
+# its slide, unless it is shorter than this many cells.
+COARSE_TURN, COARSE_SLIDE, FINEST_CUBIC = 0.34, 2, 2
+
+
+@dataclass(frozen=True, eq=False)
+class Binding:
+    """The trunk's skin comes first, then those of the parts, then those of derived far legs."""
+
+    skins: list[Skin]
+    originals: list[int]  # the part whose ink each skin wears: a far leg wears the near one's
+    grid: Silhouette
+    owner: Ints  # [cells] each one's part
+    freedom: Floats  # [parts, cells] from 0, where a part is joined to its parent, to 1
+    to_grip: Floats  # [cells, 2] from a held thing to the place where it is held, and else 0
+
+    @classmethod
+    def of(
+        cls, picture: Picture, territories: Territories, bones: Bones, separate: set[int]
+    ) -> Self:
+        """`separate` parts are complete shapes, which turn as they are."""
+        parts, owner, places = territories.parts, territories.owner.ravel(), picture.places.ravel()
+        skins, originals = [Skin(bones, part.chain) for part in parts], list(range(len(parts)))
+        freedom, to_grip = np.ones((len(parts), len(owner)), np.float32), np.zeros_like(places)
+        for number, part in enumerate(parts):
+            if part.chain is None:
+                continue
+            if number not in separate:
+                freedom[number] = _freedom(picture, territories, number).ravel()
+            if part.chain.kind in ("arm", "leg"):
+                own = np.flatnonzero(owner == number)
+                aside = along_chain(places[own], part.chain.joints)[1] / picture.grid.cell
+                is_held = smoothstep(aside / (part.radius + 1) - HELD_BEYOND)
+                to_grip[own] = (territories.source.flat[own] - places[own]) * is_held
+        names = [part.chain and part.chain.id for part in parts]
+        for chain in bones.chains.values():
+            if chain.copy_of is not None:
+                originals.append(names.index(chain.copy_of))
+                skins.append(Skin(bones, chain))
+        return cls(skins, originals, picture.grid, owner, freedom, to_pairs(to_grip))
+
+    @property
+    def names(self) -> list[str | None]:
+        return [skin.chain and skin.chain.id for skin in self.skins]
+
+    def weights(self, points: Floats, skins: Ints, anchors: Floats) -> sparse.csr_array:
+        """[N, controls]. Each point moves as its skin does at its anchor."""
+        blocks = []
+        for number, skin in enumerate(self.skins):
+            own = skins == number
+            dense = skin.weights(to_complex(points[own]), *self._blends(number, anchors[own]))
+            blocks.append(sparse.csr_array(dense.astype(np.float32)))
+        return sparse.block_diag(blocks, "csr")[np.argsort(np.argsort(skins, kind="stable"))]
+
+    def controls(self, posed: PosedBones) -> Complexes:
+        return np.column_stack([skin.controls(posed) for skin in self.skins])
+
+    def is_coarse(self, skin: int, cubics: Floats) -> NDArray[np.bool_]:
+        lengths = cubic_lengths(cubics) / self.grid.cell
+        shares, slides = (
+            np.ptp(values.reshape(len(cubics), 4, -1), axis=1).max(axis=1)
+            for values in self._blends(skin, sample_cubics(cubics, 4).reshape(-1, 2))
+        )
+        bends = (shares > COARSE_TURN) | (slides > COARSE_SLIDE * self.grid.cell)
+        return (lengths > LONGEST_CUBIC * CELLS) | (bends & (lengths > FINEST_CUBIC))
+
+    def _blends(self, skin: int, points: Floats) -> tuple[Floats, Floats]:
+        """A held thing moves as its grip does, even where it passes an elbow."""
+        part, cells = self.originals[skin], self.grid.cell_at(points)
+        gripped = points + self.to_grip[cells] * (self.owner[cells] == part)[:, None]
+        freedom = self.grid.sample(self.freedom[part], points)
+        return self.skins[skin].blends(to_complex(gripped), freedom)
+
+
+def _freedom(picture: Picture, territories: Territories, number: int) -> Floats:
+    """It grows with the distance from the socket: the parent's flesh around the limb's root."""
+    limb, cell = territories.parts[number], picture.grid.cell
+    assert limb.chain is not None
+    joints, radius = limb.chain.joints, (limb.radius + 1) * cell
+    along, aside = (x.reshape(picture.size) for x in along_chain(picture.places.ravel(), joints))
+    own, bone = territories.inside & (territories.owner == number), abs(joints[1] - joints[0])
+    start = along[own & (aside < radius)].min(initial=limb.chain.length)
+    if start > DEEPEST_ROOT * bone:
+        return np.ones(picture.size)
+    end = min(start + SOCKET_LENGTH * radius, (start + bone) / 2)
+    socket = (territories.owner == limb.parent) & dilated(territories.inside, 1)
+    socket &= (aside < SOCKET_WIDTH * radius) & (along <= end)
+    socket.flat[picture.grid.cell_at(to_pairs(joints[0]))] = True
+    release = np.clip(RELEASE * radius, SHORTEST_RELEASE * bone, LONGEST_RELEASE * (bone - start))
+    # Pieces overlap by about a cell, and the overlap stays with the parent.
+    distance = (ndimage.distance_transform_edt(~socket) - 1) * cell
+    return smoothstep(np.maximum(distance / release, (along - end) / (bone - end)))
