@@ -16,11 +16,11 @@ from groupsketch.motion.keys.heading import turn_along
 from groupsketch.motion.keys.interpolation import interpolate_poses
 from groupsketch.motion.keys.posing import limb_pose, trunk_values, with_trunk_keys
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
-from groupsketch.motion.moves.behaviours import perform
 from groupsketch.motion.moves.inertia import follow_through, squash
+from groupsketch.motion.moves.perform import perform_moves
 from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
 from groupsketch.rig.inverse_kinematics import chord, tip_angle
-from groupsketch.rig.plane import Complexes
+from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 from groupsketch.rig.rest_geometry import RestGeometry
 
 
@@ -102,14 +102,14 @@ class Track:
             np.column_stack([tip_angle(keyed, chain), keyed.angles[:, bones[1:-1]]])
         )
         reach = abs(chord(keyed, chain) / chain.span)
-        return LimbTrack(self.carry(bones, chain.joints)[:-1], angles[:, 0], reach, angles[:, 1:])
+        return LimbTrack(self._carried(bones, chain.joints)[:-1], angles[:, 0], reach, angles[:, 1:])
 
     @property
     def spine(self) -> Floats:
         """[F, 3, 2]: the hips, the waist and the chest on the stage."""
         bones = self.actor.bones
         joints = np.array([bones.hips, bones.starts[CHEST], bones.chest])
-        return self.carry([HIPS, CHEST, CHEST], joints)[:-1]
+        return self._carried([HIPS, CHEST, CHEST], joints)[:-1]
 
     @property
     def trunk(self) -> Floats:
@@ -117,8 +117,11 @@ class Track:
         skeleton = self.actor.group.skeleton
         return trunk_values(skeleton.keys if skeleton else (), self.actor.clock.ticks[:-1])[:, :4]
 
-    def carry(self, bones: list[int], points: Complexes) -> Floats:
-        """[F + 1, N, 2]: where points of the drawing go if each is fixed to its bone."""
+    def carry(self, bone: int, point: ArrayLike) -> Floats:
+        """[F + 1, 2]: where a point of the drawing goes if it is fixed to this bone."""
+        return self._carried([bone], to_complex([point]))[:, 0]
+
+    def _carried(self, bones: list[int], points: Complexes) -> Floats:
         return transform(self.matrices, self.deformation.carry(bones, points))
 
     def move(self, points: ArrayLike, part: str | None = "") -> Floats:
@@ -132,13 +135,13 @@ class Track:
         bones = self.actor.bones
         if parent.limb is None:
             boarding = self.matrices[parent.frame]
-            point = complex(*np.linalg.pinv(boarding[:2, :2]) @ (place - boarding[:2, 2]))
+            point = np.linalg.pinv(boarding[:2, :2]) @ (place - boarding[:2, 2])
             bone = HIPS
         else:
             chain = bones.chains[parent.limb]
-            point, bone = chain.tip, chain.last
+            point, bone = to_pairs(chain.tip), chain.last
         attitudes = self.attitudes @ linear_map(np.degrees(self.deformation.posed.turns[:, bone]))
-        places = self.carry([bone], np.array([point]))[:, 0]
+        places = self.carry(bone, point)
         since = np.eye(2) + (attitudes - attitudes[parent.frame]) @ np.linalg.pinv(
             attitudes[parent.frame]
         )
@@ -169,8 +172,7 @@ def _track(
     actor = KeyedMotion(group, body, clock, pivot, clock.closed(path), linear, bones, keyed)
 
     gesture = AdditiveLayer.none(clock, bones)
-    for behaviour in group.behaviours:
-        perform(behaviour, actor, gesture)
+    perform_moves(actor, gesture)
     if group.follow_through:
         follow_through(actor, gesture)
     if group.squash:

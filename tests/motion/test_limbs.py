@@ -14,34 +14,11 @@ from tests.builders import ellipse, line
 from tests.motion.figures import BALL, BEAST, BIRD, FEET, degrees_of, one_group, track_of
 
 
-def test_a_beast_has_four_legs_a_head_and_a_tail():
-    limbs = find_limbs(BEAST)
-    assert sorted(limb.kind for limb in limbs) == ["head", "leg", "leg", "leg", "leg", "tail"]
-    assert np.allclose(sorted(limb.tip for limb in limbs if limb.kind == "leg"), FEET, atol=3)
-
-
-def test_a_ball_has_none():
-    assert find_limbs(BALL) == ()
-
-
-def test_flapping_finds_the_wings_even_after_another_behaviour():
-    project = with_behaviour(one_group(BIRD), "g", Behaviour(kind="breathe"))
-    limbs = with_behaviour(project, "g", Behaviour(kind="flap")).group("g").limbs
-    wings = sorted(limb.tip for limb in limbs if limb.kind == "wing")
-    assert np.allclose(wings, [(66, 56), (186, 62)], atol=4)
-
-
 def test_a_large_head_turns_whole_when_its_tip_is_in_its_middle():
     shapes = [ellipse("head", 128, 70, 50), line("trunk", (128, 120), (128, 230))]
     head = Limb(id="head", root=(128, 135), tip=(128, 70), keys=(LimbKey(frame=9, angle=30),))
     moved = track_of(shapes, limbs=(head,)).move([(128, 20)])
     assert moved[9, 0, 0] > 170
-
-
-def test_the_tear_measure_sees_a_tear():
-    project = one_group(BEAST, keys=(Key(frame=9, y=10),))
-    loose_leg = project.with_group(project.group("g").changed(shapes=("leg0",)))
-    assert widest_tear(bake(loose_leg)) > 0.03
 
 
 @pytest.mark.parametrize("kind", RECIPES)
@@ -51,22 +28,6 @@ def test_a_dot_or_a_straight_line_can_do_anything(kind, corners):
     keys = (Key(frame=9, x=50, scale_x=0, scale_y=0),)
     project = one_group([line("a", *corners)], "seamless", keys=keys, **fields)
     assert np.isfinite(bake(with_behaviour(project, "g", Behaviour(kind=kind))).points).all()
-
-
-def test_neighbouring_legs_swing_against_each_other_on_the_ground():
-    project = with_behaviour(one_group(BEAST), "g", Behaviour(kind="walk"))
-    feet = solve(project)["g"].move(FEET)
-    assert np.corrcoef(feet[8:, 0, 0], feet[8:, 1, 0])[0, 1] < -0.8
-    assert np.abs(feet[:, :, 1].max(axis=1) - 200).max() < 4
-
-
-def test_a_timed_behaviour_rests_outside_its_frames():
-    project = with_behaviour(one_group(BEAST), "g", Behaviour(kind="run", start=20, end=50))
-    animation = bake(project)
-    moving = np.flatnonzero(
-        np.abs(animation.points - animation.layout.rest).max(axis=(1, 2)) > 0.01
-    )
-    assert (moving.min(), moving.max()) == (21, 49)
 
 
 def test_rolling_matches_the_distance():

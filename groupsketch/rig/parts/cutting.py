@@ -167,7 +167,7 @@ class Cutter:
         return self._grown[part, layer]
 
     def _curved(self, ring: Floats, samples: Floats, places: Floats) -> Floats:
-        """A cut ring as a chain: the original curve where it follows its samples, and else lines."""
+        """A cut ring as a chain: the original curve where it follows it, and else lines."""
         keys, wanted = samples @ [1, 1j], ring @ [1, 1j]
         order = np.argsort(keys, kind="stable")
         index = order[np.searchsorted(keys, wanted, sorter=order).clip(max=len(keys) - 1)]

@@ -6,7 +6,7 @@ from groupsketch.core import limits
 from groupsketch.core.behaviour import Behaviour, BehaviourKind
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.project_file import project_to_data
-from groupsketch.core.skeleton import LimbKey, LimbKind
+from groupsketch.core.skeleton import MAX_TURN_DEGREES, LimbKey, LimbKind, TrunkKey
 from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.core.values import Ease
 from groupsketch.workflow.editing import MAX_PEN_POINTS
@@ -18,6 +18,7 @@ def browser_schema() -> dict[str, Any]:
         "group": Group(id="new", name="", shapes=()),
         "key": Key(frame=1),
         "limbKey": LimbKey(frame=1),
+        "trunkKey": TrunkKey(frame=1),
         "behaviour": Behaviour(kind="walk"),
         "stroke": Stroke(),
         "fill": Fill(),
@@ -34,6 +35,7 @@ def browser_schema() -> dict[str, Any]:
             "groups": limits.MAX_GROUPS,
             "limbs": limits.MAX_LIMBS,
             "behaviours": limits.MAX_BEHAVIOURS,
+            "turn": MAX_TURN_DEGREES,
             "frames": limits.MAX_FRAMES,
             "coordinate": limits.MAX_COORDINATE,
             "name": limits.MAX_NAME_LENGTH,

@@ -65,7 +65,7 @@ def test_at_frame_0_a_keyed_group_changes_its_start_and_keeps_its_end(editor):
 def test_handles_turn_more_than_once_and_scale_about_a_moved_pivot(editor):
     editor.open(animal())
     editor.press("ball")
-    editor.press("Pivot and limbs")
+    editor.press("Skeleton and pivot")
     editor.drag((210, 60), (200, 70))
     assert editor.project.group("ball").pivot == near((200, 70))
     editor.press("Move")
@@ -133,23 +133,46 @@ def test_recording_becomes_a_few_keys_in_one_step(editor):
     assert editor.project == project
 
 
-def test_limbs_are_found_added_moved_and_removed(editor):
+def test_a_free_chain_is_drawn_moved_and_removed(editor):
     editor.open(animal())
     editor.press("dog")
     editor.press("Edit")
-    editor.click((21, 71))
-    editor.settle()
+    editor.drag((61, 105), (35, 95), (21, 71))
     [tail] = editor.project.group("dog").limbs
-    assert tail.tip == near((21, 71))
+    assert (tail.root, tail.tip, len(tail.joints)) == (near((61, 105)), near((21, 71)), 2)
     editor.drag(tail.root, (58, 102))
     assert editor.project.group("dog").limbs[0].root == near((58, 102))
-    editor.press("Find limbs")
-    editor.settle()
-    tips = np.array([limb.tip for limb in editor.project.group("dog").limbs])
-    for tip in [(122, 190), (76, 190), (20, 70)]:
-        assert (np.linalg.norm(tips - tip, axis=1) < 8).sum() == 1
     editor.click(tail.tip, key="Alt")
-    assert len(editor.project.group("dog").limbs) == len(tips) - 1
+    assert not editor.project.group("dog").limbs
+
+
+def test_a_template_is_placed_and_posed_by_a_foot_a_knee_and_the_hips(editor):
+    def drag(start, by):
+        editor.settle()
+        editor.drag(start, start + np.array(by))
+        return solve(editor.project)["dog"]
+
+    editor.open(animal())
+    editor.press("dog")
+    editor.press("Edit")
+    editor.press("Animal")
+    hips = np.array(editor.project.group("dog").skeleton.hips)
+    drag(hips + np.array([20, 0]), (5, 0))
+    assert editor.project.group("dog").skeleton.hips == near(hips + np.array([5, 0]))
+    editor.press("Done")
+    editor.scrub(40)
+    drawn = solve(editor.project)["dog"]
+    crouched = drag(drawn.spine[40, 0], (0, 14))
+    assert crouched.spine[40, 0] == near(drawn.spine[40, 0] + (0, 14))
+    foot = drawn.limbs["near hind leg"].tip[40]
+    assert crouched.limbs["near hind leg"].tip[40] == near(foot)
+    assert drag(foot, (-15, -12)).limbs["near hind leg"].tip[40] == near(foot + np.array([-15, -12]))
+    root, knee, _ = drawn.limbs["head"].joints[40]
+    before = crouched.limbs["head"].joints[40]
+    after = drag(before[1], (-14, -2)).limbs["head"].joints[40]
+    assert after[1, 0] < before[1, 0] - 8
+    assert np.linalg.norm(after[1] - after[0]) == pytest.approx(np.linalg.norm(knee - root))
+    assert editor.page.get_by_role("button", name="Body key").count() == 1
 
 
 def test_dragging_a_tip_keys_the_limb_even_on_a_turned_and_mirrored_group(editor):

@@ -147,6 +147,7 @@ declare namespace GS {
     group: Group;
     key: Key;
     limbKey: LimbKey;
+    trunkKey: TrunkKey;
     behaviour: Behaviour;
     stroke: Stroke;
     fill: Fill;
@@ -158,10 +159,10 @@ declare namespace GS {
 
   /** A change as a function, so that it can be made again on top of a reply that came meanwhile. */
   type Edit = (project: Project) => Project;
-  /** A mark on the timeline: one of a group's keys or hand-overs, or a key of one of its limbs. */
+  /** A mark on the timeline: one of a group's keys or hand-overs, or a key of its skeleton. */
   interface Mark {
     group: string;
-    lane: "keys" | "parents" | "limb";
+    lane: "keys" | "parents" | "limb" | "trunk";
     limb?: string;
     frame: number;
   }
@@ -200,7 +201,7 @@ declare namespace GS {
   }
   interface Handle {
     at: Point;
-    look: "corner" | "turn" | "key" | "bend" | "tip" | "root" | "pivot";
+    look: "corner" | "turn" | "key" | "bend" | "tip" | "joint" | "hips" | "root" | "pivot";
     begin(pointer: Pointer): Gesture;
   }
 

@@ -35,14 +35,14 @@ const rigged = (asked, id, rig) => (project) => {
  * @param {GS.Editor} editor @param {string} id @param {GS.Point} [tip]
  * @returns {Promise<void>}
  */
-export async function addLimbs(editor, id, tip) {
+export async function findSkeleton(editor, id, tip) {
   const { project, revision } = editor.history.now;
   /** @type {Rig | undefined} */
   const rig = await editor.ask("rig", { project, group: id, tip });
   const now = editor.history.now.project;
   const group = groupOf(now, id);
   if (!rig || !group || !editor.history.isOfThisWork(revision)) return;
-  if (!isSameBody(project, now, id)) return addLimbs(editor, id, tip);
+  if (!isSameBody(project, now, id)) return findSkeleton(editor, id, tip);
   if (rig.limbs.length === group.limbs.length) {
     return editor.messages.notify(
       tip ? "That limb is there already." : "No more limbs found. Choose Edit and click a tip.",

@@ -170,9 +170,15 @@ export const dissolvedGroups = (before, after) =>
       group.shapes.some((id) => ranksOf(after.shapes).has(id)),
   );
 
+/** Of its trunk and its limbs. @param {GS.Group} group @returns {{ frame: number }[]} */
+export const poseKeysOf = ({ skeleton, limbs }) => [
+  ...(skeleton?.keys ?? []),
+  ...limbs.flatMap((limb) => limb.keys),
+];
+
 /** How many keys and behaviours it has. @param {GS.Group} group */
-export const motionCount = ({ keys, behaviours, limbs }) =>
-  keys.length + behaviours.length + limbs.flatMap((limb) => limb.keys).length;
+export const motionCount = (group) =>
+  group.keys.length + group.behaviours.length + poseKeysOf(group).length;
 
 /** The groups by their topmost shape, the frontmost first. */
 export const frontToBack = remembered((/** @type {GS.Project} */ project) => {
@@ -218,8 +224,9 @@ export const removeLimb = (id, limb) => (project) => {
   }))({ ...project, groups });
 };
 
-/** "Leg 2". @param {GS.Group} group @param {GS.Limb} limb */
+/** "Left leg", or else "Leg 2". @param {GS.Group} group @param {GS.Limb} limb */
 export function limbName(group, limb) {
+  if (limb.id.includes(" ")) return limb.id[0].toUpperCase() + limb.id.slice(1);
   const alike = group.limbs.filter(({ kind }) => kind === limb.kind);
   const name = limb.kind[0].toUpperCase() + limb.kind.slice(1);
   return alike.length > 1 ? `${name} ${alike.indexOf(limb) + 1}` : name;

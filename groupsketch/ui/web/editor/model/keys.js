@@ -1,6 +1,6 @@
 /** Edits to keys, hand-overs and time. */
 
-import { changeGroup, changeLimb, groupOf, inTurn } from "./groups.js";
+import { changeGroup, changeLimb, groupOf, inTurn, poseKeysOf } from "./groups.js";
 import { clamp, schema, stored, storedPoint } from "./schema.js";
 
 /** @typedef {{ frame: number }} Timed */
@@ -62,10 +62,32 @@ export const setKey = (id, frame, fields) =>
 export const setLimbKey = (id, limb, frame, fields) =>
   changeLimb(id, limb, ({ keys }) => {
     const key = { ...(entryAt(keys, frame) ?? schema.limbKey), frame, ...fields };
-    const angle = stored(clamp(key.angle, -180, 180));
-    return {
-      keys: ordered([...keys, { ...key, angle, reach: stored(clamp(key.reach, 0.25, 2)) }]),
-    };
+    const reach = stored(clamp(key.reach, 0.25, 2));
+    const turns = { angle: storedTurn(key.angle), bends: key.bends.map(storedTurn) };
+    return { keys: ordered([...keys, { ...key, ...turns, reach }]) };
+  });
+
+/** @param {number} degrees */
+const storedTurn = (degrees) => stored(clamp(degrees, -schema.limits.turn, schema.limits.turn));
+
+/** @param {string} id @param {(keys: GS.TrunkKey[]) => GS.TrunkKey[]} change */
+const changeTrunkKeys = (id, change) =>
+  changeGroup(id, ({ skeleton }) => ({
+    skeleton: skeleton && { ...skeleton, keys: change(skeleton.keys) },
+  }));
+
+/** @param {string} id @param {number} frame @param {Partial<GS.TrunkKey>} fields */
+export const setTrunkKey = (id, frame, fields) =>
+  changeTrunkKeys(id, (keys) => {
+    // A key among others plants the feet if they do.
+    const { planted } = keys.find((key) => key.frame >= frame) ?? keys.at(-1) ?? schema.trunkKey;
+    const key = { ...(entryAt(keys, frame) ?? { ...schema.trunkKey, planted }), frame, ...fields };
+    const [[x, y], lean, bend] = [
+      storedPoint([key.x, key.y]),
+      storedTurn(key.lean),
+      storedTurn(key.bend),
+    ];
+    return ordered([...keys, { ...key, x, y, lean, bend }]);
   });
 
 /** @param {GS.Mark} a @param {GS.Mark} b */
@@ -75,6 +97,7 @@ export const sameMark = (a, b) =>
 /** @param {GS.Project} project @param {GS.Mark} mark @returns {Timed[] | undefined} */
 export function laneOf(project, { group, lane, limb }) {
   const owner = groupOf(project, group);
+  if (lane === "trunk") return owner?.skeleton?.keys;
   return lane === "limb" ? owner?.limbs.find(({ id }) => id === limb)?.keys : owner?.[lane];
 }
 
@@ -82,12 +105,13 @@ export function laneOf(project, { group, lane, limb }) {
 export const entryOf = (project, mark) => entryAt(laneOf(project, mark) ?? [], mark.frame);
 
 /** @param {GS.Mark} mark @param {<T extends Timed>(entries: T[]) => T[]} change */
-const changeLane = ({ group, lane, limb = "" }, change) =>
-  lane === "limb"
-    ? changeLimb(group, limb, ({ keys }) => ({ keys: change(keys) }))
-    : changeGroup(group, ({ keys, parents }) =>
-        lane === "keys" ? { keys: change(keys) } : { parents: change(parents) },
-      );
+function changeLane({ group, lane, limb = "" }, change) {
+  if (lane === "trunk") return changeTrunkKeys(group, change);
+  if (lane === "limb") return changeLimb(group, limb, ({ keys }) => ({ keys: change(keys) }));
+  return changeGroup(group, ({ keys, parents }) =>
+    lane === "keys" ? { keys: change(keys) } : { parents: change(parents) },
+  );
+}
 
 /** @param {GS.Mark[]} marks */
 export const deleteMarks = (marks) =>
@@ -147,8 +171,7 @@ export const nearestShift = (shifts, wanted) =>
 
 /** With hand-overs and limbs' keys. @param {GS.Project} project */
 export const keyCount = ({ groups }) =>
-  groups.flatMap(({ keys, parents, limbs }) => [keys, parents, ...limbs.map((l) => l.keys)]).flat()
-    .length;
+  groups.flatMap((group) => [...group.keys, ...group.parents, ...poseKeysOf(group)]).length;
 
 /** Stretch all motion over this many frames. @param {number} frames @returns {GS.Edit} */
 export const retime = (frames) => (project) => {
@@ -160,6 +183,7 @@ export const retime = (frames) => (project) => {
     ...group,
     keys: stretched(group.keys),
     parents: stretched(group.parents),
+    skeleton: group.skeleton && { ...group.skeleton, keys: stretched(group.skeleton.keys) },
     limbs: group.limbs.map((limb) => ({ ...limb, keys: stretched(limb.keys) })),
     behaviours: group.behaviours.map((behaviour) => {
       const start = Math.min(moved(behaviour.start), frames - 2);

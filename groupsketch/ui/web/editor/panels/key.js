@@ -1,7 +1,7 @@
 /** The picked key, or else the one that the group is heading for. */
 
 import { inTurn, limbName } from "../model/groups.js";
-import { entryAt, setKey, setLimbKey } from "../model/keys.js";
+import { entryAt, setKey, setLimbKey, setTrunkKey } from "../model/keys.js";
 import { schema } from "../model/schema.js";
 import {
   button,
@@ -13,6 +13,7 @@ import {
   segments,
   slider,
   titled,
+  toggle,
 } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -41,6 +42,7 @@ export function keySection(editor, group) {
   const marks = editor.marks.filter((mark) => mark.group === group.id);
   const limb = group.limbs.find(({ id }) => id === marks[0]?.limb);
   if (limb) return limbKeySection(editor, group, limb, marks[0].frame);
+  if (marks[0]?.lane === "trunk") return trunkKeySection(editor, group, marks[0].frame);
   const picked = marks.flatMap(
     (mark) => (mark.lane === "keys" && entryAt(group.keys, mark.frame)) || [],
   );
@@ -108,15 +110,49 @@ function limbKeySection(editor, group, limb, frame) {
   const key = entryAt(limb.keys, frame) ?? schema.limbKey;
   const changed = (/** @type {Partial<GS.LimbKey>} */ fields) =>
     setLimbKey(group.id, limb.id, frame, fields);
+  const bends = Array.from({ length: limb.joints.length || 1 }, (_, at) => key.bends[at] ?? 0);
   return section(
     `${limbName(group, limb)} at frame ${frame}`,
     easeField(key.ease, (ease) => editor.commit("Easing", changed({ ease }))),
-    field(
-      "Angle",
-      numberBox("Angle", key.angle, { min: -180, max: 180, step: 5 }, (angle) =>
-        editor.commit("Bend limb", changed({ angle })),
+    turnField(editor, "Angle", key.angle, (angle) => changed({ angle })),
+    bends.map((bend, at) =>
+      turnField(editor, bends.length > 1 ? `Bend ${at + 1}` : "Bend", bend, (degrees) =>
+        changed({ bends: bends.with(at, degrees) }),
       ),
     ),
     slider(editor, "Reach", key.reach, [0.25, 2], (reach) => changed({ reach })),
+  );
+}
+
+/** @param {GS.Editor} editor @param {GS.Group} group @param {number} frame */
+function trunkKeySection(editor, group, frame) {
+  const key = entryAt(group.skeleton?.keys ?? [], frame) ?? schema.trunkKey;
+  const changed = (/** @type {Partial<GS.TrunkKey>} */ fields) =>
+    setTrunkKey(group.id, frame, fields);
+  const { coordinate } = schema.limits;
+  /** @param {string} label @param {"x" | "y"} name */
+  const box = (label, name) =>
+    numberBox(label, key[name], { min: -coordinate, max: coordinate }, (value) =>
+      editor.commit("Pose body", changed({ [name]: value })),
+    );
+  return section(
+    `Body at frame ${frame}`,
+    easeField(key.ease, (ease) => editor.commit("Easing", changed({ ease }))),
+    field("Hips", box("Hips across", "x"), box("Hips down", "y")),
+    turnField(editor, "Lean", key.lean, (lean) => changed({ lean })),
+    turnField(editor, "Bend", key.bend, (bend) => changed({ bend })),
+    toggle("Feet stay", key.planted, (planted) => editor.commit("Feet stay", changed({ planted }))),
+  );
+}
+
+/**
+ * @param {GS.Editor} editor @param {string} label @param {number} degrees
+ * @param {(degrees: number) => GS.Edit} edit
+ */
+function turnField(editor, label, degrees, edit) {
+  const range = { min: -schema.limits.turn, max: schema.limits.turn, step: 5 };
+  return field(
+    label,
+    numberBox(label, degrees, range, (value) => editor.commit(label, edit(value))),
   );
 }

@@ -57,16 +57,16 @@ export function rows(editor) {
           tabindex: isPicked ? 0 : -1,
         });
       });
-    const limbRows = group.limbs
-      .filter((limb) => limb.keys.length)
-      .map((limb) => {
-        const name = limbName(group, limb);
-        const keys = [
-          span(editor.project, limb.keys),
-          marksOf("limb", limb.keys, `${name} key`, limb.id),
-        ];
-        return h("div.row.minor", {}, h("div.head", {}, name), lane(editor, {}, keys));
-      });
+    /** @param {string} name @param {{ frame: number }[]} keys @param {string} [limb] */
+    const poseRow = (name, keys, limb) => {
+      const buttons = marksOf(limb ? "limb" : "trunk", keys, `${name} key`, limb);
+      const track = lane(editor, {}, [span(editor.project, keys), buttons]);
+      return keys.length > 0 && h("div.row.minor", {}, h("div.head", {}, name), track);
+    };
+    const limbRows = [
+      poseRow("Body", group.skeleton?.keys ?? []),
+      group.limbs.map((limb) => poseRow(limbName(group, limb), limb.keys, limb.id)),
+    ];
     const own = [
       h(
         "span",

@@ -111,7 +111,7 @@ export class Baker {
       const token = this.#tokens.get(value);
       return [field, token ? { token } : { text: JSON.stringify(value) }];
     });
-    const held = this.motion?.grids ?? new Map();
+    const held = this.motion?.blobs ?? new Map();
     try {
       const request = { project: outline(project), bulk: Object.fromEntries(bulk) };
       const bytes = await call("bake", { ...request, held: [...held.keys()] }, signal);
@@ -128,7 +128,7 @@ export class Baker {
   /** @param {Motion} motion */
   #keep(motion) {
     this.#kept.set(signature(motion.project), motion);
-    const bytes = [...motion.grids.values()].reduce((sum, grid) => sum + grid.byteLength, 1);
+    const bytes = [...motion.blobs.values()].reduce((sum, blob) => sum + blob.byteLength, 1);
     const room = Math.min(KEPT_BAKES, Math.ceil(KEPT_BYTES / bytes));
     this.#kept = new Map([...this.#kept].slice(-room));
   }

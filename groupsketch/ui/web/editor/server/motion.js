@@ -12,7 +12,12 @@ const weightsIn = remembered((/** @type {ArrayBuffer} */ blob) => {
   const [rows, columns] = numbers;
   const starts = numbers.subarray(2, rows + 3);
   const indices = numbers.subarray(rows + 3, rows + 3 + starts[rows]);
-  return { columns, starts, indices, values: new Float32Array(blob, 4 * (rows + 3 + starts[rows])) };
+  return {
+    columns,
+    starts,
+    indices,
+    values: new Float32Array(blob, 4 * (rows + 3 + starts[rows])),
+  };
 });
 
 /** @type {(blob: ArrayBuffer) => (GS.Shape & { limb: string | null })[]} */

@@ -16,6 +16,8 @@ const LOOKS = {
   key: { radius: 6, fill: ACCENT, edge: "#fff", corners: 0 },
   bend: { radius: 4, fill: "#fff", edge: ACCENT },
   tip: { radius: 6, fill: LIMB, edge: "#fff" },
+  joint: { radius: 4, fill: LIMB, edge: "#fff" },
+  hips: { radius: 7, fill: LIMB, edge: "#fff", corners: Math.PI / 4 },
   root: { radius: 5, fill: "#fff", edge: LIMB },
   pivot: { radius: 7, fill: "#ffffff99", edge: ACCENT },
 };
@@ -68,9 +70,10 @@ export class Overlay {
       for (const angle of quarters) this.line([spoke(angle, 3), spoke(angle, 11)]);
   }
 
-  /** @param {GS.Point} root @param {GS.Point} tip */
-  bone(root, tip) {
-    this.line([root, tip], { colour: LIMB, width: 1.5, dashes: [2, 4] });
+  /** Edged with white, so that they show on any colour. @param {GS.Point[]} joints */
+  bones(joints) {
+    this.line(joints, { colour: "#ffffffb0", width: 4 });
+    this.line(joints, { colour: LIMB, width: 2 });
   }
 
   /** Mark shapes by their centre lines. @param {Set<string>} ids @param {string} colour */

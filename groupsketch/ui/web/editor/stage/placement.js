@@ -64,4 +64,3 @@ export function place(scene, group, frame, placed) {
 
 /** @param {number} now @param {number} before */
 const ratio = (now, before) => (Math.abs(before) > 1e-6 ? now / before : 1);
-

@@ -27,12 +27,13 @@ export class Scene {
     /** How many numbers the points of one frame take. */
     this.size = 0;
     /** What is painted, in order. @type {Item[]} */
-    this.items = this.#painted().map(({ shape, group, part, offset, added }) => {
+    this.items = this.#painted().map((painted) => {
+      const { shape, group, part } = painted;
       const track = part && group !== null && motion?.tracks.get(group);
       if (track) this.tracks.set(group, track);
       const start = this.size;
       this.size += 2 * pointCount(shape);
-      return { shape, group, part, offset, added, start, end: this.size };
+      return { ...painted, start, end: this.size };
     });
     const baked = motion?.project;
     const sameTiming = baked?.frames === project.frames && baked.loop === project.loop;
@@ -70,7 +71,7 @@ export class Scene {
   /** @returns {import("../server/motion.js").Painted[]} */
   #painted() {
     const { project, motion } = this;
-    const baked = [...(motion?.painted.values() ?? [])];
+    const baked = motion?.painted ?? [];
     const sameCast =
       motion?.project.shapes === project.shapes &&
       motion.project.groups.length === project.groups.length &&
@@ -81,15 +82,32 @@ export class Scene {
     if (sameCast) return baked;
 
     const owners = ownersOf(project.groups);
-    const backings = new Map(baked.filter(({ added }) => added).map((item) => [item.group, item]));
+    const drawn = new Set(motion?.project.shapes);
+    const known = new Map(baked.map((item) => [item.shape, item]));
+    // What the bake has cut or added to stands or falls with its whole group.
+    const remade = new Set(
+      baked.filter(({ shape }) => !drawn.has(shape)).map(({ group }) => group),
+    );
+    const intact = new Map(
+      project.groups
+        .filter((group) => remade.has(group.id) && this.#isAsBaked(group))
+        .map(({ id }) => [id, baked.filter(({ group }) => group === id)]),
+    );
     return project.shapes.flatMap((shape) => {
       const owner = owners.get(shape.id);
       if (owner?.hidden) return [];
-      const [group, known] = [owner?.id ?? null, motion?.painted.get(shape)];
-      if (known?.group !== group) return { shape, group, offset: 0 };
-      const backing = backings.get(group);
-      backings.delete(group);
-      return backing ? [backing, known] : known;
+      const [group, item] = [owner?.id ?? null, known.get(shape)];
+      const whole = intact.get(group ?? "");
+      if (whole) return whole.splice(0);
+      return item?.group === group ? item : { shape, group, offset: 0 };
     });
+  }
+
+  /** @param {GS.Group} group */
+  #isAsBaked(group) {
+    const old = this.motion?.tracks.get(group.id)?.group;
+    if (!this.motion || !old) return false;
+    const [before, now] = [shapesOf(this.motion.project, old), shapesOf(this.project, group)];
+    return before.length === now.length && before.every((shape, at) => shape === now[at]);
   }
 }

@@ -67,7 +67,8 @@ export class Still {
     const frame = this.scene.inBake(this.frame);
     for (const item of this.scene.items) {
       const { matrix } = this.look(item);
-      const posing = item.limb !== undefined && this.#placementOf(item.group)?.posing.get(item.limb);
+      const posing =
+        item.limb !== undefined && this.#placementOf(item.group)?.posing.get(item.limb);
       const [a, b, c, d, e, f] = posing ? compose(posing, matrix) : matrix;
       let at = item.start;
       const put = (/** @type {number} */ x, /** @type {number} */ y) => {

@@ -3,14 +3,14 @@
 import { animating } from "../gestures/aims.js";
 import { drawFrame, frameHandles } from "../gestures/frame.js";
 import { grabbing, grabCursor, pickObject } from "../gestures/grab.js";
-import { limbHandles } from "../gestures/limb.js";
+import { drawSkeleton, jointHandles } from "../gestures/limb.js";
 import { drawPath, pathHandles } from "../gestures/path.js";
 
 /** @param {GS.Editor} editor */
 function handlesOf(editor) {
   const { group, movable } = editor.selection;
   if (editor.playing || !movable) return [];
-  const own = group ? [...pathHandles(editor, group), ...limbHandles(editor, group)] : [];
+  const own = group ? [...pathHandles(editor, group), ...jointHandles(editor, group)] : [];
   return [...frameHandles(editor, animating), ...own];
 }
 
@@ -39,9 +39,9 @@ export const select = {
     const { group, movable } = editor.selection;
     drawFrame(editor, overlay);
     if (group && movable) {
-      const { pivot, limbs } = editor.still.placement(group);
+      const { pivot } = editor.still.placement(group);
       drawPath(editor, group, overlay);
-      for (const { root, tip } of limbs) overlay.bone(root, tip);
+      drawSkeleton(editor, group, overlay);
       overlay.handle({ at: pivot, look: "pivot" });
     }
     for (const handle of handlesOf(editor)) overlay.handle(handle);
