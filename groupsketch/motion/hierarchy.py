@@ -102,7 +102,9 @@ class Track:
             np.column_stack([tip_angle(keyed, chain), keyed.angles[:, bones[1:-1]]])
         )
         reach = abs(chord(keyed, chain) / chain.span)
-        return LimbTrack(self._carried(bones, chain.joints)[:-1], angles[:, 0], reach, angles[:, 1:])
+        return LimbTrack(
+            self._carried(bones, chain.joints)[:-1], angles[:, 0], reach, angles[:, 1:]
+        )
 
     @property
     def spine(self) -> Floats:

@@ -45,8 +45,6 @@ class PaintList:
 
 def paint_list(project: Project, tracks: dict[str, Track]) -> PaintList:
     numbers = {shape.id: number for number, shape in enumerate(project.shapes)}
-    refinement = project.refinement
-    refined = {f.group for f in refinement.fields} if refinement and refinement.enabled else set()
     backdrop = _Backdrop(project)
     # Each entry with its place: that of the project's shape which it is painted with.
     placed: list[tuple[int, Painted]] = []
@@ -58,7 +56,7 @@ def paint_list(project: Project, tracks: dict[str, Track]) -> PaintList:
         deformation, body = tracks[group.id].deformation, tracks[group.id].actor.body
         matte = _matte(group, body, project) if group.solid and not deformation.is_posed else ()
         sources = [*[None] * len(matte), *own]
-        if deformation.is_rigid and group.id not in refined:
+        if deformation.is_rigid:
             shapes = zip(matte + deformation.shapes, sources, strict=True)
             entries = [Painted(shape, group.id, None, source) for shape, source in shapes]
         else:

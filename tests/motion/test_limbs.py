@@ -1,17 +1,15 @@
 import numpy as np
 import pytest
 
-from benchmarks.motion import widest_tear
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.groups import Key
 from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.motion.bake import bake
-from groupsketch.motion.hierarchy import solve
 from groupsketch.motion.moves.behaviours import RECIPES
 from groupsketch.motion.moves.presets import with_behaviour
-from groupsketch.rig.limb_finder import find_limbs, limb_at
+from groupsketch.rig.limb_finder import limb_at
 from tests.builders import ellipse, line
-from tests.motion.figures import BALL, BEAST, BIRD, FEET, degrees_of, one_group, track_of
+from tests.motion.figures import BALL, BEAST, degrees_of, one_group, track_of
 
 
 def test_a_large_head_turns_whole_when_its_tip_is_in_its_middle():

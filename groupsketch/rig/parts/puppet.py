@@ -1,5 +1,6 @@
 """A figure cut into parts, completed, put in depth order and bound to its bones."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -102,12 +103,12 @@ def _mesh(survey: Survey, layers: list[tuple[int, Piece]], paper: str | None) ->
         finer[skin] = iter(halved(chains, partial(binding.is_coarse, skin)))
     shapes = tuple(
         Shape.model_construct(
-            id=_name(picture, piece, number, paper),
+            id=name,
             contours=tuple(contour_of(next(finer[skin]), closed) for closed in piece.closed),
             fill=piece.fill,
             stroke=piece.stroke,
         )
-        for number, (skin, piece) in enumerate(layers)
+        for name, (skin, piece) in zip(_names(picture, layers, paper), layers, strict=True)
     )
     layout, skins = Layout.of(shapes), np.array([skin for skin, _ in layers])
     # A handle may lie far from its curve, so it moves as the curve does at its thirds.
@@ -122,6 +123,15 @@ def _mesh(survey: Survey, layers: list[tuple[int, Piece]], paper: str | None) ->
     )
 
 
-def _name(picture: Picture, piece: Piece, number: int, paper: str | None) -> str:
-    is_paper = piece.source is None and piece.fill and piece.fill.colour == paper
-    return f"{BACKING_PREFIX if is_paper else ''}{picture.shapes[piece.source or 0].id}/{number}"
+def _names(picture: Picture, layers: list[tuple[int, Piece]], paper: str | None) -> Iterator[str]:
+    """The topmost piece of a shape keeps its id."""
+    topmost = {piece.source: number for number, (_, piece) in enumerate(layers)}
+    for number, (_, piece) in enumerate(layers):
+        name = picture.shapes[piece.source or 0].id
+        if piece.source is None and piece.fill and piece.fill.colour == paper:
+            name = BACKING_PREFIX + name
+        yield (
+            name
+            if piece.source is not None and topmost[piece.source] == number
+            else f"{name}/{number}"
+        )

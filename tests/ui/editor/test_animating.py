@@ -1,6 +1,7 @@
 """Keys, paths, recording, limbs, behaviours and the timeline."""
 
 import numpy as np
+import pytest
 from pytest import approx
 
 from groupsketch.core.behaviour import Behaviour
@@ -166,7 +167,9 @@ def test_a_template_is_placed_and_posed_by_a_foot_a_knee_and_the_hips(editor):
     assert crouched.spine[40, 0] == near(drawn.spine[40, 0] + (0, 14))
     foot = drawn.limbs["near hind leg"].tip[40]
     assert crouched.limbs["near hind leg"].tip[40] == near(foot)
-    assert drag(foot, (-15, -12)).limbs["near hind leg"].tip[40] == near(foot + np.array([-15, -12]))
+    assert drag(foot, (-15, -12)).limbs["near hind leg"].tip[40] == near(
+        foot + np.array([-15, -12])
+    )
     root, knee, _ = drawn.limbs["head"].joints[40]
     before = crouched.limbs["head"].joints[40]
     after = drag(before[1], (-14, -2)).limbs["head"].joints[40]
