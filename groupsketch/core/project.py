@@ -98,7 +98,7 @@ class Project(Sketch):
     def moves(self) -> bool:
         keyed = any(group.last_frame or group.behaviours for group in self.groups)
         comes_or_goes = self.entrance or any(group.entrance or group.exit for group in self.groups)
-        return bool(keyed or comes_or_goes or self.camera.keys or self.refinement)
+        return bool(keyed or comes_or_goes or self.boil or self.camera.keys or self.refinement)
 
     def fingerprint(self) -> str:
         """Changes whenever the coarse animation may have.

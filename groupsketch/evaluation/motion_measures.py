@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from groupsketch.core.animation import Animation
+from groupsketch.core.animation import BACKING_PREFIX, Animation
 from groupsketch.core.geometry import bernstein, cubic_lengths
-from groupsketch.motion.paint_order import BACKING_PREFIX
 
 Tracks = NDArray[np.complexfloating]  # [F, N]
 

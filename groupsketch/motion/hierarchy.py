@@ -1,4 +1,4 @@
-"""Each group's motion on the stage: its keys, the groups that it rides, and its gestures."""
+"""Each group's motion on the stage: its keys, its parent constraints, and its moves."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,11 +47,11 @@ class Track:
 
     actor: KeyedMotion
     deformation: Deformation
-    # These hold the clock's extra tick, which the groups that ride on this one need.
+    # These hold the clock's extra tick, which its children need.
     poses: Floats
     bases: Floats
     matrices: Floats
-    attitudes: Floats  # the linear part without squash or breathing, which riders do not inherit
+    linears: Floats  # the linear part without squash or breathing, which children do not inherit
     opacities: Floats
 
     @property
@@ -86,7 +86,7 @@ class Track:
     @property
     def scale(self) -> Floats:
         """[F] how much its lines widen: with a change of size, but not with a stretch or a flip."""
-        axes = np.linalg.norm(self.attitudes[:-1], axis=1)
+        axes = np.linalg.norm(self.linears[:-1], axis=1)
         return np.clip(1, axes.min(axis=1), axes.max(axis=1))
 
     @cached_property
@@ -132,20 +132,20 @@ class Track:
         bent = rest if self.deformation.is_rigid else self.deformation.apply(rest, part)[:-1]
         return transform(self.matrix, bent)
 
-    def seat(self, parent: Parent, place: Floats) -> Floats:
-        """[F + 1, 3, 3]: how it carries a rider that boards at this place on the stage."""
+    def constraint(self, parent: Parent, place: Floats) -> Floats:
+        """[F + 1, 3, 3]: how it carries a child that joins it at this place on the stage."""
         bones = self.actor.bones
         if parent.limb is None:
-            boarding = self.matrices[parent.frame]
-            point = np.linalg.pinv(boarding[:2, :2]) @ (place - boarding[:2, 2])
+            joining = self.matrices[parent.frame]
+            point = np.linalg.pinv(joining[:2, :2]) @ (place - joining[:2, 2])
             bone = HIPS
         else:
             chain = bones.chains[parent.limb]
             point, bone = to_pairs(chain.tip), chain.last
-        attitudes = self.attitudes @ linear_map(np.degrees(self.deformation.posed.turns[:, bone]))
+        linears = self.linears @ linear_map(np.degrees(self.deformation.posed.turns[:, bone]))
         places = self.carry(bone, point)
-        since = np.eye(2) + (attitudes - attitudes[parent.frame]) @ np.linalg.pinv(
-            attitudes[parent.frame]
+        since = np.eye(2) + (linears - linears[parent.frame]) @ np.linalg.pinv(
+            linears[parent.frame]
         )
         return affine(since, places[parent.frame], places)
 
@@ -161,40 +161,40 @@ def solve(project: Project) -> dict[str, Track]:
 
 
 def _track(
-    group: Group, shapes: tuple[Shape, ...], clock: Clock, carriers: dict[str, Track]
+    group: Group, shapes: tuple[Shape, ...], clock: Clock, tracks: dict[str, Track]
 ) -> Track:
     body = RestGeometry.of(shapes)
     pivot = body.centre if group.pivot is None else np.array(group.pivot)
     poses = interpolate_poses(group.keys, clock.ticks)
     turned = poses[:, 2] + (turn_along(poses[:, :2], body, clock) if group.orient else 0)
-    path, bases, carried, shown = _ride(group, pivot + poses[:, :2], carriers)
-    linear = _led_home(carried @ linear_map(turned, poses[:, 3], poses[:, 4]), clock)
+    path, bases, carried, shown = _constrained(group, pivot + poses[:, :2], tracks)
+    linear = _loop_blended(carried @ linear_map(turned, poses[:, 3], poses[:, 4]), clock)
     bones = Bones.of(group)
     keyed = limb_pose(group, bones, clock)
     actor = KeyedMotion(group, body, clock, pivot, clock.closed(path), linear, bones, keyed)
 
-    gesture = AdditiveLayer.none(clock, bones)
-    perform_moves(actor, gesture)
+    layer = AdditiveLayer.none(clock, bones)
+    perform_moves(actor, layer)
     if group.follow_through:
-        follow_through(actor, gesture)
+        follow_through(actor, layer)
     if group.squash:
-        squash(actor, gesture)
+        squash(actor, layer)
 
-    linear = linear @ linear_map(0, gesture.mirror)
-    attitudes = linear @ linear_map(gesture.spin)
+    linear = linear @ linear_map(0, layer.mirror)
+    linears = linear @ linear_map(layer.spin)
     to_stage = affine(np.eye(2), (0, 0), actor.path)
-    spun = affine(linear_map(gesture.spin), pivot, pivot)
-    matrices = to_stage @ gesture.lift @ affine(linear, pivot, (0, 0)) @ gesture.shape @ spun
+    spun = affine(linear_map(layer.spin), pivot, pivot)
+    matrices = to_stage @ layer.lift @ affine(linear, pivot, (0, 0)) @ layer.shape @ spun
     opacities = clock.closed(poses[:, 5] * shown).clip(0, 1)
-    pose = with_trunk_keys(gesture.pose + keyed, group, bones, clock)
-    deformation = Deformation(shapes, bones, pose, gesture.warps)
-    return Track(actor, deformation, poses, bases, matrices, attitudes, opacities)
+    pose = with_trunk_keys(layer.pose + keyed, group, bones, clock)
+    deformation = Deformation(shapes, bones, pose, layer.warps)
+    return Track(actor, deformation, poses, bases, matrices, linears, opacities)
 
 
-def _ride(
-    group: Group, keyed: Floats, carriers: dict[str, Track]
+def _constrained(
+    group: Group, keyed: Floats, tracks: dict[str, Track]
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """The pivot's path, its basis, the linear map that rides have added, and their opacity.
+    """The pivot's path, its basis, the linear map that its parents have added, and their opacity.
 
     Each hand-over starts from where the last left off, so nothing jumps.
     """
@@ -203,23 +203,23 @@ def _ride(
     carried = bases.copy()
     for parent in group.parents:
         start = parent.frame
-        seat: Floats = np.tile(np.eye(3), (len(keyed), 1, 1))
+        carry: Floats = np.tile(np.eye(3), (len(keyed), 1, 1))
         shown[start + 1 :] = 1
         if parent.group is not None:
-            seat = carriers[parent.group].seat(parent, path[start])
-            shown[start + 1 :] = carriers[parent.group].opacities[start + 1 :]
-        path[start:] = transform_point(seat[start:], path[start] + keyed[start:] - keyed[start])
-        bases[start + 1 :] = seat[start + 1 :, :2, :2]
-        carried[start:] = seat[start:, :2, :2] @ carried[start]
+            carry = tracks[parent.group].constraint(parent, path[start])
+            shown[start + 1 :] = tracks[parent.group].opacities[start + 1 :]
+        path[start:] = transform_point(carry[start:], path[start] + keyed[start:] - keyed[start])
+        bases[start + 1 :] = carry[start + 1 :, :2, :2]
+        carried[start:] = carry[start:, :2, :2] @ carried[start]
     return path, bases, carried, shown
 
 
-def _led_home(linear: Floats, clock: Clock) -> Floats:
+def _loop_blended(linear: Floats, clock: Clock) -> Floats:
     """Linear maps that end as the identity. Turns are turned back: blending them would shrink."""
     if not clock.cyclic:
         return linear
     degrees = np.degrees(np.arctan2(-linear[-1, 0, 1], linear[-1, 1, 1]))
-    home = clock.loop_blend
+    blend = clock.loop_blend
     rest = np.eye(2) - linear_map(-degrees) @ linear[-1]
-    turning_back = linear_map(-degrees * home) @ linear
-    return turning_back + home[:, None, None] * linear_map(degrees * (1 - home)) @ rest
+    turning_back = linear_map(-degrees * blend) @ linear
+    return turning_back + blend[:, None, None] * linear_map(degrees * (1 - blend)) @ rest

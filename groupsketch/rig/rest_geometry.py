@@ -9,9 +9,13 @@ import numpy as np
 from groupsketch.core.geometry import Floats, bounds, cubic_lengths, sample_cubics
 from groupsketch.core.layout import Layout
 from groupsketch.core.sketch import Shape
+from groupsketch.rig.cache import cached_within
 from groupsketch.rig.plane import Complexes, to_complex
 
-SMALLEST_SIZE = 1e-3
+SMALLEST_SIZE = 1e-3  # stage units
+INK_SAMPLES = 5  # on each cubic
+BYTES_PER_CUBIC = 500  # with the shapes that it is cached by
+CACHE_BYTES = 100_000_000
 
 
 class RestGeometry:
@@ -22,11 +26,12 @@ class RestGeometry:
         self.low, self.high = bounds(self.cubics)
         self.centre = (self.low + self.high) / 2
         self.width, self.height = np.maximum(self.high - self.low, SMALLEST_SIZE).tolist()
+        self.nbytes = BYTES_PER_CUBIC * len(self.cubics)
         self.size = max(self.width, self.height)
 
-    @classmethod
-    def of(cls, shapes: Sequence[Shape]) -> "RestGeometry":
-        return cls(Layout.of(shapes).cubics)
+    @staticmethod
+    def of(shapes: Sequence[Shape]) -> "RestGeometry":
+        return _measured(tuple(shapes))
 
     @cached_property
     def _digest(self) -> bytes:
@@ -46,12 +51,12 @@ class RestGeometry:
     @cached_property
     def ink(self) -> Complexes:
         """Points along its curves, from its centre."""
-        return to_complex(sample_cubics(self.cubics, 5) - self.centre)
+        return to_complex(sample_cubics(self.cubics, INK_SAMPLES) - self.centre)
 
     @cached_property
     def elongation(self) -> complex:
         """Its length is 0 for a disc and 1 for a line. Its angle is twice the long axis's."""
-        weights = np.repeat(cubic_lengths(self.cubics)[:, None] + 1e-12, 5, axis=1)
+        weights = np.repeat(cubic_lengths(self.cubics)[:, None] + 1e-12, INK_SAMPLES, axis=1)
         spread = self.ink - np.average(self.ink, weights=weights)
         return complex((weights * spread**2).sum() / ((weights * abs(spread) ** 2).sum() + 1e-18))
 
@@ -59,3 +64,8 @@ class RestGeometry:
     def axis(self) -> complex:
         """The unit direction in which it is longest, pointing right."""
         return complex(np.exp(0.5j * np.angle(self.elongation)))
+
+
+@cached_within(CACHE_BYTES)
+def _measured(shapes: tuple[Shape, ...]) -> RestGeometry:
+    return RestGeometry(Layout.of(shapes).cubics)

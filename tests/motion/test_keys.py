@@ -69,3 +69,10 @@ def test_a_recording_becomes_few_keys_with_its_timing():
     keys = [Key(frame=frame, x=x, y=y, path="smooth") for frame, x, y in picks]
     assert len(keys) <= 9
     assert np.linalg.norm(interpolate_poses(keys, frames)[:, :2] - offsets, axis=1).max() < 2.5
+
+
+def test_a_later_higher_key_leaves_a_level_path_level():
+    keys = [Key(frame=30, x=100, path="smooth"), Key(frame=50, x=160, y=-80, path="smooth")]
+    heights = interpolate_poses(keys, np.arange(51.0))[:, 1]
+    assert not heights[:31].any()
+    assert (np.diff(heights[30:]) < 0).all()

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from groupsketch.core.geometry import Floats
+from groupsketch.motion.keys.reduction import linear_key_frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,21 +17,8 @@ class Track:
     @classmethod
     def through(cls, values: Floats, tolerance: float) -> Self:
         """Keys that give every one of the frames' values [F, ...] within the tolerance."""
-        rows = values.reshape(len(values), -1)
-        unsettled = np.flatnonzero(np.abs(rows - rows[-1]).max(axis=1) > tolerance / 100)
-        if np.abs(rows - rows[0]).max() <= tolerance / 2:
-            return cls([0], values[:1])
-        kept, ends = [0], [int(unsettled[-1]) + 1]
-        while ends:
-            start, end = kept[-1], ends[-1]
-            share = np.arange(end - start, dtype=np.float32)[:, None] / (end - start)
-            misses = np.abs(rows[start] + share * (rows[end] - rows[start]) - rows[start:end])
-            worst = int(misses.argmax()) // rows.shape[1]
-            if misses[worst].max() > tolerance:
-                ends.append(start + worst)
-            else:
-                kept.append(ends.pop())
-        return cls(kept, values[kept])
+        frames = linear_key_frames(values, tolerance)
+        return cls(frames, values[frames])
 
     @property
     def still(self) -> bool:

@@ -63,6 +63,9 @@ def _path_cubics(keys: Sequence[Key], places: Floats) -> Floats:
         # The slower side leads, so that a pause stays a pause and no corner is overshot.
         weights = np.linalg.norm([after, before], axis=1) + 1e-12
         through = weights @ [before, after] / weights.sum()
+        # Heights stay between those of their keys (Fritsch and Carlson): level ground stays level.
+        steepest = 3 * min(abs(before[1]), abs(after[1])) * (before[1] * after[1] > 0)
+        through[1] = np.clip(through[1], -steepest, steepest)
         if keys[index].path == "smooth":
             arriving[index] = through * durations[index]
         if keys[index + 1].path == "smooth":

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Key
 from groupsketch.motion.keys.interpolation import interpolate_poses
+from groupsketch.motion.keys.reduction import spline_key_frames
 
 
 def keys_from_recording(
@@ -22,12 +24,12 @@ def keys_from_recording(
     ticks = np.arange(first, last + 1, dtype=float)
     recorded = np.asarray(offsets, dtype=float)[order]
     path = np.stack([np.interp(ticks, times[order], axis) for axis in recorded.T], axis=1)
-    chosen = {first, last} - {0}
-    while True:
-        picks = [(frame, *map(float, path[frame - first])) for frame in sorted(chosen)]
-        keys = [Key(frame=frame, x=x, y=y, path="smooth") for frame, x, y in picks]
-        misses = np.linalg.norm(interpolate_poses(keys, ticks)[:, :2] - path, axis=1)
-        worst = first + int((misses * (ticks > 0)).argmax())
-        if misses[worst - first] <= tolerance or worst in chosen or worst == 0:
-            return [(int(frame), x, y) for frame, x, y in picks]
-        chosen.add(worst)
+
+    def picks(chosen: list[int]) -> list[tuple[int, float, float]]:
+        return [(first + row, *path[row].tolist()) for row in chosen if first + row > 0]
+
+    def misses(chosen: list[int]) -> Floats:
+        keys = [Key(frame=frame, x=x, y=y, path="smooth") for frame, x, y in picks(chosen)]
+        return np.linalg.norm(interpolate_poses(keys, ticks)[:, :2] - path, axis=1)
+
+    return picks(spline_key_frames(misses, sorted({0, last - first}), tolerance))

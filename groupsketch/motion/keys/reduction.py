@@ -36,3 +36,19 @@ def linear_key_frames(values: Floats, tolerance: float) -> list[int]:
 
     unsettled = np.flatnonzero(np.abs(rows - rows[-1]).max(axis=1) > tolerance / 100)
     return key_frames(misses, [0, int(unsettled[-1]) + 1], tolerance)
+
+
+def spline_key_frames(
+    misses: Callable[[list[int]], Floats], required: Sequence[int], tolerance: float
+) -> list[int]:
+    """For curves on which a new key also moves its neighbours' spans, so all are measured anew.
+
+    `misses` takes all the keys' frames, and gives the error at each frame.
+    """
+    kept = sorted(required)
+    while True:
+        errors = misses(kept)
+        errors[kept] = 0
+        if errors.max() <= tolerance:
+            return kept
+        kept = sorted([*kept, int(errors.argmax())])

@@ -4,6 +4,7 @@ import { apply, applyLinear, compose, determinant } from "../geometry/affine.js"
 import { assignShapes, isCarriedBy } from "./groups.js";
 import { storedKey } from "./keys.js";
 import { namer, stored, storedPoint } from "./schema.js";
+import { movedRig } from "./skeletons.js";
 
 /** @param {GS.Point[]} chain @returns {GS.Contour} */
 export const contourOf = (chain, closed = false) => ({ points: chain.flat().map(stored), closed });
@@ -99,7 +100,7 @@ export const transformShapes = (picked, matrix, keysStay) => (project) => {
     ...group,
     pivot: group.pivot && moved(group.pivot),
     keys: group.keys.map((key) => movedKey(group, key)),
-    limbs: group.limbs.map((limb) => ({ ...limb, root: moved(limb.root), tip: moved(limb.tip) })),
+    ...movedRig(group, matrix),
   });
   const going = [...whole, ...children.map(({ id }) => id)];
   const fields = (project.refinement?.fields ?? []).map((field) =>
