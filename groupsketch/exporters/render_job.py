@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,6 +15,13 @@ from groupsketch.exporters.options import MAX_EXPORT_FRAMES, parse_background
 from groupsketch.motion.paint_order import BACKING_PREFIX
 
 
+class Outline(NamedTuple):
+    """Round all that is painted on a clear ground."""
+
+    pixels: int
+    colour: Rgba
+
+
 @dataclass(frozen=True, eq=False)
 class RenderJob:
     animation: Animation
@@ -25,6 +32,8 @@ class RenderJob:
     width: int = 1
     height: int = 1
     loop: bool = True
+    quality: int | None = None  # of WebP and WebM, out of 100. None: their best.
+    outline: Outline | None = None
     title: str = ""
     description: str = ""
     group_names: Mapping[str, str] = field(default_factory=dict)
@@ -52,6 +61,22 @@ class RenderJob:
         scale = size / stage.long_side
         width, height = (max(1, round(side * scale)) for side in (stage.width, stage.height))
         return replace(self, scale=scale, width=width, height=height)
+
+    def framed(self, width: int, height: int) -> Self:
+        """The whole stage in the middle of a frame of exactly this size."""
+        page = np.array([self.animation.stage.width, self.animation.stage.height])
+        return replace(self, width=width, height=height).showing_box(np.zeros(2), page)
+
+    def showing_box(self, low: Floats, high: Floats, margin: int = 0) -> Self:
+        """That part of the stage as large as fits the frame, with a margin in pixels."""
+        frame, animation = np.array([self.width, self.height]), self.animation
+        scale = float(((frame - 2 * margin) / np.maximum(high - low, 1e-3)).min())
+        shift = ((frame / scale - low - high) / 2).astype(np.float32)
+        stage = animation.stage.model_copy(
+            update={"width": self.width / scale, "height": self.height / scale}
+        )
+        animation = replace(animation, stage=stage, points=animation.points + shift)
+        return replace(self, animation=animation, scale=scale)
 
     def at_rate(self, fps: float) -> Self:
         """The same duration, to the nearest frame, with the first and the last pose kept."""

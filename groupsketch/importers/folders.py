@@ -40,14 +40,16 @@ class Folder:
             raise InputError(f"{self.name} has no {name}.")
         return self.files[match_key(str(self.place / name))][1]()
 
-    def lines(self, name: str) -> list[str]:
-        """Those that are not blank."""
+    def text(self, name: str) -> str:
         content = self.read(name)
         check_limit(len(content), MAX_TEXT_BYTES, f"bytes in {name}")
-        lines = content.decode("utf-8-sig", "replace").splitlines()
         if b"\0" in content:
             raise InputError(f"{name} is not UTF-8 text. Please save it as UTF-8.")
-        return [line.strip() for line in lines if line.strip()]
+        return content.decode("utf-8-sig", "replace")
+
+    def lines(self, name: str) -> list[str]:
+        """Those that are not blank."""
+        return [line.strip() for line in self.text(name).splitlines() if line.strip()]
 
 
 def match_key(name: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import MAX_GROUPS, MAX_NAME_LENGTH, MAX_PROMPT_LENGTH, check_limit
+from groupsketch.importers.captions import read_captions
 from groupsketch.importers.folders import CAPTIONS, Folder, match_key
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.peer_groups import keys_over_timeline, with_groups
@@ -99,10 +100,9 @@ def _boxes(data: str, subject: str) -> Floats:
 
 def _caption(folder: Folder, scene: str) -> str:
     for place in (folder, folder.at(folder.place.parent)):
-        for line in place.lines(CAPTIONS) if place.has(CAPTIONS) else ():
-            name, *text = line.split("\t" if "\t" in line else None, 1)
-            if text and match_key(name.strip()) == match_key(scene):
-                return text[0].strip()[:MAX_PROMPT_LENGTH]
+        captions = read_captions(place.text(CAPTIONS), CAPTIONS) if place.has(CAPTIONS) else {}
+        if match_key(scene) in captions:
+            return captions[match_key(scene)]
     # In the scene's own folder, a lone sentence needs no name.
     lines = folder.lines(CAPTIONS) if folder.has(CAPTIONS) else []
     return lines[0][:MAX_PROMPT_LENGTH] if len(lines) == 1 and "\t" not in lines[0] else ""

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 from groupsketch.core.colours import rgb_of
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, affine, bounds
+from groupsketch.core.geometry import Floats, affine, bounds, cubics_of, sample_cubics
 from groupsketch.core.groups import Group
 from groupsketch.core.layout import Layout
 from groupsketch.core.limits import MAX_NAME_LENGTH
@@ -19,6 +20,9 @@ from groupsketch.importers.marks import SIGNIFICANT_DIGITS, shape_id
 MARGIN = 0.12  # of the drawing's long side: room to move in
 MAX_ASPECT = 2
 ADDED_SHARE = 0.4  # of the stage, for a second drawing
+_CLEARANCE = 1.1  # the room that a newcomer wants, in multiples of its size
+_GRID = 96  # cells along the stage, to find room on
+_MOST_SHAPES = 2_000
 _LIKE_PAPER = 0.3  # of a channel's range
 
 
@@ -26,7 +30,7 @@ def fit_stage(project: Project) -> Project:
     """Crop the stage to the drawing and its motion, with a margin, ignoring scraps off the page."""
     if not project.shapes:
         raise InputError("There is no drawing to fit the stage to.")
-    low, high = _extent(_on_stage(project) or project.shapes)
+    low, high = extent(_on_stage(project) or project.shapes)
     if project.moves:
         from groupsketch.motion.bake import bake_coarse
 
@@ -66,11 +70,11 @@ def add_drawing(project: Project, other: Project) -> Project:
     if not other.shapes:
         raise InputError("The drawing to add has no shapes.")
     shapes = _on_stage(other) or other.shapes
-    low, high = _extent(shapes)
+    low, high = extent(shapes)
     stage = np.array([project.stage.width, project.stage.height])
     share = ADDED_SHARE if project.shapes else 1 - 2 * MARGIN
     scale = float((share * stage / np.maximum(high - low, 1e-3)).min())
-    centre = _emptiest_centre(project, scale * (high - low))
+    centre = emptiest_centre(project, scale * (high - low))
     move = _Move(scale, centre - scale * (low + high) / 2, stage.max())
     taken = {shape.id for shape in project.shapes}
     free = (name for name in map(shape_id, count()) if name not in taken)
@@ -128,23 +132,39 @@ def _on_stage(project: Project) -> list[Shape]:
     return [shape for shape, axes in zip(project.shapes, overlap, strict=True) if axes.all()]
 
 
-def _extent(shapes: Sequence[Shape]) -> tuple[Floats, Floats]:
+def extent(shapes: Sequence[Shape]) -> tuple[Floats, Floats]:
     low, high = bounds(Layout.of(shapes).cubics)
     reach = max((shape.stroke.width / 2 for shape in shapes if shape.stroke), default=0)
     return low - reach, high + reach
 
 
-def _emptiest_centre(project: Project, size: Floats) -> Floats:
-    """Among places that cover as few points, the one nearest the middle."""
+def emptiest_centre(project: Project, size: Floats, centres: Floats | None = None) -> Floats:
+    """Where a box of this size covers the least. Among equals, the first of `centres` wins.
+
+    By default they are all over the stage, from its middle outward.
+    """
     stage = np.array([project.stage.width, project.stage.height])
-    if not project.shapes:
-        return stage / 2
-    shares = np.mgrid[0.05:0.95:9j, 0.05:0.95:9j].reshape(2, -1).T
-    centres = size / 2 + shares * (stage - size)
-    points = Layout.of(project.shapes).rest
-    points = points[:: len(points) // 5000 + 1]
-    covered = (np.abs(points - centres[:, None]) < 0.55 * size).all(axis=2).sum(axis=1)
-    return centres[np.argmin(covered + np.linalg.norm(shares - 0.5, axis=1))]
+    if centres is None:
+        shares = np.mgrid[0.05:0.95:9j, 0.05:0.95:9j].reshape(2, -1).T
+        shares = shares[np.argsort(np.linalg.norm(shares - 0.5, axis=1), kind="stable")]
+        centres = size / 2 + shares * (stage - size)
+    cells, inked = _occupancy(project)
+    covered = (np.abs(cells - centres[:, None]) < _CLEARANCE * size / 2).all(axis=2) @ inked
+    return centres[np.argmin(covered)]
+
+
+def _occupancy(project: Project) -> tuple[Floats, Floats]:
+    """The middle of each cell of a grid over the stage, and how many shapes cover it."""
+    scale = _GRID / project.stage.long_side
+    counts = np.zeros((_GRID, _GRID))
+    for shape in project.shapes[:: len(project.shapes) // _MOST_SHAPES + 1]:
+        draw = ImageDraw.Draw(covered := Image.new("1", (_GRID, _GRID)))
+        for contour in shape.contours:
+            points = sample_cubics(cubics_of(contour.chain), 4) * scale
+            run = points.clip(-_GRID, 2 * _GRID).ravel().tolist()
+            (draw.polygon if shape.fill else draw.line)(run, fill=1)
+        counts += np.asarray(covered)
+    return (np.argwhere(counts)[:, ::-1] + 0.5) / scale, counts[counts > 0]
 
 
 class _Move:

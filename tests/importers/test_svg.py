@@ -129,7 +129,7 @@ LOSSES = {
     Loss.OUTSIDE_FILE: '<use href="other.svg#a"/>',
     Loss.BROKEN_REFERENCE: '<g id="a"><use href="#a"/></g>',
     Loss.SUBSTITUTE_FONT: '<text y="20">a</text>',
-    Loss.MISSING_GLYPH: '<text y="20">猫</text>',
+    Loss.MISSING_GLYPH: '<text y="20">\U0001f992</text>',
     Loss.TEXT_LAYOUT: '<text y="20" text-decoration="underline">a</text>',
     Loss.FLOWED_TEXT: "<foreignObject/>",
     Loss.ANIMATION: '<circle r="5"><animate attributeName="r"/></circle>',

@@ -18,6 +18,7 @@ from groupsketch.core.gradients import gradient_poses
 from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Paint, Shape, Stroke
 from groupsketch.exporters.pixels import thorvg
+from groupsketch.exporters.pixels.outline import outlined
 from groupsketch.exporters.render_job import RenderJob
 
 Pixels = NDArray[np.uint8]
@@ -86,7 +87,8 @@ class Canvas:
         )
         if any(faults):
             raise RuntimeError(f"ThorVG could not paint frame {time:g}: results {faults}")
-        return self._pixels.copy()
+        outline = self._job.outline
+        return outlined(self._pixels, outline) if outline else self._pixels.copy()
 
     def _check_work(self, points: Floats, width_scale: Floats) -> None:
         """A few points can ask for a great deal of line. Control polygons bound its length."""

@@ -1,8 +1,9 @@
-"""Animated WebP, lossless. Pillow's own writer would hold every frame in memory."""
+"""Animated WebP, lossless unless a quality is set. Pillow would hold every frame in memory."""
 
 import io
 import struct
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from groupsketch.exporters.threads import in_threads
 _ANIMATED, _HAS_ALPHA = 0x02, 0x10
 _REPLACE_PIXELS = 0x02
 _FILE_HEADER_BYTES = 12
+_VP8X_BYTES = 18
 
 
 class _Patch(NamedTuple):
@@ -34,7 +36,7 @@ def write_webp(job: RenderJob, path: Path) -> None:
         file.seek(_FILE_HEADER_BYTES)
         file.write(_chunk(b"VP8X", struct.pack("<I", flags) + _u24(job.width - 1, job.height - 1)))
         file.write(_chunk(b"ANIM", struct.pack("<4BH", blue, green, red, alpha, not job.loop)))
-        file.writelines(in_threads(_frame_chunk, _patches(job)))
+        file.writelines(in_threads(partial(_frame_chunk, quality=job.quality), _patches(job)))
         length = file.tell() - 8
         file.seek(0)
         file.write(b"RIFF" + struct.pack("<I", length) + b"WEBP")
@@ -49,12 +51,18 @@ def _patches(job: RenderJob) -> Iterator[_Patch]:
         before = words
 
 
-def _frame_chunk(patch: _Patch) -> bytes:
+def _frame_chunk(patch: _Patch, quality: int | None) -> bytes:
     picture, still = Image.fromarray(patch.pixels), io.BytesIO()
-    picture.save(still, "WEBP", lossless=True, method=1, quality=0)
+    if quality is None:
+        picture.save(still, "WEBP", lossless=True, method=1, quality=0)
+    else:
+        picture.save(still, "WEBP", method=2, quality=quality, alpha_quality=max(quality, 20))
+    chunks = still.getvalue()[_FILE_HEADER_BYTES:]
+    if chunks.startswith(b"VP8X"):  # the whole file has one already
+        chunks = chunks[_VP8X_BYTES:]
     place = _u24(patch.left // 2, patch.top // 2, picture.width - 1, picture.height - 1)
     header = place + _u24(patch.milliseconds) + bytes([_REPLACE_PIXELS])
-    return _chunk(b"ANMF", header + still.getvalue()[_FILE_HEADER_BYTES:])
+    return _chunk(b"ANMF", header + chunks)
 
 
 def _chunk(name: bytes, content: bytes) -> bytes:

@@ -17,7 +17,7 @@ class Loss(Enum):
     OUTSIDE_FILE = "References to other files are not followed"
     BROKEN_REFERENCE = "References to missing elements, or that go in a circle, are left out"
     TEXT = "Text is drawn as outlines in the font that the file embeds"
-    SUBSTITUTE_FONT = "Text is drawn as outlines in a DejaVu font"
+    SUBSTITUTE_FONT = "Text is drawn as outlines in the nearest of our fonts"
     MISSING_GLYPH = "Characters that the font lacks are drawn as boxes"
     TEXT_LAYOUT = "Underlined, vertical or stretched text is set plainly"
     FLOWED_TEXT = "HTML and flowed text are left out"

@@ -3,8 +3,9 @@
 import math
 
 from groupsketch.importers.marks import Curve
+from groupsketch.importers.pen import Pen
 from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.path_data import Pen, parse_path
+from groupsketch.importers.svg.path_data import parse_path
 from groupsketch.importers.svg.units import Size, length
 
 SHAPE_TAGS = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})

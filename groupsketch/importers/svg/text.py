@@ -12,11 +12,12 @@ from groupsketch.core.limits import check_limit
 from groupsketch.importers.marks import Curve, all_cubics
 from groupsketch.importers.svg.context import Context
 from groupsketch.importers.svg.document import Document
-from groupsketch.importers.svg.fonts import Font, Fonts, Glyph
+from groupsketch.importers.svg.font_faces import Fonts
 from groupsketch.importers.svg.losses import Loss, Losses
 from groupsketch.importers.svg.node import Node
 from groupsketch.importers.svg.outlines import outline_of
 from groupsketch.importers.svg.units import length, lengths, parse_transform
+from groupsketch.importers.text.fonts import Font, Glyph, font_for
 
 MAX_CHARACTERS = 20_000
 _POSITIONS = ("x", "y", "dx", "dy", "rotate")
@@ -95,7 +96,7 @@ class Typesetter:
                 continue
             self.count += 1
             check_limit(self.count, MAX_CHARACTERS, "characters of text")
-            font = next((font for font in fonts if font.has(letter)), None)
+            font = font_for(letter, fonts)
             if font is None:
                 self.losses.add(Loss.MISSING_GLYPH)
             found.append(_Character(letter, context, font or fonts[-1]))
@@ -165,6 +166,6 @@ def _curves(placed: _Placed, path: _Path | None) -> list[Curve]:
         back, middle, front = np.interp(at.real + half * np.arange(3), distance, line)
         heading = np.exp(1j * np.angle(front - back))
         at, turn = middle + heading * (1j * at.imag - half), turn * heading
-    across, down = context.em * glyph.squeeze * turn, context.em * 1j * turn
+    across, down = context.em * turn, context.em * 1j * turn
     linear = np.array([[across.real, across.imag], [down.real, down.imag]])
     return [Curve(chain @ linear + (at.real, at.imag), closed) for chain, closed in glyph.curves]
