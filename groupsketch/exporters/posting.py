@@ -41,7 +41,7 @@ _LADDER = (
 
 
 def as_sticker(job: RenderJob) -> RenderJob:
-    """Filled by all that is ever seen of the drawing, with an outline that parts it from the chat."""
+    """Filled by all that is ever seen of the drawing, with an outline round it."""
     animation, stage = job.animation, job.animation.stage
     layout, page = animation.layout, np.array([stage.width, stage.height])
     widths = np.array([shape.stroke.width if shape.stroke else 0 for shape in animation.shapes])

@@ -67,7 +67,7 @@ def export_with_notes(
 
 
 def file_name(project: Project, options: ExportOptions) -> str:
-    """From its title, with the extension of the format or the destination. MP4 if neither is set."""
+    """From its title, with the extension of the format, or the destination, or else MP4."""
     place = options.place
     stem = "-".join(re.findall(r"[^\W_]+", project.title.lower()))[:_LONGEST_STEM].rstrip("-")
     chosen = format_named(options.format or (place.formats[0] if place else "mp4"))

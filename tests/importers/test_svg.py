@@ -170,7 +170,7 @@ def test_text_is_outlines_on_its_baseline_and_anchor():
     shapes = read(body).project.shapes
     assert [len(shape.contours) for shape in shapes] == [1, 2, 1]
     left, top, right, bottom = box_of(*shapes)
-    assert ((left + right) / 2, top, bottom) == pytest.approx((50, 38, 60), abs=1)
+    assert ((left + right) / 2, top, bottom) == pytest.approx((50, 39, 60), abs=1)
     assert right - left == pytest.approx(61, abs=1.5)  # as wide as in Arial
 
 

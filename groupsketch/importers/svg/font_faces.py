@@ -50,7 +50,7 @@ class Fonts:
         return self._embedded[family]
 
     def _unpack(self, file: bytes) -> bytes | None:
-        """None for a font that is damaged or too large: one of ours stands in, and a note says so."""
+        """None for a font that is damaged or too large: ours stands in, with a note."""
         if not file.startswith(b"wOF"):
             return file
         from fontTools.ttLib import TTFont
