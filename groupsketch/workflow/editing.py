@@ -17,6 +17,7 @@ from groupsketch.core.values import Frame, Id, Point, Value, unused_id
 from groupsketch.motion.keys.recording import keys_from_recording
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.subdivision import subdivided
+from groupsketch.workflow.erasing import RubOut
 
 MAX_PEN_POINTS = 2_000
 _MOST_SAMPLES = 240
@@ -102,6 +103,7 @@ class Rig(Value):
 
 REQUESTS: dict[str, Any] = {
     "upgrade": Upgrade,
+    "erase": RubOut,
     "stroke": SmoothStroke,
     "recording": SimplifyRecording,
     "rig": Rig,

@@ -30,11 +30,17 @@ def whole_view(project: Project) -> Floats:
     return shape * (stage / shape).max()
 
 
+def camera_poses(project: Project) -> Floats:
+    """[F, 3] x, y and zoom, from the camera's keys."""
+    clock = Clock.of(project)
+    keyed = clock.closed(_keyed(project.camera, clock.ticks))[:-1]
+    return np.column_stack([keyed[:, :2], np.exp(keyed[:, 2])])
+
+
 def camera_views(project: Project, tracks: dict[str, Track]) -> Floats:
     """[F, 4] left, top, width and height on the stage, for the coarse animation's F frames."""
     clock, stage = Clock.of(project), np.array([project.stage.width, project.stage.height])
-    keyed = clock.closed(_keyed(project.camera, clock.ticks))[:-1]
-    offsets, zooms = keyed[:, :2], np.exp(keyed[:, 2:])
+    offsets, zooms = np.hsplit(camera_poses(project), [2])
     size, centres = whole_view(project), stage / 2
     if project.camera.follow in tracks:
         group = project.group(project.camera.follow)

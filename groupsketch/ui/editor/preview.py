@@ -26,6 +26,7 @@ from groupsketch.motion.bake import Baker
 from groupsketch.motion.deformation import Skinned
 from groupsketch.motion.hierarchy import Track
 from groupsketch.motion.paint_order import Painted
+from groupsketch.motion.presentation.camera import camera_poses, whole_view
 
 # As a share of the stage: a twentieth of a pixel at 1,000.
 _UNSEEN = 5e-5
@@ -146,6 +147,8 @@ def encode_preview(project: Project, held: Collection[str], tokens: Mapping[str,
         "moves": project.moves,
         "stale": project.refinement_is_stale,
         "views": writer.floats(baker.views[baker.played]),
+        "camera_poses": writer.floats(camera_poses(project)[baker.played]),
+        "whole_view": whole_view(project).tolist(),
         # Its part and look, the project's shape that it shows, and whether it is just that shape.
         "painted": painted,
         "parts": described,

@@ -5,6 +5,7 @@ from typing import Any, get_args
 from groupsketch.core import limits
 from groupsketch.core.behaviour import Behaviour, BehaviourKind
 from groupsketch.core.groups import Group, Key
+from groupsketch.core.presentation import Aspect, CameraKey, Transition
 from groupsketch.core.project_file import project_to_data
 from groupsketch.core.skeleton import MAX_TURN_DEGREES, LimbKey, LimbKind, TrunkKey
 from groupsketch.core.sketch import Fill, Stroke
@@ -20,11 +21,14 @@ def browser_schema() -> dict[str, Any]:
         "limbKey": LimbKey(frame=1),
         "trunkKey": TrunkKey(frame=1),
         "behaviour": Behaviour(kind="walk"),
+        "transition": Transition(),
+        "cameraKey": CameraKey(frame=0),
         "stroke": Stroke(),
         "fill": Fill(),
     }
     return {name: value.model_dump(mode="json") for name, value in samples.items()} | {
         "blank": project_to_data(blank_project()),
+        "aspects": get_args(Aspect),
         "eases": get_args(Ease),
         "limbKinds": get_args(LimbKind),
         "behaviourKinds": get_args(BehaviourKind),

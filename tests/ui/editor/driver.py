@@ -34,7 +34,7 @@ class Driver:
         self.run("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def settle(self):
-        self.until("!editor.asking && !autosave.writing && editor.baker.hasBaked(editor.project)")
+        self.until("!editor.isBusy && !autosave.writing")
         self.painted()
 
     def start(self, example, shared=None):
@@ -70,7 +70,7 @@ class Driver:
 
     def centre_of(self, shape):
         """Of the points that the canvas paints for it now."""
-        script = "editor.still.lines(editor.scene.items.find((item) => item.shape.id === arg))"
+        script = "editor.still.lines(editor.still.scene.items.find((it) => it.shape.id === arg))"
         points = np.concatenate(self.run(script, shape))
         return tuple((points.min(axis=0) + points.max(axis=0)) / 2)
 

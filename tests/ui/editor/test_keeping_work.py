@@ -157,7 +157,7 @@ def test_work_survives_reloads_examples_upgrades_and_other_tabs(newcomer):
         example = project_to_data(ball_and_box(title=str(number)))
         first.run("facade.open(arg, {builtIn: true}), editor.seek(0)", example)
     lift_ball(first)
-    first.field("Title").fill("Mine")
+    first.run("facade.setText({title: 'Mine'})")
     first.settle()
     mine = first.project
     assert others_of(first) == ["Traced"]

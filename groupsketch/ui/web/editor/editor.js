@@ -8,16 +8,22 @@ import { clamp, overLimit, schema } from "./model/schema.js";
 import { Selection } from "./model/selection.js";
 import { Baker } from "./server/baker.js";
 import { CallError, callPatiently, readJson } from "./server/client.js";
-import { Camera } from "./stage/camera.js";
+import { objects } from "./server/objects.js";
 import { Scene } from "./stage/scene.js";
+import { editingBox, viewAt } from "./stage/view.js";
+import { Viewport } from "./stage/viewport.js";
 import { askToChoose } from "./tools/choose.js";
 import { TOOLS } from "./tools/tools.js";
 
-/** Fires "document" when a step or the bake changes, and "view" when anything on show does. */
+// Of what has not come yet, or has gone. The tools that work on the drawing itself show it whole.
+const GHOST_OPACITY = 0.25;
+
+/** Fires "document" when a step or the bake changes, "view" when anything on show does, and "sheet". */
 export class Editor extends EventTarget {
   history = new History(schema.blank, newWork());
   baker = new Baker(() => this.#announce());
-  camera = new Camera(() => this.project.stage);
+  /** It plays as the camera sees it, and is edited with the whole stage in sight. */
+  camera = new Viewport(() => (this.playing ? this.view.box : editingBox(this.scene)));
   /** The document with any refinement that is still running. */
   latest = schema.blank;
   /** That, with the edit under way. */
@@ -28,6 +34,11 @@ export class Editor extends EventTarget {
   frame = 0;
   playing = false;
   onion = false;
+  /**
+   * The one panel that a small screen has room for. With none, the page shows its own.
+   * @type {"" | "inspector" | "timeline" | "tools"}
+   */
+  sheet = "";
   /**
    * The space bar pans while it is held, and plays if it did not.
    * @type {"" | "held" | "panned"}
@@ -67,7 +78,12 @@ export class Editor extends EventTarget {
   }
 
   get still() {
-    return this.scene.at(this.frame);
+    if (this.playing) return this.scene.at(this.frame);
+    return this.scene.editableAt(this.frame, TOOLS[this.tool].still ? 1 : GHOST_OPACITY);
+  }
+
+  get view() {
+    return viewAt(this.scene, this.frame);
   }
 
   get selection() {
@@ -92,6 +108,11 @@ export class Editor extends EventTarget {
 
   get isRefining() {
     return !!this.live && this.history.isOfThisWork(this.live.revision);
+  }
+
+  /** Whether an answer from the engine is awaited. */
+  get isBusy() {
+    return this.asking > 0 || objects.asking || !this.baker.hasBaked(this.project);
   }
 
   /** Whether edits came after the refinement. */
@@ -183,6 +204,7 @@ export class Editor extends EventTarget {
 
   #announce() {
     this.#derive();
+    void objects.want(this.latest, () => this.refresh());
     if (this.#playsOnceBaked) this.playIfItMoves();
     this.dispatchEvent(new Event("document"));
   }
@@ -247,6 +269,15 @@ export class Editor extends EventTarget {
     if (TOOLS[name].still || name === "record") this.seek(0);
     else if (name !== "select" && name !== "hand") this.pause();
     this.tool = name;
+    const hasPanel = !["select", "choose"].includes(name);
+    if (this.sheet === "tools" || (hasPanel && !this.sheet)) this.openSheet("inspector");
+    this.refresh();
+  }
+
+  /** @param {Editor["sheet"]} sheet */
+  openSheet(sheet) {
+    this.sheet = sheet;
+    this.dispatchEvent(new Event("sheet"));
     this.refresh();
   }
 

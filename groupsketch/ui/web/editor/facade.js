@@ -177,6 +177,15 @@ export class Facade {
     this.#editor.setText(text);
   }
 
+  /** @param {(isOpen: boolean) => void} listener see `Editor.sheet` */
+  watchSheet(listener) {
+    this.#editor.addEventListener("sheet", () => listener(!!this.#editor.sheet));
+  }
+
+  closeSheet() {
+    this.#editor.openSheet("");
+  }
+
   /** @param {string} text */
   notify(text) {
     this.#editor.messages.notify(text);

@@ -15,8 +15,17 @@ import { transport } from "./panels/transport.js";
 import { announce } from "./ready.js";
 import { Picture } from "./stage/picture.js";
 import { Pointers } from "./stage/pointers.js";
+import { TOOLS } from "./tools/tools.js";
 
-const STYLES = ["layout", "controls", "inspector", "floating", "transport", "timeline"];
+const STYLES = [
+  "layout",
+  "controls",
+  "inspector",
+  "floating",
+  "transport",
+  "timeline",
+  "small-screens",
+];
 
 /** @param {HTMLElement} host @param {GS.Schema} format */
 export async function mount(host, format) {
@@ -86,10 +95,13 @@ async function loadStyle(name) {
 function workspace(editor, recent, unsaved) {
   const canvas = { tabindex: 0, role: "application", "aria-label": "Stage" };
   const { width, height } = editor.project.stage;
-  const isBusy = editor.asking > 0 || !editor.baker.hasBaked(editor.project);
   return h(
     "div.workspace",
-    { "aria-busy": isBusy, style: `--tallness: ${height / width}` },
+    {
+      "aria-busy": editor.isBusy,
+      "data-sheet": editor.sheet,
+      style: `--tallness: ${height / width}`,
+    },
     h("div.top", {}, topBar(editor, recent)),
     h("div.tools", { role: "toolbar", "aria-label": "Tools" }, toolbar(editor)),
     h("div.stage", {}, h("canvas", canvas), stageMessages(editor, unsaved)),
@@ -101,6 +113,11 @@ function workspace(editor, recent, unsaved) {
       h("div.rows", { role: "group", "aria-label": "Groups" }, rows(editor)),
       h("div.rail", {}, h("div.playhead")),
     ),
-    h("aside.inspector", { "aria-label": "Inspector" }, inspector(editor)),
+    h(
+      "aside.inspector",
+      { "aria-label": "Inspector" },
+      h("p.note.tip", {}, editor.tool !== "select" && TOOLS[editor.tool].hint(editor)),
+      inspector(editor),
+    ),
   );
 }

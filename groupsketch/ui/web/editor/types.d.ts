@@ -8,9 +8,18 @@ declare namespace GS {
     high: Point;
   }
 
-  interface Stroke {
+  interface Gradient {
+    kind: "linear" | "radial";
+    stops: { offset: number; colour: string; opacity: number }[];
+    matrix: Affine;
+    focus: Point;
+  }
+  interface Paint {
     colour: string;
     opacity: number;
+    gradient?: Gradient | null;
+  }
+  interface Stroke extends Paint {
     width: number;
     cap: CanvasLineCap;
     join: CanvasLineJoin;
@@ -18,9 +27,7 @@ declare namespace GS {
     dashes: number[];
     dash_offset: number;
   }
-  interface Fill {
-    colour: string;
-    opacity: number;
+  interface Fill extends Paint {
     rule: CanvasFillRule;
   }
   interface Contour {
@@ -162,7 +169,7 @@ declare namespace GS {
   /** A mark on the timeline: one of a group's keys or hand-overs, or a key of its skeleton. */
   interface Mark {
     group: string;
-    lane: "keys" | "parents" | "limb" | "trunk";
+    lane: "keys" | "parents" | "limb" | "entrance" | "exit" | "camera" | "trunk";
     limb?: string;
     frame: number;
   }

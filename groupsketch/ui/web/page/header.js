@@ -1,5 +1,6 @@
-/** The name, and the switch between light and dark. */
+/** The name, the drawing's title, and the switch between light and dark. */
 
+import { editorReady } from "../editor/ready.js";
 import { make } from "./elements.js";
 
 const SCHEME = "groupsketch-scheme";
@@ -16,11 +17,19 @@ export function mount({ element }) {
   };
   const saved = withStorage((storage) => storage.getItem(SCHEME));
   if (saved) classList.toggle("dark", saved === "dark");
-  const tagline = make("p", {}, "Bring a drawing to life");
-  // For narrow screens, where the steps are below the editor.
-  const steps = make("button", { className: "to-steps" }, "Open or share");
-  steps.onclick = () => document.getElementById("steps")?.scrollIntoView({ behavior: "smooth" });
-  element.replaceChildren(logo, make("h1", {}, "GroupSketch"), tagline, steps, scheme);
+  element.replaceChildren(logo, make("h1", {}, "GroupSketch"), titleBox(), scheme);
+}
+
+function titleBox() {
+  const title = "The drawing's title, which names its files";
+  const box = make("input", { ariaLabel: "Title", placeholder: "Untitled drawing", title });
+  void editorReady.then((editor) => {
+    box.oninput = () => editor.setText({ title: box.value });
+    editor.subscribe(({ project }) => box.value === project.title || (box.value = project.title));
+  });
+  // That puts a phone's keyboard away.
+  box.onkeydown = ({ key }) => void (key === "Enter" && box.blur());
+  return box;
 }
 
 /**

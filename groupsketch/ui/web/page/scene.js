@@ -11,6 +11,11 @@ export function mount({ trigger }) {
     const isPrompt = target instanceof HTMLTextAreaElement && target.closest("[id^=prompt-]");
     if (isPrompt) editor.setText({ prompt: target.value });
   });
+  // On a small screen, the steps and the editor's sheets take turns.
+  editor.watchSheet((isOpen) => document.body.toggleAttribute("data-editing", isOpen));
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("#steps [role=tab]")) editor.closeSheet();
+  });
   let prompt = "";
   editor.subscribe(({ project, stale }) => {
     document.body.toggleAttribute("data-planned", project.story.actions.length > 0);

@@ -114,7 +114,9 @@ class Status {
     this.#line.textContent = message;
     this.#view.classList.toggle("failed", failed);
     this.#view.classList.toggle("empty", !message && !details.length && !offers.length);
-    this.#view.closest(".step, #photo")?.toggleAttribute("data-busy", busy);
+    const panel = this.#view.closest(".step, #photo");
+    panel?.toggleAttribute("data-busy", busy);
+    document.getElementById(`${panel?.id}-button`)?.toggleAttribute("data-busy", busy);
     this.#bar.hidden = !busy;
     if (fraction === null) this.#bar.removeAttribute("value");
     else this.#bar.value = fraction;
@@ -181,9 +183,6 @@ export function open(project, options) {
   statuses.forEach((status) => status.clearIfIdle());
   if (project) editor.open(project, options);
   else editor.openBlank();
-  // On a phone the stage is above the panel, out of sight.
-  const stage = document.getElementById("editor");
-  if (stage && stage.getBoundingClientRect().top < 0) stage.scrollIntoView({ behavior: "smooth" });
 }
 
 /** @param {string} name */

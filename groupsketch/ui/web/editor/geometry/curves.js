@@ -118,3 +118,13 @@ const shapeBox = remembered((/** @type {GS.Shape} */ shape) => boxOf(linesOf(sha
 /** @param {GS.Shape[]} shapes */
 export const boundsOf = (shapes) =>
   boxOf(shapes.map(shapeBox).flatMap(({ low, high }) => [low, high]));
+
+/** Whether two boxes come within a gap. @param {GS.Box} a @param {GS.Box} b */
+export const overlaps = (a, b, gap = 0) =>
+  [0, 1].every((axis) => a.low[axis] <= b.high[axis] + gap && b.low[axis] <= a.high[axis] + gap);
+
+/** At most so many, evenly spread, with both ends. @param {GS.Point[]} points @param {number} most */
+export function thinned(points, most) {
+  const step = Math.ceil(points.length / (most - 1));
+  return points.filter((_, at) => at % step === 0 || at === points.length - 1);
+}

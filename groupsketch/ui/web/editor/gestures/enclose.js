@@ -4,6 +4,9 @@ import { boxOf, cornersOf } from "../geometry/curves.js";
 import { ACCENT } from "../stage/overlay.js";
 import { pick, shapesWithin, thingOf } from "../stage/picking.js";
 
+// An object of this many shapes, and this share of all, may be several that the engine joined.
+const [MANY_SHAPES, NEARLY_ALL] = [20, 0.9];
+
 /** @param {GS.Point[]} trail */
 export const asBox = (trail) => cornersOf(boxOf([trail[0], trail[trail.length - 1]]));
 
@@ -37,6 +40,7 @@ export function clickToPick(editor, pointer) {
   const item = pick(editor.still, pointer);
   if (!item) return pointer.shift ? undefined : editor.select({});
   editor.pause();
+  if (editor.sheet !== "timeline") editor.openSheet("inspector");
   const shapes = pointer.alt ? [item.shape.id] : thingOf(editor.still, item);
   if (pointer.shift) editor.select(editor.selection.toggled(shapes));
   else editor.select(item.group && !pointer.alt ? { groups: [item.group] } : { shapes });
@@ -52,9 +56,7 @@ export function takeHold(editor, item, pointer) {
   if (selection.movable && selection.shapes.has(item.shape.id)) return;
   editor.select({ shapes: pointer.alt ? [item.shape.id] : thingOf(still, item) });
   const { loose, shapes } = editor.selection;
-  if (loose && shapes.size > Math.max(0.9 * editor.project.shapes.length, 20)) {
-    editor.messages.notify(
-      "These strokes touch, so they move as one. To move a part, undo and lasso it.",
-    );
+  if (loose && shapes.size > Math.max(NEARLY_ALL * editor.project.shapes.length, MANY_SHAPES)) {
+    editor.messages.notify("These strokes move as one. To move a part, undo and lasso it.");
   }
 }

@@ -14,7 +14,7 @@ function frameOf({ selection, scene, still, camera }) {
   if (!selection.movable) return undefined;
   const { group } = selection;
   const placement = group && still.placement(group);
-  const picked = scene.items.filter(({ shape }) => !group && selection.shapes.has(shape.id));
+  const picked = still.scene.items.filter(({ shape }) => !group && selection.shapes.has(shape.id));
   const { low, high } = group
     ? scene.boundsOf(group)
     : boxOf(picked.flatMap(({ start, end }) => pairs(still.points.subarray(start, end))));

@@ -1,7 +1,7 @@
 /** What the Move and Arrange tools share: a press is on a handle, on a thing, or on nothing. */
 
-import { objectAround } from "../geometry/objects.js";
-import { isBackdrop, itemsAt, pick } from "../stage/picking.js";
+import { findObjects } from "../server/objects.js";
+import { isBackdrop, itemsAt, pick, thingOf } from "../stage/picking.js";
 import { asBox, clickToPick, enclosing, takeHold } from "./enclose.js";
 import { handleAt, isInFrame } from "./frame.js";
 import { sliding } from "./transform.js";
@@ -16,7 +16,7 @@ export function grabbing(editor, pointer, handles, aim) {
   if (handle) return handle.begin(pointer);
   const { still, selection } = editor;
   const hit = pick(still, pointer);
-  const item = hit && !isBackdrop(still, hit) ? hit : undefined;
+  const item = hit && !isBackdrop(hit) ? hit : undefined;
   const isHeld = item
     ? selection.shapes.has(item.shape.id)
     : !editor.playing && isInFrame(editor, pointer.at);
@@ -37,14 +37,24 @@ export function grabbing(editor, pointer, handles, aim) {
 export function grabCursor(editor, pointer, handles) {
   if (handleAt(handles, pointer)) return "pointer";
   const [item] = itemsAt(editor.still, pointer.at, pointer.reach);
-  return item && !isBackdrop(editor.still, item) ? "grab" : null;
+  return item && !isBackdrop(item) ? "grab" : null;
 }
 
-/** @param {GS.Editor} editor @param {GS.Pointer} pointer */
-export function pickObject(editor, pointer) {
-  const item = pick(editor.still, pointer);
+/**
+ * One level down: the part of a group or object that is under the pointer, or else the one shape.
+ * @param {GS.Editor} editor @param {GS.Pointer} pointer
+ */
+export async function pickPart(editor, pointer) {
+  const { project, still, selection } = editor;
+  const item = pick(still, pointer);
   if (!item) return;
-  const kept = pointer.shift ? editor.selection.shapes : [];
-  const object = objectAround(editor.project, item.shape, false).map(({ id }) => id);
-  editor.select({ shapes: [...kept, ...object] });
+  const whole = new Set(thingOf(still, item));
+  const shapes = project.shapes.filter(({ id }) => whole.has(id));
+  editor.asking++;
+  const { objects } = await findObjects(project.stage, shapes).finally(() => editor.asking--);
+  // The user may have gone on meanwhile.
+  if (editor.selection.picked !== selection.picked || editor.gesture) return editor.refresh();
+  const part = objects.find((ids) => ids.includes(item.shape.id) && ids.length < whole.size);
+  const kept = pointer.shift ? [...selection.shapes].filter((id) => !whole.has(id)) : [];
+  editor.select({ shapes: [...kept, ...(part ?? [item.shape.id])] });
 }

@@ -4,6 +4,9 @@ import { between, distance } from "../geometry/affine.js";
 import { ACCENT } from "../stage/overlay.js";
 import { isBackdrop, itemsAt } from "../stage/picking.js";
 
+/** The tip's radius, in a pointer's reaches. */
+export const TIP_REACHES = 1.4;
+
 /**
  * @param {GS.Editor} editor @param {GS.Pointer} from @param {string} label
  * @param {(ids: Set<string>) => GS.Edit} edit
@@ -13,7 +16,7 @@ export function sweeping(editor, from, label, edit) {
   editor.pause();
   // As it was at the press: what the sweep uncovers is not swept too.
   const { still } = editor;
-  const radius = 1.4 * from.reach;
+  const radius = TIP_REACHES * from.reach;
   /** @type {Set<string>} */
   const swept = new Set();
   let last = from.at;
@@ -22,7 +25,7 @@ export function sweeping(editor, from, label, edit) {
     const steps = Math.ceil(distance(last, at) / radius) || 1;
     for (let step = 1; step <= steps; step++) {
       for (const item of itemsAt(still, between(last, at, step / steps), radius)) {
-        if (!isBackdrop(still, item)) swept.add(item.shape.id);
+        if (!(isBackdrop(item) && item.shape.fill)) swept.add(item.shape.id);
       }
     }
     last = at;

@@ -5,7 +5,7 @@ import { frontToBack, restack } from "../model/groups.js";
 import * as keys from "../model/keys.js";
 import { clamp } from "../model/schema.js";
 
-const SLOP_PIXELS = 3;
+const [SLOP_PIXELS, FINGER_SLOP_PIXELS] = [3, 10];
 
 /**
  * Follow a press anywhere in the window: its element may be drawn anew meanwhile.
@@ -14,6 +14,12 @@ const SLOP_PIXELS = 3;
 export function follow(editor, press, gesture) {
   const listening = new AbortController();
   let moved = false;
+  // A finger that goes up or down is about to scroll the rows.
+  const isDrag = (/** @type {GS.Point} */ at) =>
+    press.pointerType === "touch"
+      ? Math.abs(at[0] - press.clientX) >
+        Math.max(FINGER_SLOP_PIXELS, Math.abs(at[1] - press.clientY))
+      : distance(at, [press.clientX, press.clientY]) > SLOP_PIXELS;
   /** @param {PointerEvent} event */
   const onPointer = (event) => {
     if (event.pointerId !== press.pointerId) return;
@@ -23,7 +29,7 @@ export function follow(editor, press, gesture) {
     const at = [event.clientX, event.clientY];
     if (event.type === "pointercancel") editor.cancelGesture();
     else if (event.type === "pointerup") editor.endGesture(moved);
-    else if ((moved ||= distance(at, [press.clientX, press.clientY]) > SLOP_PIXELS)) {
+    else if ((moved ||= isDrag(at))) {
       gesture.move({ at, reach: SLOP_PIXELS, shift: event.shiftKey, alt: event.altKey });
     }
   };
@@ -46,12 +52,23 @@ export function rulerOf(editor, press) {
   return (/** @type {number} */ x) => ((x - left) / width) * (editor.project.frames - 1);
 }
 
-/** @param {GS.Editor} editor @param {PointerEvent} press */
-export function scrub(editor, press) {
+/**
+ * A press in a group's row picks that group too.
+ * @param {GS.Editor} editor @param {PointerEvent} press @param {string} [group]
+ */
+export function scrub(editor, press, group) {
   if (press.button) return;
   const frameAt = rulerOf(editor, press);
-  follow(editor, press, { move: ({ at }) => editor.seek(frameAt(at[0])), commit() {} });
-  editor.seek(frameAt(press.clientX));
+  const go = (/** @type {number} */ x) => {
+    if (group) editor.select({ groups: [group] });
+    editor.seek(frameAt(x));
+  };
+  follow(editor, press, {
+    move: ({ at }) => go(at[0]),
+    commit() {},
+    click: () => go(press.clientX),
+  });
+  if (press.pointerType !== "touch") go(press.clientX);
 }
 
 /** @param {GS.Editor} editor @param {GS.Mark} mark @param {boolean} adding */
@@ -60,6 +77,7 @@ export function pickMark(editor, mark, adding) {
   const wasPicked = others.length < editor.marks.length;
   const marks = !adding ? [mark] : wasPicked ? others : [...others, mark];
   editor.select({ groups: marks.map(({ group }) => group) }, marks);
+  if (mark.lane === "camera") editor.setTool("camera");
   editor.seek(mark.frame);
 }
 

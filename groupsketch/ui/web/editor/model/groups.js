@@ -107,7 +107,14 @@ export const removeGroups = (ids) => (project) => {
   const { refinement } = project;
   const fields = refinement?.fields.filter((field) => !ids.includes(field.group ?? "")) ?? [];
   const isIntact = !refinement || fields.length === refinement.fields.length;
-  return { ...project, groups, refinement: isIntact ? refinement : { ...refinement, fields } };
+  const isFollowed = ids.includes(project.camera.follow ?? "");
+  const camera = isFollowed ? { ...project.camera, follow: null } : project.camera;
+  return {
+    ...project,
+    groups,
+    camera,
+    refinement: isIntact ? refinement : { ...refinement, fields },
+  };
 };
 
 /**
@@ -176,9 +183,10 @@ export const poseKeysOf = ({ skeleton, limbs }) => [
   ...limbs.flatMap((limb) => limb.keys),
 ];
 
-/** How many keys and behaviours it has. @param {GS.Group} group */
+/** How many keys, behaviours and transitions it has. @param {GS.Group} group */
 export const motionCount = (group) =>
-  group.keys.length + group.behaviours.length + poseKeysOf(group).length;
+  [group.keys, group.behaviours, poseKeysOf(group), group.entrance ?? [], group.exit ?? []].flat()
+    .length;
 
 /** The groups by their topmost shape, the frontmost first. */
 export const frontToBack = remembered((/** @type {GS.Project} */ project) => {

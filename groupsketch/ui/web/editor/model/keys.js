@@ -9,6 +9,8 @@ import { clamp, schema, stored, storedPoint } from "./schema.js";
 export const MAX_DEGREES = 360_000;
 export const MAX_SCALE = 100;
 const MAX_SPEED = 8;
+// In other lanes, frame 0 is the drawing itself.
+const FROM_FRAME_0 = ["camera", "entrance", "exit"];
 
 /**
  * In frame order. Of two at one frame, the later in the list stays.
@@ -96,22 +98,33 @@ export const sameMark = (a, b) =>
 
 /** @param {GS.Project} project @param {GS.Mark} mark @returns {Timed[] | undefined} */
 export function laneOf(project, { group, lane, limb }) {
+  if (lane === "camera") return project.camera.keys;
   const owner = groupOf(project, group);
   if (lane === "trunk") return owner?.skeleton?.keys;
-  return lane === "limb" ? owner?.limbs.find(({ id }) => id === limb)?.keys : owner?.[lane];
+  if (lane === "limb") return owner?.limbs.find(({ id }) => id === limb)?.keys;
+  if (lane === "keys" || lane === "parents") return owner?.[lane];
+  const transition = group ? owner?.[lane] : project.entrance;
+  return transition === undefined ? undefined : [transition ?? []].flat();
 }
 
 /** @param {GS.Project} project @param {GS.Mark} mark */
 export const entryOf = (project, mark) => entryAt(laneOf(project, mark) ?? [], mark.frame);
 
-/** @param {GS.Mark} mark @param {<T extends Timed>(entries: T[]) => T[]} change */
-function changeLane({ group, lane, limb = "" }, change) {
-  if (lane === "trunk") return changeTrunkKeys(group, change);
-  if (lane === "limb") return changeLimb(group, limb, ({ keys }) => ({ keys: change(keys) }));
-  return changeGroup(group, ({ keys, parents }) =>
-    lane === "keys" ? { keys: change(keys) } : { parents: change(parents) },
-  );
-}
+/** @param {GS.Mark} mark @param {(entries: Timed[]) => any[]} change @returns {GS.Edit} */
+const changeLane = (mark, change) => (project) => {
+  const { group, lane, limb = "" } = mark;
+  const before = laneOf(project, mark) ?? [];
+  const after = change(before);
+  if (lane === "camera") return { ...project, camera: { ...project.camera, keys: after } };
+  if (lane === "trunk") return changeTrunkKeys(group, () => after)(project);
+  if (lane === "limb") return changeLimb(group, limb, () => ({ keys: after }))(project);
+  if (lane === "keys" || lane === "parents") return changeGroup(group, { [lane]: after })(project);
+  // There is room for one transition only, and the newcomer gets it.
+  const transition = after.find((entry) => !before.includes(entry)) ?? after[0] ?? null;
+  return group
+    ? changeGroup(group, { [lane]: transition })(project)
+    : { ...project, entrance: transition };
+};
 
 /** @param {GS.Mark[]} marks */
 export const deleteMarks = (marks) =>
@@ -128,9 +141,7 @@ export const copyMarks = (source, marks, target) =>
   inTurn(
     marks.map((mark) => {
       const copy = { ...entryOf(source, mark), frame: target(mark).frame };
-      return changeLane(target(mark), (all) =>
-        ordered([...all, /** @type {(typeof all)[0]} */ (copy)]),
-      );
+      return changeLane(target(mark), (all) => ordered([...all, copy]));
     }),
   );
 
@@ -158,8 +169,10 @@ export function withPins(project, marks) {
  * @param {GS.Mark[]} marks
  */
 export function freeShifts(project, marks) {
-  const frames = marks.map((mark) => mark.frame);
-  const [least, most] = [1 - Math.min(...frames), project.frames - 1 - Math.max(...frames)];
+  const least = Math.max(
+    ...marks.map(({ lane, frame }) => (FROM_FRAME_0.includes(lane) ? 0 : 1) - frame),
+  );
+  const most = project.frames - 1 - Math.max(...marks.map(({ frame }) => frame));
   return Array.from({ length: most - least + 1 }, (_, at) => least + at).filter(
     (shift) => !marks.some((mark) => entryOf(project, shifted(mark, shift))),
   );
@@ -179,11 +192,20 @@ export const retime = (frames) => (project) => {
     frame && clamp(Math.round((frame * (frames - 1)) / (project.frames - 1)), 1, frames - 1);
   /** @template {Timed} T @param {T[]} entries */
   const stretched = (entries) => ordered(entries.map((e) => ({ ...e, frame: moved(e.frame) })));
+  const paced = (/** @type {GS.Transition | null} */ transition) =>
+    transition && {
+      ...transition,
+      frame: moved(transition.frame),
+      length: moved(transition.length),
+    };
+  const camera = { ...project.camera, keys: stretched(project.camera.keys) };
   const groups = project.groups.map((group) => ({
     ...group,
     keys: stretched(group.keys),
     parents: stretched(group.parents),
     skeleton: group.skeleton && { ...group.skeleton, keys: stretched(group.skeleton.keys) },
+    entrance: paced(group.entrance),
+    exit: paced(group.exit),
     limbs: group.limbs.map((limb) => ({ ...limb, keys: stretched(limb.keys) })),
     behaviours: group.behaviours.map((behaviour) => {
       const start = Math.min(moved(behaviour.start), frames - 2);
@@ -191,7 +213,7 @@ export const retime = (frames) => (project) => {
       return { ...behaviour, start, end };
     }),
   }));
-  return { ...project, frames, groups };
+  return { ...project, frames, camera, entrance: paced(project.entrance), groups };
 };
 
 /**

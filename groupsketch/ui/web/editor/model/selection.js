@@ -1,6 +1,6 @@
 /** What is picked, read against the project as it is now, so that it outlives undo. */
 
-import { ownersOf, ranksOf } from "./groups.js";
+import { groupOf, ownersOf, ranksOf } from "./groups.js";
 
 /** @typedef {{ shapes?: Iterable<string>, groups?: string[] }} Picked */
 
@@ -9,7 +9,7 @@ export class Selection {
   constructor(project, picked) {
     this.project = project;
     this.picked = picked;
-    const named = project.groups.filter((group) => picked.groups?.includes(group.id));
+    const named = (picked.groups ?? []).flatMap((id) => groupOf(project, id) ?? []);
     const ids = [...(picked.shapes ?? []), ...named.flatMap((group) => group.shapes)];
     this.shapes = new Set(ids.filter((id) => ranksOf(project.shapes).has(id)));
     const owners = new Set([...this.shapes].map((id) => ownersOf(project.groups).get(id)));

@@ -1,27 +1,34 @@
 /** The tools, the bar above the stage, and the messages on it. */
 
 import { zoom } from "../actions/commands.js";
-import { schema } from "../model/schema.js";
 import { TOOLS } from "../tools/tools.js";
-import { blurOnEnter, button, iconButton, inputOf, segments } from "./controls.js";
+import { button, iconButton, segments } from "./controls.js";
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 
 const TOOL_SETS = [
   ["select", "rig"],
   ["lasso", "brush", "knife"],
   ["pen", "eraser", "arrange"],
-  ["hand"],
+  ["camera", "hand"],
+];
+const SHEETS = [
+  ["inspector", "Edit"],
+  ["timeline", "Timeline"],
+  ["tools", "Tools"],
 ];
 
 /** @param {GS.Editor} editor */
 export function toolbar(editor) {
   const toolButton = (/** @type {string} */ name) => {
     const { label, key } = TOOLS[name];
-    const tip = { title: undefined, "data-tip": `${label}  ·  ${key.toUpperCase()}` };
-    return iconButton(name, label, () => editor.setTool(name), {
-      pressed: editor.tool === name,
-      ...tip,
-    });
+    const props = {
+      "aria-label": label,
+      "aria-pressed": editor.tool === name,
+      "data-tip": `${label}  ·  ${key.toUpperCase()}`,
+      onclick: () => editor.setTool(name),
+    };
+    return h("button.plain", props, icon(name), h("span", {}, label.split(" ")[0]));
   };
   return TOOL_SETS.map((names) => h("div", {}, names.map(toolButton)));
 }
@@ -47,16 +54,6 @@ export function topBar(editor, recent) {
     travel("undo", "Undo", undoLabel, -1, "Ctrl+Z"),
     travel("redo", "Redo", redoLabel, 1, "Ctrl+Shift+Z"),
     recent,
-    h("input.title", {
-      type: "text",
-      "aria-label": "Title",
-      title: "The drawing's title, which names its files",
-      placeholder: "Untitled",
-      maxlength: schema.limits.name,
-      value: editor.project.title,
-      oninput: (/** @type {Event} */ event) => editor.setText({ title: inputOf(event).value }),
-      onkeydown: blurOnEnter,
-    }),
     h("p.hint", {}, TOOLS[editor.tool].hint(editor)),
     h(
       "div.zoom",
@@ -64,6 +61,9 @@ export function topBar(editor, recent) {
       iconButton("minus", "Zoom out", () => zoom(editor, 0.8), { keys: "-" }),
       h("button.plain.percent", fit, `${Math.round(editor.camera.zoom * 100)}%`),
       iconButton("plus", "Zoom in", () => zoom(editor, 1.25), { keys: "+" }),
+    ),
+    segments("Panel", editor.sheet, SHEETS, (sheet) =>
+      editor.openSheet(/** @type {GS.Editor["sheet"]} */ (sheet)),
     ),
   ];
 }

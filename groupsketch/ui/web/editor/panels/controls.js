@@ -7,9 +7,6 @@ import { icon } from "./icons.js";
 /** @param {Event} event */
 export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 
-/** That puts a phone's keyboard away. @param {KeyboardEvent} event */
-export const blurOnEnter = (event) => event.key === "Enter" && inputOf(event).blur();
-
 /** @param {string} word */
 export const titled = (word) => word[0].toUpperCase() + word.slice(1);
 

@@ -1,7 +1,7 @@
 /** The side panel: about the pen, the picked group, other picked strokes, or else the scene. */
 
 import * as commands from "../actions/commands.js";
-import { changeGroup, colourOf } from "../model/groups.js";
+import { changeGroup, colourOf, frontToBack } from "../model/groups.js";
 import { schema } from "../model/schema.js";
 import { inkOf } from "../tools/pen.js";
 import { behaviourSection } from "./behaviours.js";
@@ -19,6 +19,7 @@ import {
 import { h } from "./dom.js";
 import { keySection } from "./key.js";
 import { parentSection } from "./parents.js";
+import { cameraSection, inTurnField, pictureSection, transitionSection } from "./presentation.js";
 import { limbSection } from "./rigging.js";
 
 const INKS = "#22212a #ffffff #e5484d #f08c00 #ffd43b #2f9e63 #0d8bd9 #9455d3".split(" ");
@@ -27,9 +28,17 @@ const INKS = "#22212a #ffffff #e5484d #f08c00 #ffd43b #2f9e63 #0d8bd9 #9455d3".s
 export function inspector(editor) {
   const { group, shapes } = editor.selection;
   if (editor.tool === "pen") return h("div", { key: "pen" }, penPanel(editor), scenePanel(editor));
+  if (editor.tool === "camera") return h("div", { key: "camera" }, cameraSection(editor));
   if (group) return h("div", { key: `group ${group.id}` }, groupPanel(editor, group));
   if (shapes.size) return h("div", { key: "strokes" }, strokesPanel(editor));
-  return h("div", { key: "scene" }, welcome(), scenePanel(editor));
+  return h(
+    "div",
+    { key: "scene" },
+    welcome(),
+    cameraSection(editor),
+    pictureSection(editor, frontToBack(editor.project).toReversed()),
+    scenePanel(editor),
+  );
 }
 
 function welcome() {
@@ -118,6 +127,7 @@ function strokesPanel(editor) {
   const options = [["", "Choose…"], ["none", "The background"], ...targets];
   const regroup = (/** @type {string} */ value) =>
     value && commands.moveToGroup(editor, value === "none" ? null : value.slice(1));
+  const turnOf = (/** @type {GS.Group} */ group) => [...shapes].indexOf(group.shapes[0]);
   const verb = groups.length > 1 ? "Merge" : groups.length ? `Add to ${groups[0].name}` : "Group";
   return [
     section(
@@ -133,7 +143,16 @@ function strokesPanel(editor) {
       field("Move to", menu("Move to", "", options, regroup)),
       editor.tool === "arrange" && button("Done arranging", () => editor.setTool("select")),
     ),
-    movable && !groups.length && behaviourSection(editor, undefined),
+    movable &&
+      !groups.length && [behaviourSection(editor, undefined), transitionSection(editor, undefined)],
+    groups.length > 1 &&
+      section(
+        "In the order picked",
+        inTurnField(
+          editor,
+          groups.toSorted((a, b) => turnOf(a) - turnOf(b)),
+        ),
+      ),
   ];
 }
 
@@ -154,7 +173,8 @@ function groupPanel(editor, group) {
   };
   const set = (/** @type {string} */ label, /** @type {Partial<GS.Group>} */ change) =>
     editor.commit(label, changeGroup(id, change));
-  const key = keySection(editor, group);
+  const [key, transitions] = [keySection(editor, group), transitionSection(editor, group)];
+  const isOnTransition = ["entrance", "exit"].includes(editor.marks[0]?.lane);
   return [
     h(
       "header",
@@ -193,9 +213,10 @@ function groupPanel(editor, group) {
       "fieldset",
       { disabled: locked },
       editor.tool === "rig" && limbSection(editor, group),
-      editor.marks.length > 0 && key,
+      editor.marks.length > 0 && (isOnTransition ? transitions : key),
       behaviourSection(editor, group),
-      !editor.marks.length && key,
+      !isOnTransition && transitions,
+      (!editor.marks.length || isOnTransition) && key,
       section(
         "Feel",
         slider(editor, "Squash", group.squash, [0, 3], (squash) => changeGroup(id, { squash })),

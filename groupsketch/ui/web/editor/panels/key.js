@@ -32,7 +32,7 @@ const PATHS = [
 ];
 
 /** @param {string} ease @param {(ease: string) => unknown} change */
-function easeField(ease, change) {
+export function easeField(ease, change) {
   const options = schema.eases.map((each) => [each, EASE_NAMES[each] ?? titled(each)]);
   return field("Easing", menu("Easing", ease, options, change));
 }

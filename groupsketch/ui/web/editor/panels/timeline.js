@@ -6,6 +6,8 @@ import { sameMark } from "../model/keys.js";
 import { iconButton, titled } from "./controls.js";
 import { h } from "./dom.js";
 
+/** @typedef {Pick<GS.Group, "id" | "name" | "locked">} Owner of a row */
+
 const TICK_SECONDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300];
 
 /** @param {GS.Project} project @param {number} frames */
@@ -40,9 +42,8 @@ export function ruler(editor) {
 /** @param {GS.Editor} editor */
 export function rows(editor) {
   const groups = frontToBack(editor.project);
-  if (!groups.length) return h("p.note.empty", {}, "Each thing that you move gets a row here.");
-  const { marks } = editor;
-  return groups.map((group) => {
+  const empty = h("p.note.empty", {}, "Each thing that you move gets a row here.");
+  const groupRows = groups.map((group) => {
     const isPicked = editor.selection.groups.includes(group);
     /**
      * @param {GS.Mark["lane"]} kind @param {{ frame: number }[]} entries @param {string} what
@@ -51,11 +52,7 @@ export function rows(editor) {
     const marksOf = (kind, entries, what, limb) =>
       entries.map(({ frame }) => {
         const mark = { group: group.id, lane: kind, limb, frame };
-        const pressed = marks.some((each) => sameMark(each, mark));
-        return markButton(editor, group, mark, what, {
-          "aria-pressed": pressed,
-          tabindex: isPicked ? 0 : -1,
-        });
+        return markButton(editor, group, mark, what, { tabindex: isPicked ? 0 : -1 });
       });
     /** @param {string} name @param {{ frame: number }[]} keys @param {string} [limb] */
     const poseRow = (name, keys, limb) => {
@@ -74,6 +71,8 @@ export function rows(editor) {
         group.behaviours.map((behaviour) => behaviourBar(editor.project, behaviour)),
       ),
       span(editor.project, group.keys),
+      transitionBar(editor, group, "entrance", group.entrance),
+      transitionBar(editor, group, "exit", group.exit),
       h(
         "span",
         {},
@@ -85,27 +84,65 @@ export function rows(editor) {
       ),
       marksOf("keys", group.keys, "Key"),
     ];
-    const pick = () => editor.select({ groups: [group.id] });
+    const onpointerdown = (/** @type {PointerEvent} */ press) => scrub(editor, press, group.id);
     const style = `--colour: ${colourOf(editor.project, group)}`;
     return h(
       "div.group",
       { style, class: `${isPicked ? "picked" : ""} ${group.hidden ? "unseen" : ""}` },
-      h(
-        "div.row",
-        {},
-        head(editor, group, isPicked),
-        h("div.reach", { onpointerdown: pick }, lane(editor, {}, own)),
-      ),
+      h("div.row", {}, head(editor, group, isPicked), lane(editor, { onpointerdown }, own)),
       limbRows,
     );
   });
+  return [pictureRow(editor), groups.length ? groupRows : empty];
 }
+
+/** The camera's keys and the whole picture's entrance. @param {GS.Editor} editor */
+function pictureRow(editor) {
+  const { camera, entrance } = editor.project;
+  const picture = { id: "", name: "the picture", locked: false };
+  const keys = camera.keys.map(({ frame }) => {
+    /** @type {GS.Mark} */
+    const mark = { group: "", lane: "camera", frame };
+    return markButton(editor, picture, mark, "Camera key", {});
+  });
+  const own = [transitionBar(editor, picture, "entrance", entrance), keys];
+  const name = keys.length ? "Camera" : "Whole picture";
+  const row = h("div.row.picture", {}, h("div.head", {}, name), lane(editor, {}, own));
+  return (!!entrance || keys.length > 0) && row;
+}
+
+/**
+ * A wedge over the frames that it takes, and a shade over those in which its owner is away.
+ * @param {GS.Editor} editor @param {Owner} owner @param {"entrance" | "exit"} kind
+ * @param {GS.Transition | null} transition
+ */
+function transitionBar(editor, owner, kind, transition) {
+  if (!transition) return null;
+  const { project } = editor;
+  const last = project.frames - 1;
+  const start = Math.min(transition.frame, last);
+  const end = transition.kind === "cut" ? start : Math.min(start + transition.length, last);
+  /** @param {number} from @param {number} to */
+  const over = (from, to) =>
+    `left: ${percent(project, from)}; width: ${percent(project, to - from)}`;
+  const mark = { group: owner.id, lane: kind, frame: transition.frame };
+  return h(
+    "span",
+    {},
+    h("span.away", { style: kind === "entrance" ? over(0, start) : over(end, last) }),
+    markButton(editor, owner, mark, titled(kind), { style: over(start, end) }),
+  );
+}
+
+/** @param {GS.Editor} editor */
+const pickedInOrder = ({ selection: { picked, groups } }) =>
+  picked.groups ?? groups.map(({ id }) => id);
 
 /** @param {GS.Editor} editor @param {GS.Group} group @param {boolean} isPicked */
 function head(editor, group, isPicked) {
   const { id, name, hidden, locked } = group;
   const onclick = (/** @type {MouseEvent} */ { shiftKey, ctrlKey, metaKey }) => {
-    const kept = shiftKey || ctrlKey || metaKey ? editor.selection.groups.map((g) => g.id) : [];
+    const kept = shiftKey || ctrlKey || metaKey ? pickedInOrder(editor) : [];
     editor.select({
       groups: kept.includes(id) ? kept.filter((each) => each !== id) : [...kept, id],
     });
@@ -146,7 +183,7 @@ function head(editor, group, isPicked) {
 }
 
 /**
- * @param {GS.Editor} editor @param {GS.Group} group @param {GS.Mark} mark @param {string} what
+ * @param {GS.Editor} editor @param {Owner} group @param {GS.Mark} mark @param {string} what
  * @param {object} props
  */
 function markButton(editor, group, mark, what, props) {
@@ -155,6 +192,7 @@ function markButton(editor, group, mark, what, props) {
     style: `left: ${percent(editor.project, mark.frame)}`,
     title: label,
     "aria-label": label,
+    "aria-pressed": editor.marks.some((each) => sameMark(each, mark)),
     disabled: group.locked,
     onpointerdown: (/** @type {PointerEvent} */ press) =>
       group.locked || dragMark(editor, press, mark),

@@ -24,7 +24,7 @@ export function transport(editor) {
   };
   return [
     h(
-      "div",
+      "div.playing",
       {},
       iconButton("start", "Go to the start", () => editor.seek(0), { keys: "Home" }),
       iconButton(
@@ -36,10 +36,15 @@ export function transport(editor) {
           class: "play",
         },
       ),
-      h("button.plain.record", { title: "Act out a move (R)", ...arm }, icon("record"), "Record"),
+      h(
+        "button.plain.record",
+        { title: "Act out a move (R)", "aria-label": "Record", ...arm },
+        icon("record"),
+        h("span", {}, "Record"),
+      ),
     ),
     h(
-      "div",
+      "div.keying",
       {},
       iconButton("key", "Add a key", () => commands.addKey(editor), {
         keys: "K",

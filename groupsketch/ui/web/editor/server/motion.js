@@ -156,6 +156,10 @@ export class Motion {
     this.tokens = header.tokens;
     /** The camera's left, top, width and height, for each frame. */
     this.views = floats(header.views);
+    /** Its keyed x, y and zoom, for each frame. */
+    this.cameraPoses = floats(header.camera_poses);
+    /** Its width and height when it holds the whole stage. @type {GS.Point} */
+    this.wholeView = header.whole_view;
     /** @type {Map<string, Track>} */
     this.tracks = new Map();
     for (const { group: id, rows } of header.tracks) {

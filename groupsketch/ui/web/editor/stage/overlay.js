@@ -1,11 +1,15 @@
 /** What tools draw over the picture. Places are on the stage, and sizes are screen pixels. */
 
+import { boundsOf, longSideOf } from "../geometry/curves.js";
 import { paintOutlines } from "./painter.js";
 
 // These lie on the drawing's paper, so they do not follow the page's theme.
 export const ACCENT = "#6152f0";
 export const ALERT = "#e5484d";
 const LIMB = "#f08c00";
+const [MOST_THICK_LINES, MOST_OUTLINED_FILLS] = [200, 30];
+// Of the largest fill's size.
+const FLECK_SHARE = 0.4;
 
 /**
  * @type {Record<GS.Handle["look"], { radius: number, fill: string, edge: string, corners?: number }>}
@@ -21,6 +25,19 @@ const LOOKS = {
   root: { radius: 5, fill: "#fff", edge: LIMB },
   pivot: { radius: 7, fill: "#ffffff99", edge: ACCENT },
 };
+
+/**
+ * The items whose outlines mark these shapes. Those of all a traced figure's flecks would hide it.
+ * @param {GS.Still} still @param {Set<string>} ids
+ */
+export function silhouetteOf({ scene }, ids) {
+  const items = scene.items.filter(({ shape }) => ids.has(shape.id));
+  const fills = items.filter(({ shape }) => !shape.stroke);
+  if (fills.length <= MOST_OUTLINED_FILLS) return items;
+  const size = (/** @type {(typeof items)[0]} */ { shape }) => longSideOf(boundsOf([shape]));
+  const least = FLECK_SHARE * Math.max(...fills.map(size));
+  return items.filter((item) => item.shape.stroke || size(item) >= least);
+}
 
 export class Overlay {
   /** @param {CanvasRenderingContext2D} context @param {GS.Still} still @param {number} scale */
@@ -78,9 +95,9 @@ export class Overlay {
 
   /** Mark shapes by their centre lines. @param {Set<string>} ids @param {string} colour */
   highlight(ids, colour) {
-    const items = this.still.scene.items.filter(({ shape }) => ids.has(shape.id));
+    const items = silhouetteOf(this.still, ids);
     // Lines of a pixel take a much quicker way through the browser's painter.
-    const width = items.length > 200 ? 1 / devicePixelRatio : 2;
+    const width = items.length > MOST_THICK_LINES ? 1 / devicePixelRatio : 2;
     paintOutlines(this.context, this.still, items, colour, width * this.pixel);
   }
 

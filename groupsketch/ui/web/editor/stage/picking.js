@@ -2,9 +2,14 @@
 
 import { distance } from "../geometry/affine.js";
 import { boxOf, covers, longSideOf, nearestOnLine, surrounds } from "../geometry/curves.js";
-import { objectAround } from "../geometry/objects.js";
+import { objects } from "../server/objects.js";
 
 /** @typedef {import("./scene.js").Item} Item */
+
+// As shares of the stage: how far from its ink a thing's hollow reaches, and how large it may be.
+const [HOLLOW_REACH, LARGEST_HOLLOW] = [1 / 8, 0.6];
+// A loop picks the shapes that have this share of their ink inside it.
+const MOSTLY = 0.6;
 
 /**
  * Frontmost first, leaving out those far from a box.
@@ -32,16 +37,15 @@ const halfWidth = (still, item) =>
   ((item.shape.stroke?.width ?? 0) * still.look(item).widthScale) / 2;
 
 /**
- * How far each nearby item's paint is from a point: 0 on it.
- * @param {GS.Still} still @param {GS.Point} point @param {number} reach
+ * How far an item's paint is from a point: 0 on it.
+ * @param {GS.Still} still @param {Item} item @param {GS.Point} point
  */
-function gapsAround(still, point, reach) {
-  return itemsAround(still, boxOf([point]), reach).map((item) => {
-    const lines = still.lines(item);
-    const edge = Math.min(...lines.map((line) => distance(point, nearestOnLine(point, line))));
-    const filled = !!item.shape.fill && covers(lines, point, item.shape.fill.rule);
-    return { item, filled, gap: filled ? 0 : Math.max(edge - halfWidth(still, item), 0) };
-  });
+function gapTo(still, item, point) {
+  const lines = still.lines(item);
+  const filled = !!item.shape.fill && covers(lines, point, item.shape.fill.rule);
+  if (filled) return { item, filled, gap: 0 };
+  const edge = Math.min(...lines.map((line) => distance(point, nearestOnLine(point, line))));
+  return { item, filled, gap: Math.max(edge - halfWidth(still, item), 0) };
 }
 
 /**
@@ -49,12 +53,14 @@ function gapsAround(still, point, reach) {
  * @param {GS.Still} still @param {GS.Point} point @param {number} reach
  */
 export function itemsAt(still, point, reach) {
-  const near = gapsAround(still, point, reach).filter(({ gap }) => gap <= reach);
-  const cover = near.findIndex(({ filled }) => filled);
-  // A line just off the pointer is what is meant, rather than the fill behind it.
-  const rank = (/** @type {(typeof near)[0]} */ hit) => (hit.filled ? reach : hit.gap);
-  const seen = cover < 0 ? near : near.slice(0, cover + 1);
-  return seen.sort((a, b) => rank(a) - rank(b)).map(({ item }) => item);
+  const hits = [];
+  for (const item of itemsAround(still, boxOf([point]), reach)) {
+    const { filled, gap } = gapTo(still, item, point);
+    // A line just off the pointer is what is meant, rather than the fill behind it.
+    if (gap <= reach) hits.push({ item, rank: filled ? reach : gap });
+    if (filled) break;
+  }
+  return hits.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }
 
 /**
@@ -63,26 +69,21 @@ export function itemsAt(still, point, reach) {
  */
 export function pick(still, { at, reach }) {
   const [hit] = itemsAt(still, at, reach);
-  if (hit && !isBackdrop(still, hit)) return hit;
+  if (hit && !(isBackdrop(hit) && hit.shape.fill)) return hit;
   const { project, items } = still.scene;
   const size = Math.max(project.stage.width, project.stage.height);
-  const around = gapsAround(still, at, size / 8).filter(({ item }) => item !== hit);
-  const [nearest] = around.sort((a, b) => a.gap - b.gap);
+  const [nearest] = itemsAround(still, boxOf([at]), HOLLOW_REACH * size)
+    .filter((item) => !isBackdrop(item))
+    .map((item) => gapTo(still, item, at))
+    .sort((a, b) => a.gap - b.gap);
   if (!nearest) return hit;
   const members = new Set(thingOf(still, nearest.item));
   const ink = items.flatMap((item) => (members.has(item.shape.id) ? still.lines(item).flat() : []));
-  return longSideOf(boxOf(ink)) < 0.6 * size && surrounds(ink, at) ? nearest.item : hit;
+  return longSideOf(boxOf(ink)) < LARGEST_HOLLOW * size && surrounds(ink, at) ? nearest.item : hit;
 }
 
-/**
- * A large ungrouped fill, such as the sky. A drag on it draws a box.
- * @param {GS.Still} still @param {Item} item
- */
-export function isBackdrop(still, item) {
-  const { width } = still.scene.project.stage;
-  if (item.group !== null || !item.shape.fill) return false;
-  return longSideOf(boxOf(still.lines(item).flat())) > 0.85 * width;
-}
+/** Such as the sky or the ground. A drag on it draws a box. @param {Item} item */
+export const isBackdrop = ({ group, shape }) => group === null && objects.isBackdrop(shape.id);
 
 /**
  * The ids of an item's group, or of the object that it is part of.
@@ -90,7 +91,7 @@ export function isBackdrop(still, item) {
  */
 export function thingOf({ scene }, item) {
   const group = scene.groups.get(item.group ?? "");
-  return group?.shapes ?? objectAround(scene.project, item.shape, true).map(({ id }) => id);
+  return group?.shapes ?? objects.around(scene.project, item.shape.id);
 }
 
 /**
@@ -100,7 +101,7 @@ export function thingOf({ scene }, item) {
 export function shapesWithin(still, loop) {
   const isInside = (/** @type {Item} */ item) => {
     const ink = still.lines(item).flat();
-    return ink.filter((point) => covers([loop], point)).length > 0.6 * ink.length;
+    return ink.filter((point) => covers([loop], point)).length > MOSTLY * ink.length;
   };
   return itemsAround(still, boxOf(loop), 0)
     .filter(isInside)

@@ -1,13 +1,17 @@
 /** The canvas: the paper, the frame on show and what the tool draws over it. */
 
+import { minus } from "../geometry/affine.js";
 import { colourOf } from "../model/groups.js";
+import { isAtRest } from "../model/presentation.js";
 import { TOOLS } from "../tools/tools.js";
-import { ACCENT, Overlay } from "./overlay.js";
+import { ACCENT, Overlay, silhouetteOf } from "./overlay.js";
 import { paintGlow, paintOutlines, paintShapes } from "./painter.js";
 import { Still } from "./still.js";
+import { stageBox } from "./view.js";
 
 // A larger selection is marked with thin lines, which are quicker to paint.
 const MOST_GLOWING = 150;
+const GLOW_PIXELS = 3;
 // It shows on the desk of either theme.
 const GREY = "#8a8892";
 const ONION_SECONDS = 1 / 6;
@@ -21,6 +25,13 @@ const ONION_SKINS = [
   [-1, "#e5484d80"],
   [1, "#12a17a80"],
 ];
+
+/** @param {GS.Box} box */
+function pathOf({ low, high }) {
+  const path = new Path2D();
+  path.rect(...low, ...minus(high, low));
+  return path;
+}
 
 export class Picture {
   /** @param {GS.Editor} editor @param {HTMLCanvasElement} canvas */
@@ -47,11 +58,11 @@ export class Picture {
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     context.transform(...camera.matrix);
-    const { width, height, paper } = project.stage;
-    const page = new Path2D();
-    page.rect(0, 0, width, height);
-    context.fillStyle = paper;
-    context.fillRect(0, 0, width, height);
+    const [stage, view] = [pathOf(stageBox(project.stage)), pathOf(editor.view.box)];
+    const page = new Path2D(view);
+    if (!editor.playing) page.addPath(stage);
+    context.fillStyle = project.stage.paper;
+    context.fill(page);
 
     const overlay = new Overlay(context, still, camera.scale);
     if (editor.onion && !editor.playing) this.#paintOnion(1 / camera.scale);
@@ -59,13 +70,14 @@ export class Picture {
     if (editor.playing) context.clip(page);
     const { selection, gesture } = editor;
     const isMarked = !editor.playing && !gesture?.plain;
-    const glows = isMarked && !selection.loose && selection.shapes.size <= MOST_GLOWING;
-    this.#paintShapes(glows ? selection.groups : []);
+    const marked = isMarked ? silhouetteOf(still, selection.shapes) : [];
+    const glows = !selection.loose && marked.length <= MOST_GLOWING;
+    this.#paintShapes(glows ? marked : []);
     context.restore();
-    if (!editor.playing) this.#veilBeyond(page);
+    if (!editor.playing) this.#veil(stage, view);
     context.strokeStyle = `${GREY}50`;
     context.lineWidth = 1 / camera.scale;
-    context.strokeRect(0, 0, width, height);
+    context.stroke(view);
 
     if (isMarked) {
       if (!glows) {
@@ -79,35 +91,41 @@ export class Picture {
     gesture?.draw?.(overlay);
   }
 
-  /** @param {GS.Group[]} glowing */
+  /** @param {import("./scene.js").Item[]} glowing */
   #paintShapes(glowing) {
-    const { still, project, camera } = this.editor;
+    const { still, project, camera, selection } = this.editor;
     const { items } = still.scene;
-    const firsts = glowing.map((group) => ({
-      group,
-      at: items.findIndex((item) => item.group === group.id),
-    }));
     let painted = 0;
-    for (const { group, at } of firsts.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)) {
-      paintShapes(this.context, still, items.slice(painted, (painted = at)));
-      const own = items.filter((item) => item.group === group.id);
-      paintGlow(this.context, still, own, `${colourOf(project, group)}50`, 3 / camera.scale);
+    for (const id of new Set(glowing.map((item) => item.group))) {
+      const [group] = selection.groups.filter((each) => each.id === id);
+      const first = items.findIndex((item) => item.group === id);
+      paintShapes(this.context, still, items.slice(painted, first));
+      painted = Math.max(painted, first);
+      const own = glowing.filter((item) => item.group === id);
+      const colour = `${colourOf(project, group)}50`;
+      paintGlow(this.context, still, own, colour, GLOW_PIXELS / camera.scale);
     }
     paintShapes(this.context, still, items.slice(painted));
   }
 
-  /** What is off the stage can be reached, but will not be exported. @param {Path2D} page */
-  #veilBeyond(page) {
+  /** What the camera does not see can be reached, but will not be exported. @param {Path2D} stage @param {Path2D} view */
+  #veil(stage, view) {
     const { context } = this;
     const { camera } = this.editor;
-    const beyond = new Path2D(page);
-    const [width, height] = camera.size.map((side) => side / camera.scale);
-    beyond.rect(...camera.toStage([0, 0]), width, height);
+    const all = pathOf({ low: camera.toStage([0, 0]), high: camera.toStage(camera.size) });
+    const clipBeyond = (/** @type {Path2D} */ path) => {
+      const beyond = new Path2D(all);
+      beyond.addPath(path);
+      context.clip(beyond, "evenodd");
+    };
     context.save();
-    context.globalCompositeOperation = "source-in";
-    context.clip(beyond, "evenodd");
     context.fillStyle = `${GREY}70`;
-    context.fill(beyond, "evenodd");
+    clipBeyond(view);
+    context.globalCompositeOperation = "source-atop";
+    if (!isAtRest(this.editor.project.camera)) context.fill(stage);
+    clipBeyond(stage);
+    context.globalCompositeOperation = "source-in";
+    context.fill(all);
     context.restore();
   }
 

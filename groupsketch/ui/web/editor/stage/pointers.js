@@ -1,6 +1,7 @@
 /** Mouse, pen and fingers on the canvas, turned into the tool's gestures and into zoom and pan. */
 
 import { between, distance, minus } from "../geometry/affine.js";
+import { clamp } from "../model/schema.js";
 import { TOOLS } from "../tools/tools.js";
 
 // In screen pixels: how near is a hit, and how far a press must move to be a drag.
@@ -8,6 +9,8 @@ const FINE = { reach: 7, slop: 3 };
 const FINGER = { reach: 16, slop: 8 };
 const DOUBLE_TAP_MS = 450;
 const MIDDLE_BUTTON = 1;
+// In pixels of scrolling. A pinch on a trackpad sends many small steps, and a wheel a few large ones.
+const [LINE_HEIGHT, LARGEST_STEP, ZOOM_E_FOLD] = [20, 25, 100];
 
 export class Pointers {
   /** Where each pressed pointer is on the screen. @type {Map<number, GS.Point>} */
@@ -62,6 +65,7 @@ export class Pointers {
     if (editor.space) editor.space = "panned";
     const pans = editor.space || editor.tool === "hand" || event.button === MIDDLE_BUTTON;
     if (pans || this.#pressed.size > 1) return;
+    editor.camera.hold(true);
     this.#press = { id: event.pointerId, from, moved: false, type: event.pointerType };
     editor.begin(TOOLS[editor.tool].begin(editor, this.#pointer(event)));
   }
@@ -105,6 +109,7 @@ export class Pointers {
     const { editor } = this;
     const press = this.#press;
     this.#pressed.delete(event.pointerId);
+    if (!this.#pressed.size) editor.camera.hold(false);
     if (press?.id !== event.pointerId) return;
     this.#press = null;
     if (event.type === "pointercancel") return editor.cancelGesture();
@@ -128,11 +133,10 @@ export class Pointers {
   /** @param {WheelEvent} event */
   #wheel(event) {
     const { camera } = this.editor;
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 20;
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : LINE_HEIGHT;
     if (event.ctrlKey || event.metaKey) {
-      // A pinch on a trackpad sends many small steps, and a wheel a few large ones.
-      const step = Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY * unit), 25);
-      camera.zoomBy(Math.exp(-step / 100), this.#onScreen(event));
+      const step = clamp(event.deltaY * unit, -LARGEST_STEP, LARGEST_STEP);
+      camera.zoomBy(Math.exp(-step / ZOOM_E_FOLD), this.#onScreen(event));
     } else if (camera.zoom > 1) camera.panBy([-event.deltaX * unit, -event.deltaY * unit]);
     else return;
     event.preventDefault();

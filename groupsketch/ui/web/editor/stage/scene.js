@@ -9,7 +9,7 @@ import { ownersOf, shapesOf } from "../model/groups.js";
 import { pointCount } from "../model/schema.js";
 import { Still } from "./still.js";
 
-/** @typedef {import("../server/motion.js").Painted & { start: number, end: number }} Item */
+/** @typedef {import("../server/motion.js").Painted & { start: number, end: number, ghost?: number }} Item */
 
 export class Scene {
   /** @type {Still | undefined} */
@@ -17,8 +17,14 @@ export class Scene {
   /** @type {Map<string, GS.Box>} */
   #bounds = new Map();
 
-  /** @param {GS.Project} project @param {GS.Motion} [motion] */
-  constructor(project, motion) {
+  /** @type {Map<string, Scene>} */
+  #withLastGhosts = new Map();
+
+  /**
+   * @param {GS.Project} project @param {GS.Motion} [motion]
+   * @param {{ groups: Set<string | null>, opacity: number }} [ghosts] see `editableAt`
+   */
+  constructor(project, motion, ghosts) {
     this.project = project;
     this.motion = motion;
     this.groups = new Map(project.groups.map((group) => [group.id, group]));
@@ -26,14 +32,16 @@ export class Scene {
     this.tracks = new Map();
     /** How many numbers the points of one frame take. */
     this.size = 0;
-    /** What is painted, in order. @type {Item[]} */
-    this.items = this.#painted().map((painted) => {
-      const { shape, group, part } = painted;
+    const painted = this.#painted();
+    for (const { group, part } of painted) {
       const track = part && group !== null && motion?.tracks.get(group);
       if (track) this.tracks.set(group, track);
+    }
+    /** What is painted, in order. @type {Item[]} */
+    this.items = (ghosts ? this.#withGhosts(painted, ghosts) : painted).map((item) => {
       const start = this.size;
-      this.size += 2 * pointCount(shape);
-      return { ...painted, start, end: this.size };
+      this.size += 2 * pointCount(item.shape);
+      return { ...item, start, end: this.size };
     });
     const baked = motion?.project;
     const sameTiming = baked?.frames === project.frames && baked.loop === project.loop;
@@ -45,6 +53,37 @@ export class Scene {
   at(frame) {
     if (this.#still?.frame !== frame) this.#still = new Still(this, frame);
     return this.#still;
+  }
+
+  /**
+   * A frame in which the groups that cannot be seen are shown as drawn, so that they can be picked.
+   * @param {number} frame @param {number} opacity theirs
+   */
+  editableAt(frame, opacity) {
+    const still = this.at(frame);
+    const groups = new Set(this.items.map(({ group }) => group));
+    for (const item of this.items) if (still.look(item).opacity > 0) groups.delete(item.group);
+    if (!groups.size) return still;
+    const key = JSON.stringify([opacity, ...groups]);
+    const scene =
+      this.#withLastGhosts.get(key) ?? new Scene(this.project, this.motion, { groups, opacity });
+    this.#withLastGhosts = new Map([[key, scene]]);
+    return scene.at(frame);
+  }
+
+  /**
+   * @param {import("../server/motion.js").Painted[]} painted
+   * @param {{ groups: Set<string | null>, opacity: number }} ghosts
+   */
+  #withGhosts(painted, { groups, opacity }) {
+    const waiting = new Map(this.project.shapes.map((shape) => [shape.id, shape]));
+    return painted.flatMap((item) => {
+      if (!groups.has(item.group)) return item;
+      // The pieces of a cut shape all have its id.
+      const shape = waiting.get(item.shape.id);
+      waiting.delete(item.shape.id);
+      return shape ? { shape, group: item.group, offset: 0, ghost: opacity } : [];
+    });
   }
 
   /** Where the playhead stands for a frame of a loop's way back. @param {number} frame */

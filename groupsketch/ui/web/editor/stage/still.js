@@ -45,7 +45,7 @@ export class Still {
   }
 
   /** @param {Item} item @returns {Look} */
-  look({ part, group, look: rows }) {
+  look({ part, group, look: rows, ghost }) {
     let look = this.#looks.get(rows ?? group);
     if (look) return look;
     const placement = this.#placementOf(group);
@@ -53,7 +53,9 @@ export class Still {
     const change = (part ? placement?.correction : placement?.matrix) ?? IDENTITY;
     look = {
       matrix: compose(change, part?.matrixAt(frame) ?? IDENTITY),
-      opacity: rows ? rows[2 * frame] * (placement?.fade ?? 1) : (placement?.pose.opacity ?? 1),
+      opacity: rows
+        ? rows[2 * frame] * (placement?.fade ?? 1)
+        : (ghost ?? placement?.pose.opacity ?? 1),
       widthScale: (rows?.[2 * frame + 1] ?? 1) * Math.sqrt(Math.abs(determinant(change))),
     };
     this.#looks.set(rows ?? group, look);

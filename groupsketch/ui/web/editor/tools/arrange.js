@@ -2,7 +2,7 @@
 
 import { arranging } from "../gestures/aims.js";
 import { drawFrame, frameHandles } from "../gestures/frame.js";
-import { grabbing, grabCursor, pickObject } from "../gestures/grab.js";
+import { grabbing, grabCursor, pickPart } from "../gestures/grab.js";
 
 /** @param {GS.Editor} editor */
 const handlesOf = (editor) => frameHandles(editor, arranging);
@@ -15,7 +15,7 @@ export const arrange = {
   still: true,
   hint: () => "Place things in the drawing. This makes no keys.",
   begin: (editor, pointer) => grabbing(editor, pointer, handlesOf(editor), arranging),
-  doubleClick: pickObject,
+  doubleClick: pickPart,
   cursorAt: (editor, pointer) => grabCursor(editor, pointer, handlesOf(editor)),
   draw(editor, overlay) {
     drawFrame(editor, overlay);

@@ -1,10 +1,13 @@
 /** Split the shapes that a straight cut crosses, and pick the smaller parts. */
 
-import { boundsOf, longSideOf } from "../geometry/curves.js";
+import { cross, minus } from "../geometry/affine.js";
+import { boundsOf, covers, linesOf, longSideOf, overlaps, thinned } from "../geometry/curves.js";
 import { cutShape } from "../geometry/cutting.js";
 import { longestCubic, replaceShapes, shapeNamer } from "../model/drawing.js";
 import { ownersOf } from "../model/groups.js";
 import { ALERT } from "../stage/overlay.js";
+
+const INK_SAMPLES = 40;
 
 /** @type {GS.Tool} */
 export const knife = {
@@ -40,7 +43,36 @@ function cut(editor, blade) {
     return editor.messages.notify("The knife must cross a shape from side to side.");
   editor.commit("Cut", replaceShapes(pieces));
   // A cut changes nothing in the picture, so this is what shows that it happened.
-  const size = (/** @type {GS.Shape} */ shape) => longSideOf(boundsOf([shape]));
-  const smallest = [...pieces.values()].map((parts) => parts.toSorted((a, b) => size(a) - size(b)));
-  editor.select({ shapes: smallest.map(([part]) => part.id) });
+  editor.select({ shapes: offcut(editor.project, [...pieces.values()], blade) });
+}
+
+/**
+ * The smaller side of a cut. Where that is an area, all the paint that lies on it goes with it.
+ * @param {GS.Project} project @param {GS.Shape[][]} cuts each cut shape's pieces
+ * @param {[GS.Point, GS.Point]} blade
+ */
+function offcut(project, cuts, [start, end]) {
+  const size = (/** @type {GS.Shape[]} */ shapes) => longSideOf(boundsOf(shapes));
+  const smallestOf = (/** @type {GS.Shape[]} */ pieces) =>
+    pieces.toSorted((a, b) => size([a]) - size([b]))[0];
+  const [largest] = cuts.toSorted((a, b) => size(b) - size(a));
+  if (!largest[0].fill) return cuts.map((pieces) => smallestOf(pieces).id);
+
+  const inkOf = (/** @type {GS.Shape} */ shape) => thinned(linesOf(shape).flat(), INK_SAMPLES);
+  /** @param {GS.Shape} shape @param {(point: GS.Point) => boolean} test */
+  const mostly = (shape, test) => 2 * inkOf(shape).filter(test).length > inkOf(shape).length;
+  const isLeft = (/** @type {GS.Shape} */ shape) =>
+    mostly(shape, (point) => cross(minus(end, start), minus(point, start)) > 0);
+  const base = smallestOf(largest);
+  const pieces = new Set(cuts.flat());
+  const parted = [...pieces].filter((piece) => isLeft(piece) === isLeft(base));
+  const [box, owners] = [boundsOf(parted), ownersOf(project.groups)];
+  const lyingOn = project.shapes.filter(
+    (shape) =>
+      !pieces.has(shape) &&
+      owners.get(shape.id) === owners.get(base.id) &&
+      overlaps(boundsOf([shape]), box) &&
+      mostly(shape, (point) => parted.some((piece) => piece.fill && covers(linesOf(piece), point))),
+  );
+  return [...parted, ...lyingOn].map(({ id }) => id);
 }

@@ -1,7 +1,7 @@
 /** Pick the strokes inside a freehand loop. */
 
 import { enclosing } from "../gestures/enclose.js";
-import { pickObject } from "../gestures/grab.js";
+import { pickPart } from "../gestures/grab.js";
 
 /** @type {GS.Tool} */
 export const lasso = {
@@ -19,5 +19,5 @@ export const lasso = {
       },
     };
   },
-  doubleClick: pickObject,
+  doubleClick: pickPart,
 };

@@ -3,7 +3,7 @@
  */
 
 import { distance } from "../geometry/affine.js";
-import { straightChain } from "../geometry/curves.js";
+import { straightChain, thinned } from "../geometry/curves.js";
 import { contourOf, longestCubic, shapeNamer } from "../model/drawing.js";
 import { schema, stored } from "../model/schema.js";
 
@@ -52,8 +52,7 @@ export const pen = {
 
 /** @param {GS.Editor} editor @param {GS.Point[]} trail @param {number} pixel */
 async function addStroke(editor, trail, pixel) {
-  const step = Math.ceil(trail.length / (schema.limits.penPoints - 1));
-  const points = trail.filter((_, at) => at % step === 0 || at === trail.length - 1);
+  const points = thinned(trail, schema.limits.penPoints);
   const longest = longestCubic(editor.project);
   /** @type {GS.Shape} */
   const rough = {

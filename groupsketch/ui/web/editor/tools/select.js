@@ -2,7 +2,7 @@
 
 import { animating } from "../gestures/aims.js";
 import { drawFrame, frameHandles } from "../gestures/frame.js";
-import { grabbing, grabCursor, pickObject } from "../gestures/grab.js";
+import { grabbing, grabCursor, pickPart } from "../gestures/grab.js";
 import { drawSkeleton, jointHandles } from "../gestures/limb.js";
 import { drawPath, pathHandles } from "../gestures/path.js";
 
@@ -22,7 +22,7 @@ export const select = {
   hint({ selection: { group, locked, loose }, frame, playing, project }) {
     if (!project.shapes.length) return "Take the pen and draw something.";
     if (locked) return "This is locked.";
-    if (loose) return "Drag these strokes to animate them. Double-click picks a whole object.";
+    if (loose) return "Drag it to animate it. Double-click picks a part.";
     if (playing || !group) return "Drag anything to where it should go.";
     if (frame) return `Drag to set its pose at frame ${frame}.`;
     return group.keys.length
@@ -33,7 +33,7 @@ export const select = {
     const wasPlaying = editor.playing;
     return grabbing(editor, pointer, handlesOf(editor), () => animating(editor, wasPlaying));
   },
-  doubleClick: pickObject,
+  doubleClick: pickPart,
   cursorAt: (editor, pointer) => grabCursor(editor, pointer, handlesOf(editor)),
   draw(editor, overlay) {
     const { group, movable } = editor.selection;

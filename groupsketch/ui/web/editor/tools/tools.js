@@ -1,5 +1,6 @@
 import { arrange } from "./arrange.js";
 import { brush } from "./brush.js";
+import { camera } from "./camera.js";
 import { choose } from "./choose.js";
 import { eraser } from "./eraser.js";
 import { hand } from "./hand.js";
@@ -21,6 +22,7 @@ export const TOOLS = {
   pen,
   eraser,
   arrange,
+  camera,
   hand,
   choose,
 };

@@ -4,34 +4,53 @@ import { apply, between, invert, minus, plus } from "../geometry/affine.js";
 import { clamp } from "../model/schema.js";
 
 const [LEAST_ZOOM, MOST_ZOOM] = [0.2, 32];
+// In screen pixels.
+const [MARGIN, SMALL_MARGIN, SMALL_CANVAS] = [32, 16, 420];
 
-export class Camera {
+export class Viewport {
   /** 1 fits the stage. */
   zoom = 1;
   /** The stage's centre, from the canvas's. @type {GS.Point} */
   pan = [0, 0];
   /** @type {GS.Point} */
   size = [1, 1];
-  #stage;
+  /**
+   * While a pointer is down, so that pausing does not shift the picture under it.
+   * @type {GS.Box | undefined}
+   */
+  #held;
+  #region;
 
-  /** @param {() => GS.Stage} stage */
-  constructor(stage) {
-    this.#stage = stage;
+  /** @param {() => GS.Box} region what a zoom of 1 fits */
+  constructor(region) {
+    this.#region = region;
+  }
+
+  /** @param {boolean} isHeld */
+  hold(isHeld) {
+    this.#held = isHeld ? this.region : undefined;
+  }
+
+  get region() {
+    return this.#held ?? this.#region();
   }
 
   /** Screen pixels to a stage unit. */
   get scale() {
-    const { width, height } = this.#stage();
-    const margin = Math.min(...this.size) < 420 ? 16 : 32;
-    const room = this.size.map((side) => Math.max(side - margin, 1));
-    return this.zoom * Math.min(room[0] / width, room[1] / height);
+    const { low, high } = this.region;
+    const margin = Math.min(...this.size) < SMALL_CANVAS ? SMALL_MARGIN : MARGIN;
+    const fits = minus(high, low).map((side, axis) => Math.max(this.size[axis] - margin, 1) / side);
+    return this.zoom * Math.min(...fits);
   }
 
   /** @returns {GS.Affine} */
   get matrix() {
-    const [{ width, height }, { scale, size, pan }] = [this.#stage(), this];
-    const corner = [(size[0] - width * scale) / 2, (size[1] - height * scale) / 2];
-    return [scale, 0, 0, scale, Math.round(corner[0] + pan[0]), Math.round(corner[1] + pan[1])];
+    const { scale, size, pan, region } = this;
+    const [x, y] = minus(region.high, region.low).map(
+      (side, axis) =>
+        Math.round((size[axis] - side * scale) / 2 + pan[axis]) - region.low[axis] * scale,
+    );
+    return [scale, 0, 0, scale, x, y];
   }
 
   /** @param {GS.Point} point */
