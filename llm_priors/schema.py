@@ -92,7 +92,7 @@ class Thing(_Part):
 
 
 class PlannedAction(_Part):
-    who: Name
+    who: Text = ""
     do: Annotated[Literal[VERB_NAMES], _AnyCase]  # type: ignore[valid-type]
     start: Time = 0
     end: Time = 1

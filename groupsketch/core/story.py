@@ -46,7 +46,7 @@ Digest = Annotated[str, StringConstraints(max_length=16)]
 class Action(Value):
     """One row. `who`, `item` and `target` are groups' ids, and `core.verbs` says which it needs."""
 
-    who: Id
+    who: Name  # "" for the camera, or the whole picture
     do: Annotated[str, AfterValidator(_known_verb)]
     start: Seconds = 0
     end: Seconds = 1
@@ -86,6 +86,8 @@ class Story(Value):
     actions: Annotated[tuple[Action, ...], Field(max_length=MAX_ACTIONS)] = ()
     roles: Annotated[tuple[Role, ...], Field(max_length=MAX_GROUPS)] = ()
     requests: Annotated[tuple[Request, ...], Field(max_length=MAX_REQUESTS)] = ()  # oldest first
+    # As in a role, for the entrances, exits and camera keys that the story wrote.
+    written: Annotated[tuple[Digest, ...], Field(max_length=MAX_DIGESTS)] = ()
 
     def role(self, group: str) -> Role:
         return next((role for role in self.roles if role.group == group), Role(group=group))

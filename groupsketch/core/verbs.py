@@ -7,9 +7,9 @@ from typing import Literal
 
 from groupsketch.core.behaviour import MOVES, BehaviourKind
 
-Family = Literal["Go", "With another", "Body", "In place", "Fine"]
+Family = Literal["Go", "With another", "Body", "In place", "Come", "Vanish", "Camera", "Fine"]
 # A "place" is an object, a part of one, a spot on the stage or a direction.
-Slot = Literal["none", "optional place", "place", "optional object", "object"]
+Slot = Literal["none", "direction", "optional place", "place", "optional object", "object"]
 
 STRENGTH = (0.0, 4.0)  # multiples of a move's usual size
 HEIGHT = (0.0, 100.0)  # grid units
@@ -31,6 +31,19 @@ class Verb:
     usual: float = 0  # the amount with which a new row starts
     measure: str = ""  # what a row calls the amount. Empty: it has none.
     move: BehaviourKind | None = None  # what the doer's body performs
+    with_gait: bool = False  # a figure walks, runs, flies or swims on the way, as suits it
+
+    @property
+    def is_showing(self) -> bool:
+        """It says how the motion is shown, and moves nothing."""
+        return self.family in ("Come", "Vanish", "Camera")
+
+    @property
+    def uses_body(self) -> bool:
+        """It looks better if the doer has a skeleton."""
+        if self.move:
+            return MOVES[self.move].plans != ("none",)
+        return self.family == "With another" or self.with_gait
 
 
 def _gait(move: BehaviourKind, words: str) -> Verb:
@@ -51,12 +64,19 @@ def _body(move: BehaviourKind, words: str, link: str = "", family: Family = "Bod
                 STRENGTH, measure="Strength", move=move)  # fmt: skip
 
 
+_ENTRANCE = (
+    'it is hidden until `start`, and has come by `end`, to where it is drawn. With `who` "", this '
+    'is for the whole picture. "draw" draws it stroke by stroke. "slide_in" takes a direction.'
+)
+_EXIT = 'it is gone from `end` on. "slide_out" takes a direction.'
+
 # fmt: off
 VERBS: dict[str, Verb] = {
     "move": Verb(
         "Go", "goes", "goes there and stops, with the gait that suits its body. `amount` bows the "
         "path upward by that much (negative: downward).",
-        "optional place", "to", seconds=1.5, amounts=(-100, 100), measure="Curve"),
+        "optional place", "to", seconds=1.5, amounts=(-100, 100), measure="Curve",
+        with_gait=True),
     "walk": _gait("walk", "walks"),
     "run": _gait("run", "runs"),
     "gallop": _gait("gallop", "gallops"),
@@ -95,7 +115,7 @@ VERBS: dict[str, Verb] = {
     "leave": Verb(
         "Go", "leaves", "goes right off the stage, toward `target` or dx, dy. All else must stay "
         "on the stage.",
-        "optional place", "toward", seconds=1.5),
+        "optional place", "toward", seconds=1.5, with_gait=True),
 
     "chase": Verb(
         "With another", "chases", "runs after the `target` object, which flees unless it has "
@@ -191,6 +211,27 @@ VERBS: dict[str, Verb] = {
         amounts=(0, 20), usual=1.5, measure="Size"),
     "fade": Verb("In place", "fades", "to the opacity `amount`, from 0 to 1.", amounts=SHARE,
                  measure="Opacity"),
+
+    "draw": Verb("Come", "draws itself", _ENTRANCE, seconds=2),
+    "appear": Verb("Come", "appears", _ENTRANCE, seconds=0.2),
+    "fade_in": Verb("Come", "fades in", _ENTRANCE, seconds=0.6),
+    "pop": Verb("Come", "pops in", _ENTRANCE, seconds=0.5),
+    "slide_in": Verb("Come", "slides in", _ENTRANCE, "direction", "from", seconds=0.7),
+    "vanish": Verb("Vanish", "fades out", _EXIT, seconds=0.6),
+    "pop_out": Verb("Vanish", "pops out", _EXIT, seconds=0.4),
+    "slide_out": Verb("Vanish", "slides out", _EXIT, "direction", "to", seconds=0.7),
+
+    "track": Verb(
+        "Camera", "follows", "stays close on the `target` object, for the whole animation.",
+        "object", seconds=3),
+    "zoom_in": Verb(
+        "Camera", "zooms in", "closes in on `target`, to `amount` times the size (0: to fit it).",
+        "optional place", "on", amounts=(0, 16), measure="Zoom"),
+    "zoom_out": Verb(
+        "Camera", "zooms out", "goes back to the whole stage. As the camera's first action, it "
+        "starts from a close view of `target`.",
+        "optional place", "from"),
+    "pan": Verb("Camera", "pans", "moves a close view to `target`.", "place", "to", seconds=1.5),
 
     "reach": Verb(
         "Fine", "reaches", "the tip of its limb `part` (default: a hand) goes to `target`, and the "

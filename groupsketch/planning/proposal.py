@@ -50,6 +50,8 @@ def proposal_of(
             or (group.id in cleared and has_users_motion(before, group))
         ],
     }
+    if "" in compiled.replaced:
+        changes["Replaced motion that you had set for"].append("the camera or the whole picture")
     notes = [f"{what}: {_some(names, _MOST_NAMES)}." for what, names in changes.items() if names]
     summary = [title] if title else []
     summary += _deeds(project)
@@ -70,22 +72,27 @@ def words_of(action: Action, project: Project) -> str:
     return " ".join(filter(None, words))
 
 
+def doer_of(action: Action, project: Project) -> str:
+    if VERBS[action.do].family == "Camera":
+        return "camera"
+    return project.group(action.who).name if action.who else "picture"
+
+
 def _deeds(project: Project) -> list[str]:
-    names = {group.id: group.name for group in project.groups}
     deeds: dict[str, dict[str, None]] = {}
     actions = project.story.actions
     for action in sorted(
         actions, key=lambda action: VERBS[action.do].family in ("In place", "Fine")
     ):
-        deeds.setdefault(action.who, {})[words_of(action, project)] = None
+        deeds.setdefault(doer_of(action, project), {})[words_of(action, project)] = None
     doers = [*deeds]
-    lines = [f"{names[who]}: {_some([*deeds[who]], _MOST_DEEDS)}." for who in doers[:_MOST_DOERS]]
-    if rest := [names[who] for who in doers[_MOST_DOERS:]]:
+    lines = [f"{who}: {_some([*deeds[who]], _MOST_DEEDS)}." for who in doers[:_MOST_DOERS]]
+    if rest := doers[_MOST_DOERS:]:
         lines.append(f"Also moving: {_some(rest, _MOST_NAMES)}.")
     still = [
         group.name
         for group in project.groups
-        if not (group.id in deeds or group.hidden or group.last_frame)
+        if not (group.name in deeds or group.hidden or group.last_frame)
         and not (group.behaviours or group.parents)
     ]
     return [*lines, f"Still: {_some(still, _MOST_NAMES)}."] if still else lines

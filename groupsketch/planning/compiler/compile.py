@@ -22,8 +22,9 @@ from groupsketch.planning.compiler.steps import Step
 from groupsketch.planning.draft import Draft
 from groupsketch.planning.merge.edits import Edits
 from groupsketch.planning.merge.ownership import is_users
+from groupsketch.planning.merge.showing import ShowingMerge
 from groupsketch.planning.merge.spots import Spots, up_to_date
-from groupsketch.planning.staging.stagings import stage_actions
+from groupsketch.planning.staging.stagings import present_actions, stage_actions
 
 _FEELS: dict[str, dict[str, float]] = {
     "rigid": {"follow_through": 0, "squash": 0},
@@ -38,7 +39,7 @@ _TRAVELS = 3  # grid units: what moves less than this crosses nothing
 class Compiled:
     project: Project
     problems: tuple[Problem, ...] = ()
-    replaced: tuple[str, ...] = ()  # ids of groups that lost keys or moves of the user's
+    replaced: tuple[str, ...] = ()  # ids of groups that lost work of the user's. "": the camera
     misses: tuple[float, ...] = ()  # of each contact, in grid units
 
 
@@ -82,14 +83,16 @@ def compile_draft(draft: Draft, keep: Collection[str] = ()) -> Compiled:
     solved = [step for step in steps if step.owner in edits]
     pinned = {name for name, own in edits.items() if own.keys["place"]}
     problems += motion_problems(state, solved, pinned)
-    result = _with_solids(state, edits)
+    showing, unshown = present_actions(actions, state)
+    merge = ShowingMerge(_with_solids(state, edits), showing, (actions[row] for row in changed))
+    result = merge.merged(edits)
     roles = _roles(result, cast, edits, steps, written)
     story = result.story.with_roles(roles).changed(actions=actions)
     misses = (np.linalg.norm(state.miss(step)) for step in solved if step.makes_contact)
     return Compiled(
         result.changed(story=story, prompt=draft.caption or project.prompt),
-        tuple(dict.fromkeys(problems)),
-        replaced,
+        tuple(dict.fromkeys((*problems, *unshown))),
+        tuple(dict.fromkeys((*replaced, *merge.replaced))),
         tuple(float(miss) / state.unit for miss in misses),
     )
 

@@ -41,6 +41,11 @@ class SolverState:
     def stage_size(self) -> Floats:
         return np.array([self.project.stage.width, self.project.stage.height])
 
+    def frames_between(self, start: float, end: float) -> tuple[int, int]:
+        """From seconds to frames of the timeline, at least one apart."""
+        first = min(round(start * self.project.fps), self.frames - 2)
+        return first, max(min(round(end * self.project.fps), self.frames - 1), first + 1)
+
     def path(self, place: Place) -> Floats:
         """[F, 2] on the stage."""
         return place.path(self.tracks, self.frames)

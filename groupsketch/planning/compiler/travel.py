@@ -5,6 +5,7 @@ import numpy as np
 from groupsketch.core.easing import EASINGS, smoothstep
 from groupsketch.core.geometry import Floats, linear_map
 from groupsketch.core.values import Ease
+from groupsketch.motion.presentation.camera import whole_view
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import FLIGHTS, Step
 
@@ -198,7 +199,7 @@ def _way_off_stage(step: Step, state: SolverState) -> Floats:
     heading = heading / (np.linalg.norm(heading) or 1)
     party = state.party(step.group, step.end)
     corners = np.concatenate([state.box(name)[step.end] for name in party])
-    margin = CLEARANCE * state.unit
+    margin = CLEARANCE * state.unit + (whole_view(state.project) - state.stage_size) / 2
     needed = np.where(
         heading > 0, state.stage_size + margin - corners.min(axis=0), corners.max(axis=0) + margin
     )

@@ -70,7 +70,7 @@ def propose(context: PromptContext, request: str, reply: str, rig: Rigger) -> Pr
 
 
 def _label(action: PlannedAction) -> str:
-    return f"The {action.do} of {action.who!r} at {action.start:g}-{action.end:g}"
+    return f"The {action.do} of {action.who or 'the scene'!r} at {action.start:g}-{action.end:g}"
 
 
 def _verb_of(action: PlannedAction) -> str:
@@ -190,7 +190,11 @@ class _Reader:
         return self.project.story.role(group.id)
 
     def _state(self, planned: PlannedAction) -> None:
-        who = self._id(planned.who)
+        verb = VERBS.get(planned.do)
+        is_scenes = verb and (
+            verb.family == "Camera" or (verb.family == "Come" and not planned.who)
+        )
+        who = "" if is_scenes else self._id(planned.who)
         if planned.do == RESET:
             if self.project.group(who).locked:
                 raise InvalidReplyError(f"{planned.who!r} is locked, so its motion cannot change.")
@@ -202,7 +206,7 @@ class _Reader:
             "do": _verb_of(planned),
             "start": self._seconds(planned.start),
             "end": self._seconds(planned.end),
-            "part": self._own_part(who, planned.part),
+            "part": self._own_part(who, planned.part) if who else "",
             "item": self._id(planned.item) if planned.item else "",
             "target": target,
             "at": at,

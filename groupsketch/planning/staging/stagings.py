@@ -12,7 +12,7 @@ from groupsketch.planning.compiler.checks import Problem
 from groupsketch.planning.compiler.places import Place
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step
-from groupsketch.planning.staging import acting, going, handling
+from groupsketch.planning.staging import acting, going, handling, presenting
 from groupsketch.planning.staging.blocking import Blocking, Cue
 
 Staging = Callable[[Cue, Blocking], None]
@@ -48,8 +48,22 @@ STAGINGS: dict[str, Staging] = {
     "face": acting.face,
     "reach": acting.reach,
 }
+PRESENTINGS: dict[str, presenting.Presenting] = {
+    "draw": presenting.entering("draw"),
+    "appear": presenting.entering("cut"),
+    "fade_in": presenting.entering("fade"),
+    "pop": presenting.entering("pop"),
+    "slide_in": presenting.entering("slide"),
+    "vanish": presenting.exiting("fade"),
+    "pop_out": presenting.exiting("pop"),
+    "slide_out": presenting.exiting("slide"),
+    "track": presenting.track,
+    "zoom_in": presenting.zoom_in,
+    "zoom_out": presenting.zoom_out,
+    "pan": presenting.pan,
+}
 # These take no time, and so may end when they start.
-_INSTANT = ("face", "release")
+_INSTANT = ("face", "release", "appear")
 # These look at where their target goes, so its rows are staged first.
 _RESPONSES = ("follow", "chase", "catch", "over", "ride")
 
@@ -60,7 +74,7 @@ def stage_actions(
     """An action that cannot be acted out gives a problem and no steps."""
     cues, problems = [], []
     for row, action in enumerate(actions):
-        if action.groups.issubset(state.cast):
+        if action.groups.issubset(state.cast) and not VERBS[action.do].is_showing:
             try:
                 cues.append(_cue(row, action, state))
             except StagingError as error:
@@ -78,6 +92,40 @@ def stage_actions(
     return sorted(blocking.steps, key=lambda step: step.start), problems
 
 
+def present_actions(
+    actions: Sequence[Action], state: SolverState
+) -> tuple[presenting.Showing, list[Problem]]:
+    showing, problems = presenting.Showing(state), []
+    # What the camera follows comes first, since its other moves count from that.
+    for row, action in sorted(enumerate(actions), key=lambda e: (e[1].do != "track", e[1].start)):
+        if action.groups.issubset(state.cast) and VERBS[action.do].is_showing:
+            try:
+                _check(action)
+                PRESENTINGS[action.do](action, showing)
+            except StagingError as error:
+                problems.append(Problem(row, str(error)))
+    return showing, problems
+
+
+def _check(action: Action) -> None:
+    verb = VERBS[action.do]
+    if action.end <= action.start and action.do not in _INSTANT:
+        raise StagingError("must end after it starts.")
+    if not verb.amounts[0] <= action.amount <= verb.amounts[1]:
+        raise StagingError(f"needs an amount from {verb.amounts[0]:g} to {verb.amounts[1]:g}.")
+    if not action.who and verb.family not in ("Come", "Camera"):
+        raise StagingError("needs an object to do it.")
+    if verb.item == "object" and not action.item:
+        raise StagingError("needs another object to act on.")
+    if verb.item != "none" and action.item and action.item in (action.who, action.target):
+        raise StagingError("names the same thing twice.")
+    if verb.target == "object" and action.target in ("", action.who):
+        raise StagingError("needs another object as its target.")
+    is_direction = action.at in SIDES and action.do not in ("face", "pan")
+    if verb.target == "place" and not action.target and (not action.at or is_direction):
+        raise StagingError("needs a target.")
+
+
 def _turn(cue: Cue, cues: list[Cue]) -> tuple[int, int]:
     if cue.action.do in ("follow", "chase", "catch") and cue.other:
         leads = [c.start for c in cues if cue.other in (c.who, c.item) and c.start < cue.end]
@@ -86,30 +134,16 @@ def _turn(cue: Cue, cues: list[Cue]) -> tuple[int, int]:
 
 
 def _cue(row: int, action: Action, state: SolverState) -> Cue:
-    verb, who, last = VERBS[action.do], state.cast[action.who], state.frames - 1
-    if action.end <= action.start and action.do not in _INSTANT:
-        raise StagingError("must end after it starts.")
-    if not verb.amounts[0] <= action.amount <= verb.amounts[1]:
-        raise StagingError(f"needs an amount from {verb.amounts[0]:g} to {verb.amounts[1]:g}.")
-    start = min(round(action.start * state.project.fps), last - 1)
-    end = max(min(round(action.end * state.project.fps), last), start + 1)
+    _check(action)
+    verb, who = VERBS[action.do], state.cast[action.who]
+    start, end = state.frames_between(action.start, action.end)
     # A move may name several limbs.
     first_part = action.part if read_spot(action.part) else action.part.split(",")[0].strip()
     offset = np.array([action.dx, action.dy]) * state.unit
     cue = Cue(row, action, who, start, end, who.part(first_part), offset)
     if verb.item != "none" and action.item:
         cue = replace(cue, item=state.cast[action.item])
-    if verb.target != "none":
-        cue = _aimed(cue, state)
-    if cue.item is who or (cue.item and cue.item is cue.other):
-        raise StagingError("names the same thing twice.")
-    if verb.item == "object" and not cue.item:
-        raise StagingError("needs another object to act on.")
-    if verb.target == "object" and not cue.other:
-        raise StagingError("needs another object as its target.")
-    if verb.target == "place" and not (cue.target or (cue.direction and action.do == "face")):
-        raise StagingError("needs a target.")
-    return cue
+    return cue if verb.target == "none" else _aimed(cue, state)
 
 
 def _aimed(cue: Cue, state: SolverState) -> Cue:

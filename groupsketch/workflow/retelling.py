@@ -1,0 +1,51 @@
+"""Compiling the story again after an edit in the browser: of a row, or of what a row names."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, JsonValue
+
+from groupsketch.core.limits import MAX_GROUPS
+from groupsketch.core.project import Project
+from groupsketch.core.story import MAX_ACTIONS, Action
+from groupsketch.core.values import Id, Value
+from groupsketch.core.verbs import VERBS
+from groupsketch.planning.draft import Draft
+
+_ANSWERED = {"groups", "story", "frames", "entrance", "camera"}
+
+
+class Retell(Value):
+    """The fields of the project that follow from its story. It needs no model."""
+
+    project: Project  # with the actions that were compiled last
+    actions: Annotated[tuple[Action, ...], Field(max_length=MAX_ACTIONS)] | None = None  # new ones
+    keep: Annotated[tuple[Id, ...], Field(max_length=MAX_GROUPS)] = ()  # groups just keyed by hand
+    # If the user has changed the length or the rate: those fields of the project as they were.
+    stretched_from: dict[str, Any] | None = None
+
+    def answer(self) -> JsonValue:
+        # The compiler loads SciPy, which the page's start need not wait for.
+        from groupsketch.planning.compiler.compile import compile_draft
+        from groupsketch.planning.merge.stretching import stretched_story
+
+        project = self.project
+        if self.stretched_from:
+            project = stretched_story(project.changed(**self.stretched_from), project)
+        actions = project.story.actions if self.actions is None else self.actions
+        compiled = compile_draft(Draft(project, actions), self.keep)
+        return {
+            "fields": compiled.project.model_dump(mode="json", include=_ANSWERED),
+            "problems": [[problem.row, problem.text] for problem in compiled.problems],
+            "replaced": [*compiled.replaced],
+            "unrigged": [*_unrigged(compiled.project)],
+        }
+
+
+def _unrigged(project: Project) -> list[str]:
+    """The doers that would move better with a skeleton, and that nothing has looked at yet."""
+    doers = {action.who for action in project.story.actions if VERBS[action.do].uses_body}
+    return [
+        group.id
+        for group in project.groups
+        if group.id in doers and not (group.skeleton or group.limbs or group.locked)
+    ]
