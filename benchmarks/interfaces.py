@@ -51,6 +51,8 @@ class Panels:
     def pressing(self, button: str, tab: str, project: Path) -> Work:
         self.opening(project)()
         self._tab(tab)
+        if tab == "Story":
+            self._page.get_by_label("Planner").select_option("none")
         click = self._page.get_by_role("button", name=button, exact=True).click
         return partial(self._job, tab.lower(), click)
 
@@ -103,7 +105,7 @@ def main_job(drawing: Path, panels: Panels, folder: Path, steps: int) -> list[li
             "Plan with no model",
             partial(api.plan, project, provider=no_model),
             command("plan", still, "--provider", "none", "-o", out),
-            partial(panels.pressing, "Suggest groups and motion", "Suggest", still),
+            partial(panels.pressing, "Animate", "Story", still),
         ),
         row(
             "Export MP4",

@@ -1,7 +1,6 @@
 """What each verb of a story means. The model's guide, the summary, a row's words and the compiler
 all read this table. `planning/staging` has the function that acts each verb out."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,7 +26,7 @@ class Verb:
     link: str = ""  # the word before the target: "to"
     item: Slot = "none"  # a second object, which the doer moves: "kicks [ball] to"
     seconds: float = 1.0  # its natural length
-    amounts: tuple[float, float] = (-math.inf, math.inf)
+    amounts: tuple[float, float] = (-3600, 3600)
     usual: float = 0  # the amount with which a new row starts
     measure: str = ""  # what a row calls the amount. Empty: it has none.
     move: BehaviourKind | None = None  # what the doer's body performs

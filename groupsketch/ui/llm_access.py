@@ -49,16 +49,16 @@ class LlmAccess:
 
     @property
     def ready_provider(self) -> str:
-        """The provider that works with no key from the visitor, or "none"."""
+        """The provider that works with no key from the visitor."""
         withheld = self._deployment.public and not self._deployment.lent_plans_per_hour
-        return "none" if withheld else default_provider()
+        return "builtin" if withheld else default_provider()
 
     def settings(
         self, asked: ProviderSettings, request: gr.Request, token: gr.OAuthToken | None
     ) -> ProviderSettings:
         """What the visitor asked for, with the key that they may use."""
         self._deployment.refuse_if_public(server=asked.base_url or asked.name == "compatible")
-        if asked.name == "none" or asked.api_key.strip():
+        if asked.name in ("builtin", "none") or asked.api_key.strip():
             return asked
         if asked.name == "huggingface" and token is not None:
             return replace(asked, api_key=token.token)

@@ -9,13 +9,11 @@ from groupsketch.ui.deployment import Deployment
 from groupsketch.ui.editor.component import Editor
 from groupsketch.ui.endpoints import add_endpoints
 from groupsketch.ui.llm_access import LlmAccess
-from groupsketch.ui.panels.adjust import adjust_panel
 from groupsketch.ui.panels.draw import draw_panel
 from groupsketch.ui.panels.photo import PhotoDialog
-from groupsketch.ui.panels.prompt import Prompt
 from groupsketch.ui.panels.refine import refine_panel
 from groupsketch.ui.panels.share import share_panel
-from groupsketch.ui.panels.suggest import suggest_panel
+from groupsketch.ui.panels.story import story_panel
 from groupsketch.ui.refining.refiner import Refiner
 from groupsketch.ui.scratch import scratch_root
 from groupsketch.ui.scripts import widget
@@ -36,21 +34,19 @@ def build_page(deployment: Deployment | None = None) -> gr.Blocks:
             widget("header", "brand")
             if deployment.sign_in:
                 gr.LoginButton("Sign in", "Sign out {}", icon=None, variant="secondary")
-        photo, prompt = PhotoDialog(), Prompt()
+        photo = PhotoDialog()
         with gr.Row(elem_id="workspace"):
             with gr.Tabs(elem_id="steps"):
                 with _step("Draw"):
                     draw_panel(photo)
-                with _step("Suggest"):
-                    suggest_panel(page, prompt, access, deployment)
-                with _step("Adjust"):
-                    adjust_panel()
+                with _step("Story"):
+                    story_panel(page, access, refiner.runner, deployment)
                 with _step("Refine") as step:
-                    refine_panel(step, prompt, refiner, deployment)
+                    refine_panel(step, refiner, deployment)
                 with _step("Share"):
                     share_panel(deployment)
             Editor()
-        prompt.keep_in_step()
+        widget("scene", "scene")
         add_endpoints(access, refiner, deployment.public)
     return page.queue(max_size=MAX_QUEUED, api_open=False)
 

@@ -18,6 +18,7 @@ from groupsketch.motion.keys.recording import keys_from_recording
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.subdivision import subdivided
 from groupsketch.workflow.erasing import RubOut
+from groupsketch.workflow.retelling import Retell
 
 MAX_PEN_POINTS = 2_000
 _MOST_SAMPLES = 240
@@ -104,6 +105,7 @@ class Rig(Value):
 REQUESTS: dict[str, Any] = {
     "upgrade": Upgrade,
     "erase": RubOut,
+    "retell": Retell,
     "stroke": SmoothStroke,
     "recording": SimplifyRecording,
     "rig": Rig,

@@ -18,6 +18,7 @@ from llm_priors.prompts import repair_request
 from llm_priors.providers import (
     PROVIDER_NAMES,
     SERVICES,
+    ProviderName,
     ProviderSettings,
     default_provider,
     provider_from,
@@ -36,6 +37,7 @@ __all__ = [
     "PlanRejectedError",
     "PlanRequest",
     "Provider",
+    "ProviderName",
     "ProviderSettings",
     "apply_reply",
     "default_provider",
@@ -60,6 +62,7 @@ class PlanProgress:
     summary: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # the summary's last lines: what was not understood, or replaced
     question: Question | None = None
+    is_changed: bool = False
 
 
 @dataclass(frozen=True)
@@ -195,9 +198,13 @@ def _compiled(before: Project, given: Project, draft: Draft, request: str = "") 
 
 def _finished(before: Project, proposal: "Proposal") -> PlanProgress:
     project, notes = proposal.project, proposal.notes
-    is_same = (project.fingerprint(), project.groups) == (before.fingerprint(), before.groups)
+    is_same = project.fingerprint() == before.fingerprint() and all(
+        getattr(project, name) == getattr(before, name) for name in ("groups", "entrance", "camera")
+    )
     message = "Nothing changed" if is_same else "Partly done" if proposal.is_partial else "Done"
-    return PlanProgress(message, project, (*proposal.summary, *notes), notes)
+    return PlanProgress(
+        message, project, (*proposal.summary, *notes), notes, is_changed=not is_same
+    )
 
 
 def _context(project: Project, prompt: str) -> tuple["PromptContext", str]:

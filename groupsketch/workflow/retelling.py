@@ -37,7 +37,7 @@ class Retell(Value):
             "fields": compiled.project.model_dump(mode="json", include=_ANSWERED),
             "problems": [[problem.row, problem.text] for problem in compiled.problems],
             "replaced": [*compiled.replaced],
-            "unrigged": [*_unrigged(compiled.project)],
+            "unrigged": [],
         }
 
 

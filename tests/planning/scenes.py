@@ -5,7 +5,10 @@ import json
 import numpy as np
 
 from groupsketch.core.groups import Group
+from groupsketch.core.skeleton import Limb, Skeleton
 from groupsketch.motion.bake import bake
+from groupsketch.planning.compiler.compile import compile_draft
+from groupsketch.planning.draft import Draft
 from groupsketch.planning.merge.ownership import without_guesses
 from groupsketch.planning.prompt.context import PromptContext
 from groupsketch.workflow.planning import apply_reply
@@ -79,3 +82,22 @@ def centres(project, shape):
 
 def gap(a, b):
     return float(np.linalg.norm(np.subtract(a, b)))
+
+
+def figures(**fields):
+    """The court with its groups, and a skeleton for the player, who looks to the right."""
+    project = court(grouped=True, **fields)
+    limbs = [
+        Limb(id="arm", kind="arm", root=(40, 150), tip=(70, 150), attachment="chest"),
+        Limb(id="head", kind="head", root=(40, 140), tip=(40, 116), attachment="chest"),
+        Limb(id="near leg", kind="leg", root=(40, 185), tip=(52, 220), attachment="hips"),
+        Limb(id="far leg", kind="leg", root=(40, 185), tip=(28, 220), attachment="hips"),
+    ]
+    skeleton = Skeleton(plan="biped", facing="right", hips=(40, 185), chest=(40, 148))
+    return project.with_group(project.group("player").changed(skeleton=skeleton, limbs=limbs))
+
+
+def told(project, *actions, **fields):
+    compiled = compile_draft(Draft(project, actions, **fields))
+    assert not compiled.problems
+    return compiled.project

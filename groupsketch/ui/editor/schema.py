@@ -1,5 +1,6 @@
 """The project format's defaults, words and limits, so that the browser does not repeat them."""
 
+from dataclasses import asdict
 from typing import Any, get_args
 
 from groupsketch.core import limits
@@ -9,7 +10,9 @@ from groupsketch.core.presentation import Aspect, CameraKey, Transition
 from groupsketch.core.project_file import project_to_data
 from groupsketch.core.skeleton import MAX_TURN_DEGREES, LimbKey, LimbKind, TrunkKey
 from groupsketch.core.sketch import Fill, Stroke
+from groupsketch.core.story import GRID, MAX_ACTIONS, Action
 from groupsketch.core.values import Ease
+from groupsketch.core.verbs import VERBS
 from groupsketch.workflow.editing import MAX_PEN_POINTS
 from groupsketch.workflow.opening import blank_project
 
@@ -32,6 +35,12 @@ def browser_schema() -> dict[str, Any]:
         "eases": get_args(Ease),
         "limbKinds": get_args(LimbKind),
         "behaviourKinds": get_args(BehaviourKind),
+        "story": {
+            "action": Action(who="", do="move").model_dump(mode="json"),
+            "verbs": {name: asdict(verb) | {"guide": ""} for name, verb in VERBS.items()},
+            "grid": GRID,
+            "mostRows": MAX_ACTIONS,
+        },
         "limits": {
             "shapes": limits.MAX_SHAPES,
             "points": limits.MAX_POINTS,

@@ -9,6 +9,7 @@ from groupsketch.ui.panels.gallery import gallery
 from groupsketch.ui.panels.heading import heading
 from groupsketch.ui.panels.imported import imported_report
 from groupsketch.ui.panels.photo import PhotoDialog
+from groupsketch.ui.panels.story import sentence_box
 from groupsketch.ui.scratch import gathered, uploaded
 from groupsketch.ui.scripts import call_js, widget
 from groupsketch.ui.status import Call, Edit, Report, Status
@@ -25,6 +26,7 @@ def draw_panel(photo: PhotoDialog) -> None:
         added = gr.UploadButton("Add a drawing", file_count="multiple", elem_id="add")
         fit = gr.Button("Fit to drawing")
     status = Status("draw")
+    sentence_box("draw")
     gallery()
     widget("dropping", "dropping")
 

@@ -1,4 +1,4 @@
-"""Step 4: the network adds the motion that keys cannot, guided by the prompt or by a clip."""
+"""Step 3: the network adds the motion that keys cannot, guided by the prompt or by a clip."""
 
 from collections.abc import Generator
 from functools import partial
@@ -10,7 +10,7 @@ from groupsketch.core.errors import InputError
 from groupsketch.core.project import Project
 from groupsketch.ui.deployment import Deployment
 from groupsketch.ui.panels.heading import heading, hint
-from groupsketch.ui.panels.prompt import Prompt
+from groupsketch.ui.panels.story import sentence_box
 from groupsketch.ui.refining.refiner import CONCURRENCY, Refiner
 from groupsketch.ui.scratch import uploaded
 from groupsketch.ui.scripts import file_url, show_by_choice, widget
@@ -24,7 +24,7 @@ _NO_GPU = (
 )
 
 
-def refine_panel(step: gr.Tab, prompt: Prompt, refiner: Refiner, deployment: Deployment) -> None:
+def refine_panel(step: gr.Tab, refiner: Refiner, deployment: Deployment) -> None:
     heading("Refine", "A small network bends each group to make the motion natural.")
     guidance = gr.Radio(
         [("From the prompt", "text"), ("From a clip", "clip")],
@@ -34,7 +34,7 @@ def refine_panel(step: gr.Tab, prompt: Prompt, refiner: Refiner, deployment: Dep
         elem_classes="segments",
     )
     with gr.Column() as by_text:
-        prompt.box()
+        sentence_box("refine")
         no_gpu = hint(
             _NO_GPU + ("" if deployment.public else " Or name another copy under Advanced."),
             "notice",

@@ -1,4 +1,4 @@
-"""Step 5: a file in any format, or a link that holds the whole project."""
+"""Step 4: a file in any format, or a link that holds the whole project."""
 
 from collections.abc import Generator
 from functools import partial

@@ -6,7 +6,7 @@ from tests.builders import ball_and_box
 from tests.ui.conftest import PATIENCE_MS
 from tests.ui.page.visitor import Visitor
 
-STEPS = ("Draw", "Suggest", "Adjust", "Refine", "Share")
+STEPS = ("Draw", "Story", "Refine", "Share")
 OVERFLOW = """(() => {
     const page = document.documentElement;
     return [page.scrollWidth - page.clientWidth, page.scrollHeight - page.clientHeight];
@@ -46,8 +46,8 @@ def test_a_link_opens_playing_on_a_phone(visit, public):
     for step in STEPS:
         person.step(step)
         assert person.page.evaluate(OVERFLOW)[0] == 0
-    person.step("Suggest")
-    expect(person.page.locator("#prompt-0 textarea")).to_have_value("It rolls.")
+    person.step("Story")
+    expect(person.page.locator("#story-words")).to_have_value("It rolls.")
 
 
 def test_a_link_cut_short_says_so_and_changes_nothing(visitor):

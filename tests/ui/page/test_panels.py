@@ -1,20 +1,15 @@
 """Each panel, in one browser tab."""
 
-import json
-import threading
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
-from playwright.sync_api import expect
 
 from groupsketch.core.link import project_from_fragment, project_from_html
 from groupsketch.core.project_file import project_to_json
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.refining import has_gpu
 from tests.builders import ball_and_box
-from tests.planning.scenes import act, court, first_reply
-from tests.ui.conftest import PATIENCE_MS
 
 MARKUP = "<img src=x onerror=alert(1)>${alert(2)}"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 900">{}</svg>'
@@ -22,18 +17,6 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 900">{}</svg>'
 
 def file(name, text):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
-
-
-def completion(text):
-    message = {"role": "assistant", "content": text}
-    return json.dumps({"choices": [{"index": 0, "finish_reason": "stop", "message": message}]})
-
-
-def use_server(visitor, address):
-    visitor.step("Suggest")
-    visitor.choose("Planner", "My own server")
-    visitor.field("Server address").fill(address)
-    visitor.field("Model").fill("any")
 
 
 @pytest.mark.parametrize(
@@ -112,79 +95,6 @@ def test_a_photo_is_traced_without_what_is_brushed_over(visitor, tmp_path):
     visitor.reads("draw", "Opened 1 shape")
     assert np.ptp(visitor.project.shapes[0].contours[0].chain[:, 1]) > 50
     visitor.page.wait_for_function("!document.getElementById('workspace').inert")
-
-
-def test_a_suggestion_with_no_model_is_one_undo_step(visitor):
-    visitor.open(court())
-    visitor.step("Suggest")
-    visitor.choose("Planner", "No model")
-    visitor.page.locator("#prompt-0 textarea").fill("A game.")
-    visitor.until("editor.project.prompt === 'A game.'")
-    visitor.press("Suggest groups and motion")
-    visitor.reads("suggest", "not used")
-    assert visitor.project.groups
-    visitor.undo()
-    assert visitor.project == court(prompt="A game.")
-
-
-def test_a_chat_reply_is_corrected_then_used(visitor):
-    project = court(prompt="The ball spins.")
-    visitor.open(project)
-    visitor.step("Suggest")
-    visitor.choose("Planner", "Any chat")
-    visitor.press("Write the request")
-    assert "The ball spins." in visitor.field("Copy the text").input_value()
-    visitor.field("The assistant's reply").fill(first_reply(project, act(MARKUP, "spin")))
-    visitor.press("Use the reply")
-    assert "onerror" in visitor.field("Copy the correction").input_value()
-    assert (visitor.project, visitor.report("suggest").locator("img").count()) == (project, 0)
-    reply = first_reply(project, act("ball", "spin"))
-    visitor.field("The assistant's reply").fill(f"Sure!\n```json\n{reply}\n```")
-    visitor.press("Use the reply")
-    visitor.until("editor.project.story.actions.length")
-    assert visitor.project.group("ball").behaviours[0].kind == "spin"
-
-
-def test_a_model_plans_and_follows_up_and_its_key_goes_nowhere_else(visitor, stand_in, copies):
-    project, asked = court(prompt="The ball spins."), []
-    replies = [
-        first_reply(project, act("ball", "spin")),
-        json.dumps({"actions": [act("box", "sway")]}),
-    ]
-
-    def model(_, headers, body):
-        asked.append((headers["Authorization"], body.decode()))
-        return 200, completion(replies[len(asked) - 1])
-
-    visitor.open(project)
-    use_server(visitor, stand_in(model))
-    key = visitor.page.locator("#suggest input[type=password]")
-    key.fill("sk-visitor")
-    visitor.press("Suggest groups and motion")
-    visitor.field("Ask for a change (optional)").fill("The box sways too")
-    visitor.press("Suggest groups and motion")
-    visitor.until("editor.project.groups.filter((group) => group.behaviours.length).length === 2")
-    assert [header for header, _ in asked] == ["Bearer sk-visitor"] * 2
-    assert "The box sways too" in asked[1][1]
-    sessions = copies().state_holder.session_data.values()
-    assert "sk-visitor" not in str([visitor.project, *(kept.config_values for kept in sessions)])
-    visitor.choose("Planner", "Anthropic")
-    expect(key).to_have_value("", timeout=PATIENCE_MS)
-
-
-def test_a_cancelled_suggestion_changes_nothing(visitor, stand_in):
-    project, answer = court(prompt="The ball spins."), threading.Event()
-    reply = completion(first_reply(project, act("ball", "spin")))
-    visitor.open(project)
-    use_server(visitor, stand_in(lambda *_: (answer.wait(120), (200, reply))[1]))
-    visitor.press("Suggest groups and motion")
-    visitor.press("Cancel")
-    visitor.reads("suggest", "Cancelled.")
-    answer.set()
-    visitor.step("Share")
-    visitor.press("Get a link")
-    visitor.field("Copy the link").wait_for()
-    assert visitor.project == project
 
 
 def test_with_no_gpu_and_no_clip_the_page_says_what_works(visitor):

@@ -21,6 +21,10 @@ class Visitor(Driver):
         self.field(label).click()
         self.page.get_by_role("option", name=option).first.click()
 
+    def plan_with(self, planner):
+        self.step("Story")
+        self.field("Planner").select_option(planner)
+
     def report(self, panel):
         return self.page.locator(f"#{panel}-status")
 

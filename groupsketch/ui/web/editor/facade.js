@@ -4,6 +4,7 @@ import { BUILT_IN, isLink } from "./autosave.js";
 import { History, newWork } from "./model/history.js";
 import { keepingText, mergingMotion } from "./model/merging.js";
 import { remembered, schema } from "./model/schema.js";
+import { tellerOf } from "./story/teller.js";
 
 /**
  * @typedef {object} Snapshot
@@ -28,6 +29,11 @@ export class Facade {
   constructor(editor, autosave) {
     this.#editor = editor;
     this.#autosave = autosave;
+  }
+
+  /** For the story's panel, which is outside the editor. */
+  get story() {
+    return tellerOf(this.#editor);
   }
 
   /** The editor's own state, for tests and benchmarks. */

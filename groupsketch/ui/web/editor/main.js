@@ -24,6 +24,7 @@ const STYLES = [
   "floating",
   "transport",
   "timeline",
+  "story",
   "small-screens",
 ];
 

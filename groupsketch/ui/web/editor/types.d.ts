@@ -133,6 +133,40 @@ declare namespace GS {
     height: number;
     paper: string;
   }
+  interface Action {
+    who: string;
+    do: string;
+    start: number;
+    end: number;
+    part: string;
+    item: string;
+    target: string;
+    at: string;
+    dx: number;
+    dy: number;
+    amount: number;
+    speed: number;
+    repeat: number;
+    ease: string;
+  }
+  interface Story {
+    actions: Action[];
+    roles: unknown[];
+    requests: string[];
+  }
+  interface Verb {
+    family: string;
+    words: string;
+    target: string;
+    link: string;
+    item: string;
+    seconds: number;
+    amounts: [number, number];
+    usual: number;
+    measure: string;
+    move: string | null;
+    with_gait: boolean;
+  }
   interface Project {
     format: number;
     title: string;
@@ -144,7 +178,7 @@ declare namespace GS {
     loop: string;
     boil: number;
     groups: Group[];
-    plan: unknown;
+    story: Story;
     refinement: Refinement | null;
   }
 
@@ -161,6 +195,7 @@ declare namespace GS {
     eases: string[];
     limbKinds: string[];
     behaviourKinds: string[];
+    story: { action: Action; verbs: Record<string, Verb>; grid: number; mostRows: number };
     limits: Record<string, number>;
   }
 

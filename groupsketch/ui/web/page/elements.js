@@ -19,3 +19,16 @@ export function served(path) {
 /** @param {number} bytes */
 export const sizeOf = (bytes) =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+
+/**
+ * A page in another site's frame may be refused storage, and then follows the system.
+ * @template Result
+ * @param {(storage: Storage) => Result} use
+ */
+export function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}

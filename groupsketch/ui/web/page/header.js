@@ -1,7 +1,7 @@
 /** The name, the drawing's title, and the switch between light and dark. */
 
 import { editorReady } from "../editor/ready.js";
-import { make } from "./elements.js";
+import { make, withStorage } from "./elements.js";
 
 const SCHEME = "groupsketch-scheme";
 
@@ -30,17 +30,4 @@ function titleBox() {
   // That puts a phone's keyboard away.
   box.onkeydown = ({ key }) => void (key === "Enter" && box.blur());
   return box;
-}
-
-/**
- * A page in another site's frame may be refused storage, and then follows the system.
- * @template Result
- * @param {(storage: Storage) => Result} use
- */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
 }

@@ -39,6 +39,8 @@ const PATHS = {
   front: "M12 15V4M8 8l4-4 4 4M5 19.5h14",
   back: "M12 9v11M8 16l4 4 4-4M5 4.5h14",
   ungroup: "M4 4h7v7H4zM13 13h7v7h-7zM15 6h3v3M9 18H6v-3",
+  earlier: "M12 19V5M6.5 10.5L12 5l5.5 5.5",
+  later: "M12 5v14M6.5 13.5L12 19l5.5-5.5",
   close: "M7 7l10 10M17 7L7 17",
   plus: "M12 6v12M6 12h12",
   minus: "M6 12h12",

@@ -3,6 +3,7 @@
 import { dragMark, dragRow, pickMark, scrub } from "../gestures/timeline.js";
 import { changeGroup, colourOf, frontToBack, groupOf, limbName } from "../model/groups.js";
 import { sameMark } from "../model/keys.js";
+import { spanLanes } from "../story/spans.js";
 import { iconButton, titled } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -90,11 +91,23 @@ export function rows(editor) {
       "div.group",
       { style, class: `${isPicked ? "picked" : ""} ${group.hidden ? "unseen" : ""}` },
       h("div.row", {}, head(editor, group, isPicked), lane(editor, { onpointerdown }, own)),
+      storyRows(editor, group.id, isPicked),
       limbRows,
     );
   });
-  return [pictureRow(editor), groups.length ? groupRows : empty];
+  const scene = h("div.group.scene", {}, storyRows(editor, "", true, "Scene"));
+  return [pictureRow(editor), scene, groups.length ? groupRows : empty];
 }
+
+/** @param {GS.Editor} editor @param {string} who @param {boolean} inFull */
+const storyRows = (editor, who, inFull, title = "") =>
+  h(
+    "div",
+    {},
+    spanLanes(editor, who, inFull).map((bars, at) =>
+      h("div.row.minor.deeds", {}, h("div.head", {}, !at && title), lane(editor, {}, bars)),
+    ),
+  );
 
 /** The camera's keys and the whole picture's entrance. @param {GS.Editor} editor */
 function pictureRow(editor) {
