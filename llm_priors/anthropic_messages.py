@@ -6,6 +6,7 @@ from typing import Any
 
 from llm_priors.conversation import Message
 from llm_priors.endpoint import MAX_OUTPUT_TOKENS, Endpoint
+from llm_priors.errors import TransientError
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,9 @@ class AnthropicMessages:
         return self.endpoint.model
 
     def complete(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
+        return self.endpoint.retrying(lambda: self._attempt(messages, schema))
+
+    def _attempt(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
         import anthropic
 
         with self.endpoint.client(anthropic, anthropic.Anthropic, "x-api-key") as client:
@@ -28,6 +32,11 @@ class AnthropicMessages:
             )
             if reply.stop_reason == "refusal":
                 raise self.endpoint.refused()
+            if reply.stop_reason == "schema_enforcement_failed":
+                # Anthropic says to discard such a reply, however good it looks.
+                raise TransientError(
+                    f"{self.label} did not reply in the form of a plan. Try again."
+                )
             if reply.stop_reason in ("max_tokens", "model_context_window_exceeded"):
                 raise self.endpoint.truncated()
             return "".join(block.text for block in reply.content if block.type == "text").strip()

@@ -1,6 +1,7 @@
 """What both SDKs share: an HTTP client that leaks nothing, and their errors turned into ours."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import ModuleType
@@ -12,12 +13,14 @@ from llm_priors.errors import (
     RateLimitedError,
     RefusedError,
     TimedOutError,
+    TransientError,
     TruncatedError,
     UnreachableError,
 )
 
 # Reasoning counts toward this. Anthropic refuses much more without streaming.
 MAX_OUTPUT_TOKENS = 16_000
+RETRY_SECONDS = (1.0, 4.0)  # the pause before each further attempt
 _PLAIN_HEADERS = {
     "accept",
     "accept-encoding",
@@ -82,6 +85,15 @@ class Endpoint:
                 f"{self.title} did not answer as a chat API does. Check the base URL."
             ) from None
 
+    def retrying(self, call: Callable[[], str]) -> str:
+        """The SDKs' own retries would also repeat a call that has timed out, or hit a quota."""
+        for pause in RETRY_SECONDS:
+            try:
+                return call()
+            except TransientError:
+                time.sleep(pause)
+        return call()
+
     def refused(self, reason: str | None = None) -> RefusedError:
         return RefusedError(f"{self.model} declined this request. {self._quoted(reason)}".strip())
 
@@ -97,7 +109,8 @@ class Endpoint:
             return KeyRejectedError(f"{self.title} rejected the API key. Check it and try again.")
         while isinstance(body, dict):
             body = body.get("error") or body.get("message") or body.get("detail")
-        said = self._quoted(body)
+        is_web_page = isinstance(body, str) and body.lstrip().startswith("<")
+        said = "" if is_web_page else self._quoted(body)
         if status == 403:
             return KeyRejectedError(f"{self.title} does not let this key use {self.model}. {said}")
         if status == 402:
@@ -109,7 +122,9 @@ class Endpoint:
         if status == 404:
             return LLMError(f"{self.title} has no model {self.model!r} at this address. {said}")
         if status >= 500:
-            return UnreachableError(f"{self.title} is busy or down (HTTP {status}). Try again.")
+            # A server of one's own says here why it cannot run the model.
+            advice = said or "It may be busy or down. Try again."
+            return TransientError(f"{self.title} could not answer (HTTP {status}). {advice}")
         return LLMError(f"{self.title} did not accept the request (HTTP {status}). {said}")
 
     def _quoted(self, words: object) -> str:

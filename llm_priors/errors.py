@@ -27,6 +27,10 @@ class UnreachableError(LLMError):
     pass
 
 
+class TransientError(LLMError):
+    """The same call may well work if it is made again."""
+
+
 class RefusedError(LLMError):
     """The model declined to answer."""
 

@@ -18,6 +18,9 @@ class OpenAIChat:
         return self.endpoint.model
 
     def complete(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
+        return self.endpoint.retrying(lambda: self._attempt(messages, schema))
+
+    def _attempt(self, messages: Sequence[Message], schema: dict[str, Any]) -> str:
         import openai
 
         with self.endpoint.client(openai, openai.OpenAI, "authorization", "Bearer ") as client:

@@ -7,10 +7,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from llm_priors import errors
+from groupsketch.core.errors import InputError, UnavailableError
+from groupsketch.workflow.planning import make_provider, plan
+from llm_priors import endpoint, errors
 from llm_priors.conversation import Message
 from llm_priors.providers import SERVICES, ProviderSettings, default_provider, provider_from
 from llm_priors.schema import plan_schema
+from tests.builders import line, project_of
 
 KEY = "visitor-key-0123456789"
 MESSAGES = [Message("user", "Plan.", b"\x89PNG"), Message("assistant", "?"), Message("user", "No.")]
@@ -21,7 +24,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         self.server.seen.append((self.path, {k.lower(): v for k, v in self.headers.items()}, body))
-        status, answer = self.server.answer
+        status, answer = self.server.first.pop() if self.server.first else self.server.answer
         if status is None:
             self.server.finished.wait()
             return
@@ -45,12 +48,13 @@ def clean_environment(monkeypatch):
         for variable in filter(None, (service.key_variable, service.url_variable)):
             monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(endpoint, "RETRY_SECONDS", (0, 0))
 
 
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.seen, server.finished = [], threading.Event()
+        server.seen, server.first, server.finished = [], [], threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -104,7 +108,6 @@ def test_anthropic_gets_the_picture_the_schema_and_the_key(server):
         (404, errors.LLMError, "has no model"),
         (429, errors.RateLimitedError, "rate limit"),
         (400, errors.LLMError, 'It said: "Bad [key]."'),
-        (529, errors.UnreachableError, "busy or down"),
         (307, errors.LLMError, "HTTP 307"),
         (200, errors.LLMError, "did not answer as a chat API"),
     ],
@@ -128,6 +131,48 @@ def test_stop_reasons_are_read(server, name, ending, error):
     server.answer = answer(name, ending)
     with pytest.raises(error):
         ask(server, name)
+
+
+@both
+def test_a_passing_failure_is_tried_again_and_a_lasting_one_gives_the_servers_reason(server, name):
+    server.first, server.answer = [(529, "<html>Busy</html>"), (502, {})], answer(name)
+    assert ask(server, name) == "{}"
+    server.answer = 500, {"error": "the model needs more memory"}
+    with pytest.raises(errors.TransientError, match="needs more memory"):
+        ask(server, name)
+    assert len(server.seen) == 6
+    server.answer = 503, "<html>Down</html>"
+    with pytest.raises(errors.TransientError, match="busy or down"):
+        ask(server, name)
+
+
+def test_a_reply_that_failed_anthropics_schema_is_never_used(server):
+    status, good = answer("anthropic")
+    text = [{"type": "text", "text": "stale"}]
+    failed = status, good | {"stop_reason": "schema_enforcement_failed", "content": text}
+    server.first, server.answer = [failed], (status, good)
+    assert ask(server, "anthropic") == "{}"
+    server.answer = failed
+    with pytest.raises(errors.TransientError, match="form of a plan"):
+        ask(server, "anthropic")
+
+
+@pytest.mark.parametrize("name", [*SERVICES])
+@pytest.mark.parametrize(
+    ("status", "error", "words"),
+    [
+        (401, InputError, "rejected the API key"),
+        (402, UnavailableError, "out of credit"),
+        (404, UnavailableError, "has no model"),
+        (429, UnavailableError, "rate limit"),
+        (500, UnavailableError, r"Bad \[key\]"),
+    ],
+)
+def test_a_whole_plan_ends_with_each_providers_error(server, name, status, error, words):
+    server.answer = status, {"error": {"message": f"Bad {KEY}."}}
+    provider = make_provider(ProviderSettings(name, "some-model", KEY, server.url))
+    with pytest.raises(error, match=f"{SERVICES[name].title}.*{words}"):
+        list(plan(project_of(line("a", (0, 0), (9, 9))), "It spins.", provider))
 
 
 @both

@@ -1,6 +1,7 @@
 import pytest
 
 from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.errors import InputError
 from groupsketch.core.groups import Key
 from groupsketch.core.project_file import project_from_json, project_to_json
 from groupsketch.core.sketch import Contour
@@ -134,3 +135,25 @@ def test_the_record_stays_small(game):
         game = followed_up(game, JUMP).project
     assert len(game.story.requests) == MAX_REQUESTS
     assert len(game.story.model_dump_json(exclude_defaults=True)) < 2500
+
+
+def test_a_change_after_a_run_with_no_model_keeps_the_sentence():
+    *_, idle = plan(court(), "The ball flies.")
+    assert '"The ball flies."' in write_request(idle.project, "Higher.").text
+    result = apply_reply(idle.project, "Higher.", first_reply(idle.project, SHOT))
+    assert result.project.prompt == "The ball flies."
+
+
+def test_a_reply_is_refused_once_its_pieces_are_others():
+    project = court()
+    code, erased = write_request(project, "Go.").code, project.changed(shapes=project.shapes[1:])
+    assert apply_reply(project, "Go.", first_reply(project, SHOT, drawing=code), code=code).project
+    with pytest.raises(PlanRejectedError, match="it has changed"):
+        apply_reply(erased, "Go.", first_reply(project, SHOT, drawing=code))
+    with pytest.raises(InputError, match="drawing has changed"):
+        apply_reply(erased, "Go.", first_reply(project, SHOT), code=code)
+
+
+def test_a_plan_that_changes_nothing_says_so(game):
+    assert followed_up(game, JUMP).message == "Nothing changed"
+    assert followed_up(game, JUMP | {"amount": 9}).message == "Done"

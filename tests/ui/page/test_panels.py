@@ -1,6 +1,5 @@
 """Each panel, in one browser tab."""
 
-
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
