@@ -99,5 +99,5 @@ def figures(**fields):
 
 def told(project, *actions, **fields):
     compiled = compile_draft(Draft(project, actions, **fields))
-    assert not compiled.problems
+    assert not compiled.problems, compiled.problems
     return compiled.project

@@ -47,6 +47,8 @@ def test_every_verb_does_something_as_a_row_alone(name):
     before = told(figures(), *held)
     if name == "face":
         action = action.changed(target="", at="left")
+    if name == "reach":
+        action = action.changed(at="left")
     after = told(before, *held, action)
     assert after.changed(story=before.story) != before
 
@@ -108,9 +110,9 @@ def test_a_chase_moves_both_and_a_catch_keeps_the_thing():
 
 @pytest.mark.parametrize("faces", ["right", "neither"])
 def test_a_thing_that_steers_leaps_nose_up_and_lands_level(faces):
-    role = Role(group="box", faces=faces, steers=True)
-    project = told(court(grouped=True), row("box", "over", 0, 2, target="hoop"), roles=(role,))
-    matrix = solve(project)["box"].matrix
+    role = Role(group="player", faces=faces, steers=True)
+    project = told(court(grouped=True), row("player", "over", 0, 2, target="box"), roles=(role,))
+    matrix = solve(project)["player"].matrix
     tilt = np.degrees(np.arctan2(matrix[:, 1, 0], matrix[:, 0, 0]))
     assert -35 < tilt.min() < -10 and 10 < tilt.max() < 35 and tilt.argmin() < tilt.argmax()
     assert tilt[-1] == pytest.approx(0, abs=0.5)

@@ -12,6 +12,7 @@ from groupsketch.planning.compiler.steps import Step
 from groupsketch.planning.compiler.travel import lack_of_clearance
 
 CONTACT_TOLERANCE = 0.3  # grid units: 0.77 px at 256
+_BESIDE_TOLERANCE = 4  # grid units, for stopping beside a thing
 _LEAST_ON_STAGE = 0.5
 _LEAST_SEEN_OPACITY = 0.1
 _TOP_SPEED = 600  # grid units a second
@@ -33,7 +34,7 @@ def motion_problems(state: SolverState, steps: list[Step], pins: set[str]) -> It
             yield from _contact_problems(state, step, step.row, step.group in pins)
         elif step.kind == "over":
             yield from _leap_problems(state, step, step.row)
-    for group in dict.fromkeys(step.owner for step in steps):
+    for group in dict.fromkeys(step.owner for step in steps if step.row is not None):
         if group not in pins:
             seen = state.tracks[group].opacity[: state.frames] > _LEAST_SEEN_OPACITY
             yield from _stage_problems(state, group, steps, seen & ~_leaving(state, group, steps))
@@ -42,7 +43,7 @@ def motion_problems(state: SolverState, steps: list[Step], pins: set[str]) -> It
 
 def _contact_problems(state: SolverState, step: Step, row: int, pinned: bool) -> Iterator[Problem]:
     miss = state.miss(step) / state.unit
-    if np.linalg.norm(miss) <= CONTACT_TOLERANCE:
+    if np.linalg.norm(miss) <= (_BESIDE_TOLERANCE if step.level else CONTACT_TOLERANCE):
         return
     by = f"It is off by {miss[0]:.1f},{miss[1]:.1f}."
     if step.kind == "reach":

@@ -88,7 +88,9 @@ def compile_draft(draft: Draft, keep: Collection[str] = ()) -> Compiled:
     result = merge.merged(edits)
     roles = _roles(result, cast, edits, steps, written)
     story = result.story.with_roles(roles).changed(actions=actions)
-    misses = (np.linalg.norm(state.miss(step)) for step in solved if step.makes_contact)
+    misses = (
+        np.linalg.norm(state.miss(step)) for step in solved if step.makes_contact and not step.level
+    )
     return Compiled(
         result.changed(story=story, prompt=draft.caption or project.prompt),
         tuple(dict.fromkeys((*problems, *unshown))),

@@ -221,4 +221,10 @@ def _orbit(step: Step, state: SolverState, progress: Floats) -> Floats:
     assert step.target is not None
     hub = state.path(step.target)[np.arange(state.frames).clip(step.start, step.end)]
     start = state.tracks[step.group].path[step.start]
-    return hub + linear_map((step.amount or 360) * progress) @ (start - hub[0]) - start
+    path = hub + linear_map((step.amount or 360) * progress) @ (start - hub[0]) - start
+    # A circle that would leave the stage is flattened on that side.
+    low, high = state.box(step.group)[step.start]
+    before, after = np.maximum(low, 0), np.maximum(state.stage_size - high, 0)
+    shrink_low = np.minimum(before / np.maximum(-path.min(axis=0), 1e-9), 1)
+    shrink_high = np.minimum(after / np.maximum(path.max(axis=0), 1e-9), 1)
+    return path * np.where(path < 0, shrink_low, shrink_high)

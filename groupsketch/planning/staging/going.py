@@ -69,7 +69,7 @@ def approach(
     rise = (theirs - own)[:, 1].mean() if flies else footing(cue, blocking, other)
     beside = replace(cue, part=who.side(way), target=other.side(-way))
     gap = float(way * (theirs[:, 0] - own[::-1, 0])[0 if way > 0 else 1])
-    if -_A_TRIP * who.size < gap < blocking.gap:
+    if -_A_TRIP * who.size < gap < blocking.gap or blocking.carrier(other.id, cue.start) == who.id:
         beside = replace(beside, target=None)  # it is there already, and would only back away
     across = -way * blocking.gap / 2 if beside.target else 0
     step = blocking.add(beside, "move", offset=np.array([across, rise]), level=True)

@@ -46,8 +46,9 @@ def hold_what_is_drawn_held(blocking: Blocking) -> None:
     holders = {cue.who.id: cue.who for cue in cues if cue.who.plan != "none"}
     carriers = {c.action.target if c.action.do == "ride" else c.who.id for c in cues if c.other}
     for who in holders.values():
+        goals = {c.action.target for c in cues if c.who is who and travels(c)}
         for thing in cast.values():
-            is_free = thing.id not in carriers and not thing.group.locked
+            is_free = thing.id not in carriers | goals and not thing.group.locked
             is_free = is_free and not thing.is_creature and not _is_keyed(thing, blocking)
             if is_free and thing.size < SMALL * who.size and (hand := _hand_on(who, thing)):
                 whole_time = Cue(
@@ -121,7 +122,9 @@ def _step_up(cue: Cue, blocking: Blocking, thing: Actor, grip: Place, contact: i
     if blocking.carrier(who.id, cue.start) or any(map(travels, blocking.meanwhile(cue, who))):
         return
     flies = who.plan == "fish" or (who.plan == "bird" and not who.limbs_of("leg"))
-    trip = cue.aside(who, part=grip, target=thing.side(-way))
+    # As a fixed spot, since the thing may itself come the last of the way to the grip.
+    near_side = Place.point(None, blocking.spot(thing.side(-way), contact))
+    trip = cue.aside(who, part=grip, target=near_side)
     rise = np.array([0, 0 if flies else footing(cue, blocking, thing)])
     step = blocking.add(trip, "move", offset=rise, level=not flies, meets=contact)
     if step.estimate[0] * way > 0:
@@ -357,6 +360,7 @@ def shove(cue: Cue, blocking: Blocking) -> None:
     toward = blocking.way(who, blocking.centre(thing, cue.start), cue.start)
     way = _way_sent(cue, blocking, thing) if cue.has_goal else toward if pushes else -toward
     side = way if pushes else -way
+    blocking.let_go(thing.id, cue.start)
     if side != toward or _distance(cue, blocking, thing) > _IN_HAND:
         arrived = cue.at(_WALK_SHARE)
         approach(cue.aside(who).during(cue.start, arrived), blocking, thing, side)
@@ -365,6 +369,5 @@ def shove(cue: Cue, blocking: Blocking) -> None:
     if not goal.has_goal:
         leader = cue.aside(thing if pushes else who, direction=cue.direction or (way, 0))
         goal = replace(goal, offset=with_offset(leader, blocking).offset)
-    blocking.let_go(thing.id, cue.start)
     shift = travel(goal, blocking).estimate
     travel(cue.aside(who, offset=shift), blocking)
