@@ -1,0 +1,128 @@
+"""Fitting a body to the maps, as a pictorial structure (Felzenszwalb and Huttenlocher 2005).
+
+Each joint has a few candidates. A chain of them scores for the heat at its joints and the fields
+along its bones, and loses for implausible proportions. Lengths are in cells.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from groupsketch.core.geometry import Floats
+from groupsketch.core.skeleton import BodyPlan
+from groupsketch.perception.pose.anatomy import CHAIN_JOINTS
+from groupsketch.perception.pose.maps import JointMaps, affinity, peaks, ridge, sampled
+from groupsketch.rig.plane import Complexes
+
+_PEAKS = 7
+_RIDGE_POINTS = 10  # an elbow or a knee that is drawn straight may have no peak of its own
+_CHAINS_PER_TIP = 12
+_JOINT_WEIGHTS = np.array([0.6, 0.6, 1.4])  # root, middle and tip: tips are seen most surely
+_SAME_JOINT = 1.8
+_SHORTEST_BONE = 1.5
+_SHORT_BONE_COST = 0.5
+_UNEVEN_BONES_COST = 0.5  # for each squared unit of the log of their ratio
+_UNEVEN_PAIR_COST = 1.0  # likewise, of two limbs' lengths
+_SWAPPED_SHARE = 0.6  # how far a hind leg counts as evidence for a foreleg, and the reverse
+# A limb's root lies within the first distance of its joint of the trunk, and each further cell
+# costs the second.
+_ROOT_RANGE, _ROOT_COST = 9.0, 0.08
+_HEAD_RANGE, _HEAD_COST = 8.0, 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Ways to lay one limb, the best first."""
+
+    joints: Complexes  # [N, 3]
+    scores: Floats  # [N]
+
+    def pair_scores(self) -> Floats:
+        """[N, N]. What two limbs share counts once."""
+        lengths = np.log(abs(np.diff(self.joints)).sum(axis=1) + _SHORTEST_BONE)
+        uneven = _UNEVEN_PAIR_COST * (lengths[:, None] - lengths) ** 2
+        shared = np.minimum.outer(self.scores, self.scores).clip(0.3) * self.overlap(self.joints)
+        return self.scores[:, None] + self.scores - shared - uneven
+
+    def overlap(self, others: Complexes) -> Floats:
+        """[N, others]: 1 for the same limb, and 0 for limbs that lie apart."""
+        nearness = np.exp(-0.5 * (abs(self.joints[:, None] - others) / _SAME_JOINT) ** 2)
+        return nearness @ [0.1, 0.25, 0.75]
+
+    def without(self, taken: Complexes) -> "Candidates":
+        """As they score once the limbs [M, 3] are taken."""
+        left = 1 - self.overlap(taken).max(axis=1, initial=0)
+        return Candidates(self.joints, self.scores - (1 - left) * self.scores.clip(0.3))
+
+
+def fit_trunk(maps: JointMaps, plan: BodyPlan) -> dict[str, complex]:
+    """The hips, chest, neck, skull and the head's tip, by dynamic programming along them."""
+    names = ("hips", "chest", "neck", "skull", "crown" if plan == "biped" else "nose")
+    places = [peaks(maps.heat(name), _PEAKS) for name in names]
+    best, choices = sampled(maps.heat(names[0]), places[0]), []
+    for index, name in enumerate(names[1:], start=1):
+        starts, ends = places[index - 1], places[index]
+        lengths = abs(ends - starts[:, None])
+        if name == "neck":
+            links = -_ROOT_COST * (lengths - _HEAD_RANGE).clip(0)
+        else:
+            links = affinity(maps.field(names[index - 1], name), starts, ends)
+            links -= _HEAD_COST * (lengths - _HEAD_RANGE).clip(0) * (1 - links).clip(0) * (name != "chest")
+            links -= _SHORT_BONE_COST * (lengths < 2 * _SHORTEST_BONE) * (name != "skull")
+        totals = best[:, None] + links + sampled(maps.heat(name), ends)
+        best = totals.max(axis=0)
+        choices.append(totals.argmax(axis=0))
+    picks = [int(best.argmax())]
+    for choice in reversed(choices):
+        picks.insert(0, choice[picks[0]])
+    return {name: complex(each[pick]) for name, each, pick in zip(names, places, picks, strict=True)}
+
+
+def limb_candidates(maps: JointMaps, plan: BodyPlan, kind: str, trunk: dict[str, complex]) -> Candidates:
+    names = CHAIN_JOINTS[kind]
+    heats = [maps.heat(name) for name in names]
+    fields = [maps.field(*names[:2]), maps.field(*names[1:])]
+    if plan == "quadruped" and kind != "tail":
+        other = CHAIN_JOINTS["hind" if kind == "fore" else "fore"]
+        heats = [heat + _SWAPPED_SHARE * maps.heat(name) for heat, name in zip(heats, other, strict=True)]
+        fields = [field + _SWAPPED_SHARE * maps.field(*other[k : k + 2]) for k, field in enumerate(fields)]
+    roots, middles, tips = (peaks(heat, _PEAKS) for heat in heats)
+    roots = np.concatenate([roots, ridge(heats[0], _PEAKS // 2 + 1)[1:]])
+    middles = np.concatenate([middles, ridge(heats[1], _RIDGE_POINTS)])
+    joints = np.stack(np.meshgrid(roots, middles, tips, indexing="ij"), axis=-1)
+    scores = sum(
+        weight * sampled(heat, joints[..., k]) for k, (weight, heat) in enumerate(zip(_JOINT_WEIGHTS, heats, strict=True))
+    )
+    scores += affinity(fields[0], roots, middles)[..., None] + affinity(fields[1], middles, tips)
+    lengths = abs(np.diff(joints))
+    upper, lower = np.moveaxis(np.log(lengths + _SHORTEST_BONE), -1, 0)
+    scores -= _UNEVEN_BONES_COST * (upper - lower) ** 2
+    scores -= _SHORT_BONE_COST * (lengths < _SHORTEST_BONE).sum(axis=-1)
+    own, opposite = (trunk["chest"], trunk["hips"])[:: 1 if kind == "fore" else -1]
+    distances = abs(joints[..., 0] - own)
+    if plan != "fish":
+        scores -= _ROOT_COST * (distances - _ROOT_RANGE).clip(0)
+    if plan == "quadruped":
+        scores -= 2 * _ROOT_COST * (distances - abs(joints[..., 0] - opposite)).clip(0)
+    joints, scores = joints.reshape(-1, len(tips), 3), scores.reshape(-1, len(tips))
+    kept = np.argsort(-scores, axis=0)[:_CHAINS_PER_TIP], np.arange(len(tips))
+    joints, scores = joints[kept].reshape(-1, 3), scores[kept].ravel()
+    order = np.argsort(-scores)
+    return Candidates(joints[order], scores[order])
+
+
+def best_pair(candidates: Candidates, least_score: float) -> Complexes:
+    """[0 to 2, 3]: as many limbs as each add `least_score`."""
+    totals = candidates.pair_scores()
+    pair = np.unravel_index(totals.argmax(), totals.shape)
+    if totals[pair] - candidates.scores.max() >= least_score:
+        return candidates.joints[list(pair)]
+    return best_limbs(candidates, least_score, most=1)
+
+
+def best_limbs(candidates: Candidates, least_score: float, most: int) -> Complexes:
+    """[0 to `most`, 3], taken greedily."""
+    taken = candidates.joints[:0]
+    while len(taken) < most and (left := candidates.without(taken).scores).max() >= least_score:
+        taken = np.vstack([taken, candidates.joints[left.argmax()]])
+    return taken

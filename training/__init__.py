@@ -1,0 +1,1 @@
+"""Trains the joint detector on random creatures: `python -m training`."""

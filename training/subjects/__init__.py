@@ -1,0 +1,1 @@
+"""What the generator draws. Each subject faces right, in units of its own."""
