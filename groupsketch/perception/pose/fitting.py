@@ -4,6 +4,7 @@ Each joint has a few candidates. A chain of them scores for the heat at its join
 along its bones, and loses for implausible proportions. Lengths are in cells.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,7 +60,7 @@ def fit_trunk(maps: JointMaps, plan: BodyPlan) -> dict[str, complex]:
     """The hips, chest, neck, skull and the head's tip, by dynamic programming along them."""
     names = ("hips", "chest", "neck", "skull", "crown" if plan == "biped" else "nose")
     places = [peaks(maps.heat(name), _PEAKS) for name in names]
-    best, choices = sampled(maps.heat(names[0]), places[0]), []
+    steps = []
     for index, name in enumerate(names[1:], start=1):
         starts, ends = places[index - 1], places[index]
         lengths = abs(ends - starts[:, None])
@@ -69,13 +70,22 @@ def fit_trunk(maps: JointMaps, plan: BodyPlan) -> dict[str, complex]:
             links = affinity(maps.field(names[index - 1], name), starts, ends)
             links -= _HEAD_COST * (lengths - _HEAD_RANGE).clip(0) * (1 - links).clip(0) * (name != "chest")
             links -= _SHORT_BONE_COST * (lengths < 2 * _SHORTEST_BONE) * (name != "skull")
-        totals = best[:, None] + links + sampled(maps.heat(name), ends)
+        steps.append(links + sampled(maps.heat(name), ends))
+    picks = viterbi(sampled(maps.heat(names[0]), places[0]), steps)
+    return {name: complex(each[pick]) for name, each, pick in zip(names, places, picks, strict=True)}
+
+
+def viterbi(first: Floats, steps: Iterable[Floats]) -> list[int]:
+    """The states that score most in all, given the first's scores and each step's [from, to]."""
+    best, choices = first, []
+    for step in steps:
+        totals = best[:, None] + step
         best = totals.max(axis=0)
         choices.append(totals.argmax(axis=0))
     picks = [int(best.argmax())]
     for choice in reversed(choices):
-        picks.insert(0, choice[picks[0]])
-    return {name: complex(each[pick]) for name, each, pick in zip(names, places, picks, strict=True)}
+        picks.insert(0, int(choice[picks[0]]))
+    return picks
 
 
 def limb_candidates(maps: JointMaps, plan: BodyPlan, kind: str, trunk: dict[str, complex]) -> Candidates:
