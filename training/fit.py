@@ -58,10 +58,14 @@ def train(samples: list[Sample], steps: int, seed: int) -> PoseNetwork:
 
 def _losses(prediction: Prediction, batch: Sample) -> Tensor:
     maps, target, logits = prediction.maps, batch["maps"].float(), slice(FIELDS.start)
-    heat = functional.binary_cross_entropy_with_logits(maps[:, logits], target[:, logits], reduction="sum")
+    heat = functional.binary_cross_entropy_with_logits(
+        maps[:, logits], target[:, logits], reduction="sum"
+    )
     fields = functional.mse_loss(maps[:, FIELDS], target[:, FIELDS], reduction="sum")
     classes = sum(
-        functional.cross_entropy(getattr(prediction, name), batch[name], label_smoothing=0.03, reduction="sum")
+        functional.cross_entropy(
+            getattr(prediction, name), batch[name], label_smoothing=0.03, reduction="sum"
+        )
         for name in ("plan", "facing")
     )
     return torch.stack([heat, _FIELD_WEIGHT * fields, _CLASS_WEIGHT * classes]) / len(maps)

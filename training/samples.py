@@ -22,8 +22,9 @@ from training.subjects.quadrupeds import quadruped
 from training.subjects.things import thing
 
 # Samples take their subjects from this list in turn.
-_SUBJECTS = (person, quadruped, thing, person, quadruped, bird, person, quadruped, thing, fish) + (
-    (person, quadruped, thing, person, quadruped, bird, person, person, bird, fish)
+_SUBJECTS = (
+    *(person, quadruped, thing, person, quadruped, bird, person, quadruped, thing, fish),
+    *(person, quadruped, thing, person, quadruped, bird, person, person, bird, fish),
 )
 _JOINT_SPREAD = 1.15  # cells
 _TRUNK_SPREAD = 1.7  # nothing in a drawing marks these joints exactly
@@ -63,7 +64,11 @@ def _distorted(dice: Dice, figure: Figure) -> Figure:
 def _mapped(figure: Figure, move: Callable[[Points], Points]) -> Figure:
     def moved(area: Geometry) -> Geometry:
         area = shapely.set_coordinates(area, pairs(move(points_of(area))))
-        return area.buffer(0) if area.area and not (area.is_valid and "Poly" in area.geom_type) else area
+        return (
+            area.buffer(0)
+            if area.area and not (area.is_valid and "Poly" in area.geom_type)
+            else area
+        )
 
     parts = [
         replace(
@@ -74,7 +79,9 @@ def _mapped(figure: Figure, move: Callable[[Points], Points]) -> Figure:
         )
         for part in figure.parts
     ]
-    joints = dict(zip(figure.joints, move(np.array([*figure.joints.values()], complex)), strict=True))
+    joints = dict(
+        zip(figure.joints, move(np.array([*figure.joints.values()], complex)), strict=True)
+    )
     chains = [replace(each, points=move(np.array(each.points, complex))) for each in figure.chains]
     return replace(figure, parts=parts, joints=joints, chains=chains)
 
@@ -85,7 +92,9 @@ def target_maps(figure: Figure, size: tuple[int, int]) -> NDArray[np.float16]:
     cells = columns + 0.5 + 1j * (rows + 0.5)
     maps = np.zeros((MAPS, *cells.shape), np.float32)
     fields = maps[FIELDS].reshape(len(BONES), 2, *cells.shape)
-    chains = [(dict(zip(CHAIN_JOINTS[c.kind], c.points, strict=True)), c.far) for c in figure.chains]
+    chains = [
+        (dict(zip(CHAIN_JOINTS[c.kind], c.points, strict=True)), c.far) for c in figure.chains
+    ]
     for joints, far in [(figure.joints, False), *chains]:
         for name, point in joints.items():
             spread = _TRUNK_SPREAD if name in ("hips", "chest") else _JOINT_SPREAD

@@ -50,7 +50,13 @@ def _clip_art(dice: Dice, figure: Figure, picture: Image.Image) -> None:
         parts = [replace(part, colour=colour) for part in parts]
     if dice.chance(0.4):
         picture.paste(shaded(dice.colour(), dice(1, 2.5)), (0, 0, *picture.size))
-    _fill(picture, [replace(p, colour=(240, 205, 180)) if p.colour == WHITE and not p.detail else p for p in parts])
+    _fill(
+        picture,
+        [
+            replace(p, colour=(240, 205, 180)) if p.colour == WHITE and not p.detail else p
+            for p in parts
+        ],
+    )
     width, outlined = dice(2, 6), dice.chance(0.4)
     for part, path in _outlines(parts if outlined else [p for p in parts if not p.area.area]):
         _stroke(picture, path, width, shaded(part.colour, 0.4))
@@ -163,7 +169,7 @@ def _pieces(dice: Dice, path: Points, stride: float) -> Iterator[Points]:
 
 
 def _scribbles(dice: Dice, area: Geometry, density: float) -> list[Path]:
-    """Strokes inside an area, mostly along it. `density` is length of line for each unit of area."""
+    """Strokes inside an area, mostly along it. `density` is their length for each unit of it."""
     if area.area < 100 or not density:
         return []
     corners = points_of(shapely.oriented_envelope(area))
@@ -208,7 +214,9 @@ def _fill(picture: Image.Image, parts: Sequence[Part]) -> None:
                 canvas.polygon(shapely.get_coordinates(piece).ravel().tolist(), part.colour)
 
 
-def _mottle(dice: Dice, size: tuple[int, int], cells: int, colour: Colour, spread: float) -> Image.Image:
+def _mottle(
+    dice: Dice, size: tuple[int, int], cells: int, colour: Colour, spread: float
+) -> Image.Image:
     noise = np.random.default_rng(dice.getrandbits(32)).normal(0, spread, (cells, cells, 1))
     small = Image.fromarray((noise + colour).clip(0, 255).astype(np.uint8))
     return small.resize(size, Image.Resampling.BILINEAR)

@@ -80,7 +80,9 @@ def retargeted(performance: Performance, bones: Bones) -> Pose:
     if legs:
         _stand(bones, pose, legs, hips, performance.seconds)
     else:
-        pose.shift[:] = (hips - hips[0]) * abs(bones.chest - bones.hips) / np.median(abs(chest - hips))
+        pose.shift[:] = (
+            (hips - hips[0]) * abs(bones.chest - bones.hips) / np.median(abs(chest - hips))
+        )
     if "fore" in performance.chains:
         for chain, joints in _matched(performance, "fore", bones.of_kind("arm", "wing"), bones):
             aim(bones, pose, chain, _per_bone(np.diff(joints), chain))
@@ -109,7 +111,9 @@ def _matched_legs(performance: Performance, bones: Bones) -> list[tuple[Chain, C
     fore = [leg for leg in bones.of_kind("leg") if leg.attachment == "chest"]
     hind = [leg for leg in bones.of_kind("leg") if leg not in fore]
     fore_kind = "fore" if performance.plan == "quadruped" else "hind"
-    return _matched(performance, "hind", hind, bones) + _matched(performance, fore_kind, fore, bones)
+    return _matched(performance, "hind", hind, bones) + _matched(
+        performance, fore_kind, fore, bones
+    )
 
 
 def _stand(
@@ -141,8 +145,12 @@ def _stand(
     root_heights = (source_ground - source_roots.imag) * lengths / (scale * source_lengths)
     drop = (ground - root_heights - roots.imag).mean(axis=1)
     reaches = np.sqrt((lengths**2 - (feet.real - roots.real - travel[:, None]) ** 2).clip(0))
-    needed = np.where(is_low, feet.imag - reaches - roots.imag - drop[:, None], 0).max(axis=1).clip(0)
-    pose.shift[:] = travel + 1j * (drop + ndimage.gaussian_filter1d(ndimage.maximum_filter1d(needed, 5), 1))
+    needed = (
+        np.where(is_low, feet.imag - reaches - roots.imag - drop[:, None], 0).max(axis=1).clip(0)
+    )
+    pose.shift[:] = travel + 1j * (
+        drop + ndimage.gaussian_filter1d(ndimage.maximum_filter1d(needed, 5), 1)
+    )
     for index, chain in enumerate(chains):
         reach(bones, pose, chain, feet[:, index], _knee_sides(sources[:, index], chain))
 

@@ -23,7 +23,9 @@ from training.geometry import (
 
 
 def bird(dice: Dice) -> Figure:
-    return dice.choice((_standing, _standing, _flying, _flying, _flying, _frontal, _butterfly))(dice)
+    return dice.choice((_standing, _standing, _flying, _flying, _flying, _frontal, _butterfly))(
+        dice
+    )
 
 
 def _standing(dice: Dice) -> Figure:
@@ -37,7 +39,9 @@ def _standing(dice: Dice) -> Figure:
     root = 0.65 * ahead
     wing = [root, 0.2 * ahead + 0.08j, -dice(0.1, 0.5) * ahead]
     if dice.chance(0.85):
-        figure.add(tube(wing, [0.4 * girth, 0.55 * girth, 0.03]), dice.choice((colour, dice.colour())))
+        figure.add(
+            tube(wing, [0.4 * girth, 0.55 * girth, 0.03]), dice.choice((colour, dice.colour()))
+        )
         figure.label("fore", wing)
     neck = dice.choice((dice(0.3, 0.55), dice(0.3, 0.55), dice(0.6, 1.5)))
     _head(dice, figure, body, neck, dice(135, 185), dice(0.2, 0.45 if neck < 0.6 else 0.26), colour)
@@ -92,7 +96,9 @@ def _frontal(dice: Dice) -> Figure:
             tuft = centre + size * (side * 0.6 - 0.6j)
             figure.mark(polygon([tuft - 0.15, tuft + side * 0.15 - 0.3j, tuft + 0.15]), colour)
     if dice.chance(0.5):
-        figure.mark(union(*(oval(centre + s * 0.35 * size, 0.5 * size) for s in (-1, 1))), dice.colour())
+        figure.mark(
+            union(*(oval(centre + s * 0.35 * size, 0.5 * size) for s in (-1, 1))), dice.colour()
+        )
     for side in (-1, 1):
         figure.eye(dice, centre + size * (side * 0.38 - 0.1j), 0.11 * size, True)
     nose = centre + 0.35j * size
@@ -107,7 +113,9 @@ def _butterfly(dice: Dice) -> Figure:
     rise, span, width = dice(110, 145), dice(1.2, 1.9), dice(0.35, 0.65)
     for side in (-1, 1):
         root, reach = side * 0.08 - 0.5j, span * dice(0.8, 1.1)
-        lower = tube([root + 0.1j, root + 0.55 * reach * ray(side * dice(35, 60))], [0.08, 0.85 * width])
+        lower = tube(
+            [root + 0.1j, root + 0.55 * reach * ray(side * dice(35, 60))], [0.08, 0.85 * width]
+        )
         outward = ray(side * (rise + dice(-10, 10)))
         upper = tube([root, root + (reach - width) * outward], [0.08, width])
         for wing in (lower, upper):
@@ -133,7 +141,13 @@ def _body(dice: Dice, figure: Figure, ahead: complex, girth: float, colour: Colo
 
 
 def _head(
-    dice: Dice, figure: Figure, body: Geometry, neck: float, rise: float, size: float, colour: Colour
+    dice: Dice,
+    figure: Figure,
+    body: Geometry,
+    neck: float,
+    rise: float,
+    size: float,
+    colour: Colour,
 ) -> None:
     chest = figure.joints["chest"]
     centre, forward = chest + (neck + 0.4 * size) * ray(rise), ray(dice(60, 105))
@@ -164,7 +178,9 @@ def _wing(
     """A spread wing. The far one has no `body` to join."""
     back = -1 if ray(degrees).imag > 0 else 1  # the turn that sweeps it toward the tail
     sweep = back * dice(0, 50)
-    _, wrist, tip = chain(root, (0.45 * span, degrees - sweep / 2), (0.55 * span, degrees + sweep / 2))
+    _, wrist, tip = chain(
+        root, (0.45 * span, degrees - sweep / 2), (0.55 * span, degrees + sweep / 2)
+    )
     aft = ray(degrees + back * 90) * chord
     leading = rounded([root - 0.3 * aft, wrist - 0.35 * aft, tip])
     edge = [tip, mix(wrist, tip, 0.65) + dice(0.3, 0.7) * aft, wrist + 0.7 * aft, root + 0.45 * aft]

@@ -25,7 +25,11 @@ def fish(dice: Dice) -> Figure:
         "dolphin": (dice(0.1, 0.16), 90 - arch + dice(-45, 45), (arch, arch)),
         "whale": (dice(0.16, 0.26), dice(20, 90), (dice(10, 50), 0)),
         "seal": (dice(0.12, 0.18), dice(20, 80), (dice(20, 50), dice(50, 85))),
-        "snake": (dice(0.02, 0.04), dice(40, 140), tuple(s * dice(90, 190) for s in (1, -1, 1, -1))),
+        "snake": (
+            dice(0.02, 0.04),
+            dice(40, 140),
+            tuple(s * dice(90, 190) for s in (1, -1, 1, -1)),
+        ),
     }[kind]
     spine = along(rounded(curl(0, 1, heading, *turns)), np.linspace(0, 1, 21))
     ahead = np.gradient(spine) / np.abs(np.gradient(spine))

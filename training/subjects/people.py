@@ -166,7 +166,10 @@ class _Person:
         rows += [(-0.12, build.hips)]
         sway = dice(-0.06, 0.06) * self.right
         sides = [
-            [y * self.up + side * self._width(w) * self.right + sway * (0 < y < 0.8) for y, w in rows]
+            [
+                y * self.up + side * self._width(w) * self.right + sway * (0 < y < 0.8)
+                for y, w in rows
+            ]
             for side in (-1, 1)
         ]
         return polygon(sides[0] + sides[1][::-1], smooth=not self.boxy)
@@ -223,7 +226,9 @@ class _Person:
         direction = ray(dice.choice((180, dice(120, 240), dice(0, 360))))
         end = palm + dice(0.3, 1.2) * direction
         if dice.chance(0.25):  # a bag, a book or a ball
-            figure.add(tube([palm + 0.1j, palm + 0.45j], [dice(0.12, 0.28)], dice.chance(0.6)), colour)
+            figure.add(
+                tube([palm + 0.1j, palm + 0.45j], [dice(0.12, 0.28)], dice.chance(0.6)), colour
+            )
             return
         figure.add(tube([palm - dice(0.1, 0.9) ** 2 * direction, end], [dice(0.015, 0.05)]), colour)
         if dice.chance(0.4):
@@ -307,13 +312,20 @@ class _Person:
         hairdo = dice.choice(("none", "cap", "cap", "spiky", "long", "long", "bunches", "hat"))
         if hairdo == "long":
             drop, back = dice(1, 3.2) if build.lifelike else dice(0.8, 1.8), -0.7 * self.ahead
-            locks = [at(-1.2, 1.25), at(1.2, 1.25), at(1.5 + 2 * back, -drop), at(back - 1.5, -drop)]
+            locks = [
+                at(-1.2, 1.25),
+                at(1.2, 1.25),
+                at(1.5 + 2 * back, -drop),
+                at(back - 1.5, -drop),
+            ]
             figure.add(polygon(locks, smooth=True), self.hair)
         neck = tube([0.97 * self.up, centre], [min(dice(0.07, 0.12), 0.5 * width)], square=True)
         figure.add(neck, self.skin, [self.up, skull])
         for side in (-1, 1):
             if hairdo == "bunches":  # or an animal's ears
-                ear = oval(at(side, dice(0.5, 0.9)), size * dice(0.3, 0.6), size * 0.3, ray(side * 140))
+                ear = oval(
+                    at(side, dice(0.5, 0.9)), size * dice(0.3, 0.6), size * 0.3, ray(side * 140)
+                )
                 figure.add(ear, self.hair)
             elif self.front and hairdo != "long":
                 figure.mark(oval(at(side, 0), 0.17 * size), self.skin)
@@ -329,7 +341,9 @@ class _Person:
             figure.mark(hair - oval(at(0.6 * self.ahead, -0.5), size, 1.3 * width, up), self.hair)
         if hairdo == "hat":
             brim = tube([at(-1.5, 0.7), at(1.5, 0.7)], [0.09 * size])
-            top = tube([at(0, 0.7), at(0, dice(1.3, 2.2))], [width * 0.9, width * dice(0, 0.9)], True)
+            top = tube(
+                [at(0, 0.7), at(0, dice(1.3, 2.2))], [width * 0.9, width * dice(0, 0.9)], True
+            )
             figure.add(union(brim, top), dice.colour())
         turn, cartoon = 0.6 * self.ahead, not build.lifelike and dice.chance(0.4)
         for x in (-0.38, 0.38) if self.front else (0,):

@@ -119,7 +119,9 @@ class _Animal:
             return tube(ends, [0.6 * girth], square=True).buffer(0.4 * girth)
         spine = rounded([0, self.chest / 2 + dice(-0.1, 0.12) * down, self.chest])
         rump = dice(1.1, 1.4) if self.pose == "sit" else dice(0.85, 1.1)
-        return tube(spine[::2].tolist() + [self.chest], [girth * rump, girth * dice(0.8, 1.12), girth])
+        return tube(
+            [*spine[::2], self.chest], [girth * rump, girth * dice(0.8, 1.12), girth]
+        )
 
     def _body(self) -> None:
         dice, figure, girth, trunk = self.dice, self.figure, self.kind.girth, self.trunk
@@ -134,7 +136,9 @@ class _Animal:
             colour, height = dice.colour(), dice(0.1, 0.3)
             for at in np.linspace(0, 1, dice.randint(4, 7)):
                 base = self.chest * at + 0.8 * girth * back
-                figure.mark(polygon([base - 0.1, base + (height + 0.05) * back, base + 0.1]), colour)
+                figure.mark(
+                    polygon([base - 0.1, base + (height + 0.05) * back, base + 0.1]), colour
+                )
         behind = union(*(part.area for part in figure.parts)) if dice.chance(0.4) else None
         figure.add(trunk, self.fur, None if self.naive else [0, self.chest], behind)
         if dice.chance(0.4):
@@ -150,7 +154,9 @@ class _Animal:
             if fore:
                 swing = dice(-40, 10) if gathered else dice(25, 95) + dice(0, 0.6) * self.pitch
                 return swing, swing - dice(-15, 50), swing - dice(-10, 110)
-            swing = dice(-10, 25) if pose == "rear" else dice(10, 45) if gathered else dice(-70, -10)
+            swing = (
+                dice(-10, 25) if pose == "rear" else dice(10, 45) if gathered else dice(-70, -10)
+            )
             return swing + 22, swing - 35, swing + dice(-20, 15)
         swing, lift = dice.gauss(0, 6), 0.0
         if pose == "walk":
@@ -176,7 +182,9 @@ class _Animal:
             upper, lower, foot = dice(30, 70), dice(70, 130), dice(20, 140)
         joints = chain(root, (0.36 * length, upper), (0.3 * length, lower), (0.3 * length, foot))
         radius = species.leg
-        thigh = dice(1, 1.6) * radius if self.naive else max(radius, species.girth * dice(0.3, 0.45))
+        thigh = (
+            dice(1, 1.6) * radius if self.naive else max(radius, species.girth * dice(0.3, 0.45))
+        )
         thigh *= 1 if fore or self.naive else 1.45
         path = rounded(joints)[::2].tolist() + joints[-1:] if dice.chance(0.5) else joints
         leg = tube(path, [thigh, 0.35 * thigh + 0.8 * radius, radius, 0.9 * radius], self.naive)
@@ -248,7 +256,9 @@ class _Animal:
         figure.add(union(skull, snout, fillet=0.05), colour, None, joins)
         nose = muzzle + radius * forward * (0.5 if frontal else 0.9)
         if self.extra == "trunk":
-            trunk = curl(muzzle, dice(0.6, 1.1), looks - dice(10, 50), dice(-50, 40), dice(-90, 130))
+            trunk = curl(
+                muzzle, dice(0.6, 1.1), looks - dice(10, 50), dice(-50, 40), dice(-90, 130)
+            )
             figure.add(tube(trunk, [0.5 * size, 0.25 * size, 0.17 * size]), colour, trunk, skull)
             nose = along(trunk, [0.75])[0]
         elif dice.chance(0.4):
@@ -279,7 +289,9 @@ class _Animal:
             if self.extra in ("horns", "antlers"):
                 degrees = 90 - np.degrees(np.angle(top)) + lean / 2
                 length = size * horn_length * (1.7 if self.extra == "antlers" else 1)
-                horn = curl(centre + 0.7 * size * outward, length, degrees, horn_turn * np.sign(lean))
+                horn = curl(
+                    centre + 0.7 * size * outward, length, degrees, horn_turn * np.sign(lean)
+                )
                 tines = [curl(at, length / 3, degrees + dice(-70, 70), 20) for at in horn[1:-1]]
                 branches = [horn, *tines] if self.extra == "antlers" else [horn]
                 area = union(*(tube(branch, [0.17 * size, 0.07 * size]) for branch in branches))

@@ -89,7 +89,11 @@ def _lorry(dice: Dice, figure: Figure) -> None:
 
 
 def _aircraft(dice: Dice, figure: Figure) -> None:
-    colour, girth, kind = dice.colour(), dice(0.09, 0.22), dice.choice(("jet", "jet", "rotor", "rocket"))
+    colour, girth, kind = (
+        dice.colour(),
+        dice(0.09, 0.22),
+        dice.choice(("jet", "jet", "rotor", "rocket")),
+    )
     figure.tilt = dice(-30, 12)
     if kind == "rotor":
         figure.add(tube([-1.3 - 0.15j, 0], [0.04, 0.15]), colour)
@@ -98,20 +102,37 @@ def _aircraft(dice: Dice, figure: Figure) -> None:
         figure.add(oval(-1.3 - 0.2j, 0.15), WHITE)
         figure.add(oval(0.1 - 0.55j, 1.1, 0.04, ray(dice(82, 98))), INK)
         figure.stroke(0.1 - 0.3j, 0.1 - 0.55j)
-        figure.stroke(-0.3 + 0.55j, 0.55j, 0.3j, 0.55j, 0.45 + 0.55j, 0.4 + 0.3j, 0.45 + 0.55j, 0.8 + 0.5j)
+        figure.stroke(
+            -0.3 + 0.55j, 0.55j, 0.3j, 0.55j, 0.45 + 0.55j, 0.4 + 0.3j, 0.45 + 0.55j, 0.8 + 0.5j
+        )
         return
     at, span, sweep = dice(0, 0.3), dice(0.35, 0.9), dice(0.3, 0.7)
     if kind == "rocket":
-        figure.facing, figure.tilt, at, span, girth = "front", dice(-100, -60), -0.6, 0.5, girth + 0.08
+        figure.facing, figure.tilt, at, span, girth = (
+            "front",
+            dice(-100, -60),
+            -0.6,
+            0.5,
+            girth + 0.08,
+        )
         figure.mark(ragged(dice, oval(-1.25, 0.35, 0.15), 0.06, 7), dice.colour())
     else:
         figure.add(polygon([-0.6, -0.95 - 0.5j, -1.1 - 0.5j, -0.98]), dice.colour())
     wings = [
-        polygon([at + 0.2, at - sweep + side * span * 1j, at - sweep - 0.15 + side * span * 1j, at - 0.35])
+        polygon(
+            [
+                at + 0.2,
+                at - sweep + side * span * 1j,
+                at - sweep - 0.15 + side * span * 1j,
+                at - 0.35,
+            ]
+        )
         for side in (-dice(0.2, 1), 1)
     ]
     figure.add(wings[0], colour)
-    body = figure.add(tube([-1, -0.4, 0.2, 0.7, 1.05], [0.5 * girth, girth, girth, girth, 0.03]), colour)
+    body = figure.add(
+        tube([-1, -0.4, 0.2, 0.7, 1.05], [0.5 * girth, girth, girth, girth, 0.03]), colour
+    )
     figure.add(wings[1], colour, None, body)
     for x in np.linspace(0.7, -0.4, dice.randint(1, 7)):
         figure.mark(oval(x - 0.3j * girth, 0.3 * girth), WHITE)
@@ -127,7 +148,9 @@ def _boat(dice: Dice, figure: Figure) -> None:
     else:
         for deck in range(dice.randint(1, 4)):
             half = 0.6 / (1 + deck) ** 1.3
-            figure.add(box(-0.25 - half, -0.16 * (deck + 1), half - 0.25, -0.16 * deck), dice.colour())
+            figure.add(
+                box(-0.25 - half, -0.16 * (deck + 1), half - 0.25, -0.16 * deck), dice.colour()
+            )
     figure.add(polygon([-1, 1.2 - 0.08j, 0.75 + depth * 1j, -0.9 + depth * 1j]), dice.colour())
     for x in np.linspace(-0.6, 0.6, dice.randint(0, 5)):
         figure.mark(oval(x + 0.45j * depth, 0.05), WHITE)
@@ -156,7 +179,9 @@ def _furniture(dice: Dice, figure: Figure) -> None:
     if dice.chance(0.25):
         figure.stroke(0.6j * height, across + 0.6j * height)
     seat, top_colour = [0, across, across + deep - 0.01j, deep - 0.01j], dice.colour()
-    figure.add(union(polygon(seat), polygon(np.add(seat, dice(0.04, 0.2) * 1j))).convex_hull, colour)
+    figure.add(
+        union(polygon(seat), polygon(np.add(seat, dice(0.04, 0.2) * 1j))).convex_hull, colour
+    )
     figure.add(polygon(seat), top_colour)
     if dice.chance(0.5):
         rise = -dice(0.6, 1.2) * 1j
@@ -171,8 +196,14 @@ def _plant(dice: Dice, figure: Figure) -> None:
     kind, green = dice.choice(("tree", "tree", "fir", "flower", "bare")), dice.colour()
     stem = curl(0, dice(1, 2), 180 + dice(-10, 10), dice(-20, 20))
     radius = 0.03 if kind == "flower" else dice(0.06, 0.22)
-    branches = [curl(dice.choice(stem[1:]), dice(0.4, 0.9), 180 + s * dice(30, 85), -s * dice(0, 80)) for s in (-1, 1) * dice.randint(1, 3)]
-    wood = union(tube(stem, [radius, 0.7 * radius], True), *(tube(b, [0.6 * radius, 0.4 * radius]) for b in branches))
+    branches = [
+        curl(dice.choice(stem[1:]), dice(0.4, 0.9), 180 + s * dice(30, 85), -s * dice(0, 80))
+        for s in (-1, 1) * dice.randint(1, 3)
+    ]
+    wood = union(
+        tube(stem, [radius, 0.7 * radius], True),
+        *(tube(b, [0.6 * radius, 0.4 * radius]) for b in branches),
+    )
     figure.add(wood, dice.colour())
     if kind == "tree":
         crown = ragged(dice, oval(stem[-1], dice(0.6, 1.1), dice(0.5, 0.9)), 0.12, 11, True)
@@ -196,7 +227,9 @@ def _ball(dice: Dice, figure: Figure) -> None:
     if kind == "star":
         disc = ragged(dice, disc, 0.4, dice.randint(5, 9))
     elif kind == "cloud":
-        disc = union(*(oval(complex(dice(-1, 1), dice(-0.3, 0.3)), dice(0.3, 0.6)) for _ in range(9)))
+        disc = union(
+            *(oval(complex(dice(-1, 1), dice(-0.3, 0.3)), dice(0.3, 0.6)) for _ in range(9))
+        )
     elif kind == "balloon":
         figure.stroke(*curl(1j, dice(1, 3), 0, 30, -60))
     elif kind == "sun":
@@ -219,7 +252,9 @@ def _vessel(dice: Dice, figure: Figure) -> None:
     side = np.array([complex(dice.choice((0.5, dice(0.06, 0.7))), y) for y in heights])
     side = rounded(side) if dice.chance(0.5) else side
     if dice.chance(0.25):
-        figure.add(oval(side[len(side) // 2], 0.35) - oval(side[len(side) // 2], 0.25), dice.colour())
+        figure.add(
+            oval(side[len(side) // 2], 0.35) - oval(side[len(side) // 2], 0.25), dice.colour()
+        )
     body = figure.add(polygon([*side, *-side[::-1].conj()]), dice.colour())
     figure.add(oval(1j * heights[-1], side[-1].real, 0.25 * side[-1].real), dice.colour())
     if dice.chance(0.5):
@@ -232,8 +267,13 @@ def _building(dice: Dice, figure: Figure) -> None:
     figure.add(box(-width, -height, width, 0), dice.colour())
     if dice.chance(0.6):
         eaves = -height * 1j
-        figure.add(polygon([eaves - 1.15 * width, eaves - dice(0.4, 1) * 1j, eaves + 1.15 * width]), dice.colour())
-    for x, y in product(np.arange(0.15 - width, width - 0.3, 0.5), np.arange(0.15 - height, -0.5, 0.55)):
+        figure.add(
+            polygon([eaves - 1.15 * width, eaves - dice(0.4, 1) * 1j, eaves + 1.15 * width]),
+            dice.colour(),
+        )
+    for x, y in product(
+        np.arange(0.15 - width, width - 0.3, 0.5), np.arange(0.15 - height, -0.5, 0.55)
+    ):
         figure.mark(box(x, y, x + 0.28, y + 0.3), WHITE)
     figure.mark(box(-0.15, -0.45, 0.15, 0), dice.colour())
 
@@ -243,14 +283,19 @@ def _scenery(dice: Dice, figure: Figure) -> None:
     if kind == "mountains":
         for _ in range(dice.randint(1, 4)):
             x, height = dice(-1, 1), dice(0.5, 1.5)
-            ridge = [x + s - height * (1 - abs(s)) * 1j + dice.offset(0.07) for s in np.linspace(-1, 1, 7)]
+            ridge = [
+                x + s - height * (1 - abs(s)) * 1j + dice.offset(0.07)
+                for s in np.linspace(-1, 1, 7)
+            ]
             figure.pattern(dice, figure.add(polygon(ridge), dice.colour()), 0.1)
         return
     for index in range(dice.randint(2, 5) if kind == "road" else dice.randint(5, 30)):
         path = {
             "grass": curl(dice(-1, 1), dice(0.3, 0.8), dice(155, 205), dice(-40, 40)),
             "road": curl(index * 0.3, dice(2, 3), dice(120, 200), dice(-120, 120), dice(-120, 120)),
-            "cliff": curl(dice.offset(0.35), dice(0.5, 2), dice(-15, 15), dice(-40, 40), dice(-40, 40)),
+            "cliff": curl(
+                dice.offset(0.35), dice(0.5, 2), dice(-15, 15), dice(-40, 40), dice(-40, 40)
+            ),
             "waves": curl(dice.offset(0.35), dice(0.5, 2), 60, 60, -60, 60),
         }[kind]
         figure.stroke(*rounded(path))
@@ -259,13 +304,17 @@ def _scenery(dice: Dice, figure: Figure) -> None:
 def _frame(dice: Dice, figure: Figure) -> None:
     """Posts and bars: a ladder, a fence, a goal, a crane, a street light."""
     width, height, colour, radius = dice(0.2, 2), dice(0.6, 2.5), dice.colour(), dice(0.01, 0.06)
-    bars = [[x, x + dice(-0.1, 0.1) - height * 1j] for x in np.linspace(0, width, dice.randint(1, 5))]
+    bars = [
+        [x, x + dice(-0.1, 0.1) - height * 1j] for x in np.linspace(0, width, dice.randint(1, 5))
+    ]
     bars += [[y * 1j - 0.1, y * 1j + width] for y in np.linspace(-height, -0.2, dice.randint(1, 6))]
     bars += [[dice.choice(bars)[0], dice.choice(bars)[1] + 0.01] for _ in range(dice.randint(0, 3))]
     for bar in bars:
         figure.add(tube(bar, [radius], square=True), colour, bar)
     if dice.chance(0.3):
-        figure.add(tube([width - 0.8j * height, width - 0.3j * height], [dice(0.1, 0.25)]), dice.colour())
+        figure.add(
+            tube([width - 0.8j * height, width - 0.3j * height], [dice(0.1, 0.25)]), dice.colour()
+        )
 
 
 def _junk(dice: Dice, figure: Figure) -> None:

@@ -57,7 +57,9 @@ def facing_of(maps: JointMaps, plan: BodyPlan, trunk: dict[str, complex]) -> Fac
     return "right" if (trunk["chest"] + trunk["nose"]).real / 2 > trunk["hips"].real else "left"
 
 
-def _limbs(maps: JointMaps, plan: BodyPlan, facing: Facing, trunk: dict[str, complex]) -> Iterator[Limb]:
+def _limbs(
+    maps: JointMaps, plan: BodyPlan, facing: Facing, trunk: dict[str, complex]
+) -> Iterator[Limb]:
     taken = np.zeros((0, 3), complex)
     for kind, least_score in _PAIRS.get(plan, {}).items():
         candidates = limb_candidates(maps, plan, kind, trunk).without(taken)
@@ -66,18 +68,26 @@ def _limbs(maps: JointMaps, plan: BodyPlan, facing: Facing, trunk: dict[str, com
             pair = best_limbs(candidates, ALWAYS, most=1)
         taken = np.vstack([taken, pair])
         yield from _named_pair(maps, plan, facing, kind, pair)
-    for tail in best_limbs(limb_candidates(maps, plan, "tail", trunk).without(taken), _TAILS[plan], 1):
+    for tail in best_limbs(
+        limb_candidates(maps, plan, "tail", trunk).without(taken), _TAILS[plan], 1
+    ):
         yield _limb(maps, "tail", "tail", "hips", tail)
     if plan == "fish":
         fins = best_limbs(limb_candidates(maps, plan, "fore", trunk), _CLEAR, _MOST_FINS)
         for number, (root, _, tip) in enumerate(fins, start=1):
             is_forward = abs(root - trunk["chest"]) < abs(root - trunk["hips"])
-            yield _limb(maps, f"fin {number}", "limb", "chest" if is_forward else "hips", [root, tip])
+            yield _limb(
+                maps, f"fin {number}", "limb", "chest" if is_forward else "hips", [root, tip]
+            )
 
 
-def _named_pair(maps: JointMaps, plan: BodyPlan, facing: Facing, kind: str, pair: Complexes) -> Iterator[Limb]:
+def _named_pair(
+    maps: JointMaps, plan: BodyPlan, facing: Facing, kind: str, pair: Complexes
+) -> Iterator[Limb]:
     pair = pair[np.argsort(pair.real @ [2, 1, 0.5])]
-    farthest = maps.farness(pair).sum(axis=1).argmax() if len(pair) > 1 and facing != "front" else -1
+    farthest = (
+        maps.farness(pair).sum(axis=1).argmax() if len(pair) > 1 and facing != "front" else -1
+    )
     for index, joints in enumerate(pair):
         far = bool(index == farthest)
         limb_kind: LimbKind = "leg"
@@ -99,7 +109,9 @@ def _limb(
     far: bool = False,
 ) -> Limb:
     root, *inner, tip = _points(maps, joints)
-    return Limb(id=name, kind=kind, root=root, joints=tuple(inner), tip=tip, attachment=attachment, far=far)
+    return Limb(
+        id=name, kind=kind, root=root, joints=tuple(inner), tip=tip, attachment=attachment, far=far
+    )
 
 
 def _points(maps: JointMaps, cells: Sequence[complex] | Complexes) -> list[Point]:

@@ -68,11 +68,18 @@ def fit_trunk(maps: JointMaps, plan: BodyPlan) -> dict[str, complex]:
             links = -_ROOT_COST * (lengths - _HEAD_RANGE).clip(0)
         else:
             links = affinity(maps.field(names[index - 1], name), starts, ends)
-            links -= _HEAD_COST * (lengths - _HEAD_RANGE).clip(0) * (1 - links).clip(0) * (name != "chest")
+            links -= (
+                _HEAD_COST
+                * (lengths - _HEAD_RANGE).clip(0)
+                * (1 - links).clip(0)
+                * (name != "chest")
+            )
             links -= _SHORT_BONE_COST * (lengths < 2 * _SHORTEST_BONE) * (name != "skull")
         steps.append(links + sampled(maps.heat(name), ends))
     picks = viterbi(sampled(maps.heat(names[0]), places[0]), steps)
-    return {name: complex(each[pick]) for name, each, pick in zip(names, places, picks, strict=True)}
+    return {
+        name: complex(each[pick]) for name, each, pick in zip(names, places, picks, strict=True)
+    }
 
 
 def viterbi(first: Floats, steps: Iterable[Floats]) -> list[int]:
@@ -88,20 +95,27 @@ def viterbi(first: Floats, steps: Iterable[Floats]) -> list[int]:
     return picks
 
 
-def limb_candidates(maps: JointMaps, plan: BodyPlan, kind: str, trunk: dict[str, complex]) -> Candidates:
+def limb_candidates(
+    maps: JointMaps, plan: BodyPlan, kind: str, trunk: dict[str, complex]
+) -> Candidates:
     names = CHAIN_JOINTS[kind]
     heats = [maps.heat(name) for name in names]
     fields = [maps.field(*names[:2]), maps.field(*names[1:])]
     if plan == "quadruped" and kind != "tail":
         other = CHAIN_JOINTS["hind" if kind == "fore" else "fore"]
-        heats = [heat + _SWAPPED_SHARE * maps.heat(name) for heat, name in zip(heats, other, strict=True)]
-        fields = [field + _SWAPPED_SHARE * maps.field(*other[k : k + 2]) for k, field in enumerate(fields)]
+        heats = [
+            heat + _SWAPPED_SHARE * maps.heat(name) for heat, name in zip(heats, other, strict=True)
+        ]
+        fields = [
+            field + _SWAPPED_SHARE * maps.field(*other[k : k + 2]) for k, field in enumerate(fields)
+        ]
     roots, middles, tips = (peaks(heat, _PEAKS) for heat in heats)
     roots = np.concatenate([roots, ridge(heats[0], _PEAKS // 2 + 1)[1:]])
     middles = np.concatenate([middles, ridge(heats[1], _RIDGE_POINTS)])
     joints = np.stack(np.meshgrid(roots, middles, tips, indexing="ij"), axis=-1)
     scores = sum(
-        weight * sampled(heat, joints[..., k]) for k, (weight, heat) in enumerate(zip(_JOINT_WEIGHTS, heats, strict=True))
+        weight * sampled(heat, joints[..., k])
+        for k, (weight, heat) in enumerate(zip(_JOINT_WEIGHTS, heats, strict=True))
     )
     scores += affinity(fields[0], roots, middles)[..., None] + affinity(fields[1], middles, tips)
     lengths = abs(np.diff(joints))

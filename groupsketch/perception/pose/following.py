@@ -19,7 +19,7 @@ from groupsketch.rig.plane import Complexes, to_pairs
 
 Box = tuple[Floats, Floats]  # the lowest and the highest corner, in pixels of the frame
 
-_NO_FIGURE = "No person or animal was found in the video. Use one that shows a whole body, large."
+NO_FIGURE = "No person or animal was found in the video. Use one that shows a whole body, large."
 _PROBED_SHARES = (0, 0.5, 1)  # of the video: where the figure is looked for, until it is found
 _LEAST_CONFIDENCE = 0.25
 _CLEAR_CONFIDENCE = 0.5
@@ -46,13 +46,17 @@ class Sighting:
         maps = detect([_cropped(frame, view)], view)
         plan = plan or PLANS[maps.plan[: PLANS.index("none")].argmax()]
         trunk = fit_trunk(maps, plan)
-        limbs = {kind: limb_candidates(maps, plan, kind, trunk) for kind in ("fore", "hind", "tail")}
+        limbs = {
+            kind: limb_candidates(maps, plan, kind, trunk) for kind in ("fore", "hind", "tail")
+        }
         return cls(maps, plan, trunk, limbs)
 
     @property
     def confidence(self) -> float:
         """From 0 to about 1: the heat at the joints that every body of its plan has."""
-        heats = [sampled(self.maps.heat(name), np.array([at]))[0] for name, at in self.trunk.items()]
+        heats = [
+            sampled(self.maps.heat(name), np.array([at]))[0] for name, at in self.trunk.items()
+        ]
         limbs = max(candidates.scores[0] for candidates in self.limbs.values()) / 4.6
         return float((np.mean(heats) + limbs) / 2 * (1 - self.maps.plan[PLANS.index("none")]))
 
@@ -68,10 +72,12 @@ class Sighting:
 def follow(frames: Sequence[Image.Image]) -> Iterator[Sighting | None]:
     """One for each frame: None where the figure is out of sight."""
     regions = _regions(frames)
-    probes = (_search(frames[round(share * (len(frames) - 1))], regions, None) for share in _PROBED_SHARES)
+    probes = (
+        _search(frames[round(share * (len(frames) - 1))], regions, None) for share in _PROBED_SHARES
+    )
     first = next((probe for probe in probes if probe.confidence >= _LEAST_CONFIDENCE), None)
     if first is None:
-        raise InputError(_NO_FIGURE)
+        raise InputError(NO_FIGURE)
     box, searched = first.next_box, -_SEARCH_INTERVAL
     for index, frame in enumerate(frames):
         sighting = Sighting.of(frame, box, first.plan)
@@ -99,7 +105,9 @@ def _search(frame: Image.Image, regions: Sequence[Box], plan: BodyPlan | None) -
 def _regions(frames: Sequence[Image.Image]) -> list[Box]:
     """Where the figure may be: around the largest thing that moves, or anywhere."""
     step = max(1, max(frames[0].size) // _SMALL_SIDE)
-    small = np.stack([frame.resize(frames[0].size).reduce(step) for frame in frames]).astype(np.int16)
+    small = np.stack([frame.resize(frames[0].size).reduce(step) for frame in frames]).astype(
+        np.int16
+    )
     moving = np.ptp(small, axis=0).max(axis=-1) > _CHANGE
     if moving.mean() < _LEAST_MOVING_SHARE:
         raise InputError("Nothing moves in the video, so there is no move to copy.")
@@ -117,4 +125,6 @@ def _cropped(frame: Image.Image, view: View) -> Image.Image:
     step = 1 / (2 * view.scale)
     window = (step, 0, view.corner.real, 0, step, view.corner.imag)
     fill = tuple(edge.astype(int).tolist())
-    return frame.transform((width, height), Image.Transform.AFFINE, window, Image.Resampling.BILINEAR, fillcolor=fill).reduce(2)
+    return frame.transform(
+        (width, height), Image.Transform.AFFINE, window, Image.Resampling.BILINEAR, fillcolor=fill
+    ).reduce(2)

@@ -39,8 +39,12 @@ def linked(sightings: Sequence[Sighting], seconds: Floats) -> Performance:
     for kind in ("fore", "hind", "tail"):
         if np.median([each.limbs[kind].scores[0] for each in sightings]) < _SEEN_SCORE:
             continue
-        states, scores = zip(*(_states(each, kind, facing, size) for each in sightings), strict=True)
-        path = _best_path([each - at for each, at in zip(states, anchors, strict=True)], scores, size)
+        states, scores = zip(
+            *(_states(each, kind, facing, size) for each in sightings), strict=True
+        )
+        path = _best_path(
+            [each - at for each, at in zip(states, anchors, strict=True)], scores, size
+        )
         chains[kind] = _smoothed(path + anchors[:, None, None], _SMOOTHING_FRAMES)
     return Performance(plan, facing, seconds, chains)
 
@@ -70,7 +74,8 @@ def _best_path(states: Sequence[Complexes], scores: Sequence[Floats], size: floa
     """[F, limbs, 3]: one state for each frame, which together score best and move least."""
     usual = np.median([abs(np.diff(each[0])) for each in states], axis=(0, 1))
     gains = [
-        score - _LENGTH_COST * (np.log((abs(np.diff(each)) + 1) / (usual + 1)) ** 2).sum(axis=(1, 2))
+        score
+        - _LENGTH_COST * (np.log((abs(np.diff(each)) + 1) / (usual + 1)) ** 2).sum(axis=(1, 2))
         for each, score in zip(states, scores, strict=True)
     ]
     steps = (
@@ -82,7 +87,10 @@ def _best_path(states: Sequence[Complexes], scores: Sequence[Floats], size: floa
 
 
 def _without_spikes(points: Complexes) -> Complexes:
-    x, y = (ndimage.median_filter(part, 3, mode="nearest", axes=0) for part in (points.real, points.imag))
+    x, y = (
+        ndimage.median_filter(part, 3, mode="nearest", axes=0)
+        for part in (points.real, points.imag)
+    )
     return x + 1j * y
 
 

@@ -27,7 +27,9 @@ class JointMaps:
         return self.maps[JOINTS.index(joint)]
 
     def field(self, start: str, end: str) -> Complexes:
-        x, y = self.maps[FIELDS].reshape(len(BONES), 2, *self.maps.shape[1:])[BONES.index((start, end))]
+        x, y = self.maps[FIELDS].reshape(len(BONES), 2, *self.maps.shape[1:])[
+            BONES.index((start, end))
+        ]
         return x + 1j * y
 
     def farness(self, points: Complexes) -> Floats:
@@ -35,7 +37,9 @@ class JointMaps:
 
 
 def sampled(grid: np.ndarray, points: Complexes) -> np.ndarray:
-    return ndimage.map_coordinates(grid, [points.imag - 0.5, points.real - 0.5], order=1, mode="nearest")
+    return ndimage.map_coordinates(
+        grid, [points.imag - 0.5, points.real - 0.5], order=1, mode="nearest"
+    )
 
 
 def peaks(grid: Floats, count: int) -> Complexes:

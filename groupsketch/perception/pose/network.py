@@ -1,4 +1,4 @@
-"""A small head on frozen DINOv2: heat maps of joints, and part affinity fields (Cao et al. 2017)."""
+"""A small head on frozen DINOv2: joints' heat maps, and part affinity fields (Cao et al. 2017)."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,7 +41,9 @@ def features_of(dinov2: Any, pictures: Sequence[Image.Image]) -> Features:
     states = dinov2(standardised(pixels), output_hidden_states=True).hidden_states
     tokens = [functional.layer_norm(states[layer], states[layer].shape[-1:]) for layer in _LAYERS]
     cells = [side // PATCH * CELLS_PER_PATCH for side in pixels.shape[2:]]
-    return Features(torch.cat(tokens, dim=-1), 1 - functional.interpolate(pixels, cells, mode="area"))
+    return Features(
+        torch.cat(tokens, dim=-1), 1 - functional.interpolate(pixels, cells, mode="area")
+    )
 
 
 class PoseNetwork(nn.Module):
@@ -96,7 +98,9 @@ class _Block(nn.Module):
     def forward(self, tokens: Tensor, rows: int, columns: int) -> Tensor:
         near = self.near(_as_picture(self.norms[0](tokens[:, 1:]), rows, columns))
         tokens = tokens + functional.pad(functional.gelu(near).flatten(2).mT, (0, 0, 1, 0))
-        heads = self.queries_keys_values(self.norms[1](tokens)).unflatten(2, (3, _ATTENTION_HEADS, -1))
+        heads = self.queries_keys_values(self.norms[1](tokens)).unflatten(
+            2, (3, _ATTENTION_HEADS, -1)
+        )
         attended = functional.scaled_dot_product_attention(*heads.permute(2, 0, 3, 1, 4))
         tokens = tokens + self.attended(attended.transpose(1, 2).flatten(2))
         return tokens + self.mlp(self.norms[2](tokens))
