@@ -119,9 +119,7 @@ class _Animal:
             return tube(ends, [0.6 * girth], square=True).buffer(0.4 * girth)
         spine = rounded([0, self.chest / 2 + dice(-0.1, 0.12) * down, self.chest])
         rump = dice(1.1, 1.4) if self.pose == "sit" else dice(0.85, 1.1)
-        return tube(
-            [*spine[::2], self.chest], [girth * rump, girth * dice(0.8, 1.12), girth]
-        )
+        return tube([*spine[::2], self.chest], [girth * rump, girth * dice(0.8, 1.12), girth])
 
     def _body(self) -> None:
         dice, figure, girth, trunk = self.dice, self.figure, self.kind.girth, self.trunk
