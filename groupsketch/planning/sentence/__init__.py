@@ -1,0 +1,1 @@
+"""The built-in planner: from an English sentence to a plan, with no language model."""

@@ -1,0 +1,1 @@
+"""Reading English: words, phrases and clauses. Nothing here knows the drawing."""

@@ -1,0 +1,1 @@
+"""Acting clauses out: who goes where, and when."""
