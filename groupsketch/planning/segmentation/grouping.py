@@ -17,8 +17,8 @@ from groupsketch.planning.segmentation.distances import DistanceMatrix
 MAX_OBJECTS = 16
 # A shape's ties reach as far as its third neighbour, so dense and sparse drawing weigh the same.
 _NEIGHBOUR = 3
-_LEAST_REACH = 0.015
-_WIDE_GAP = 0.06
+_LEAST_REACH = 0.015  # of the drawing
+_WIDE_GAP = 0.06  # of the drawing
 # People finish one thing before they start the next.
 _ORDER_BONUS, _ORDER_SPAN = 6, 3
 _OTHER_PAINT = 0.5
@@ -28,47 +28,79 @@ _SELF_TIE = 0.01
 _CUT_ALLOWANCE = 0.15
 _DETAIL_AREA = 0.1  # of the object that it lies on
 _SPECK = 0.03  # of the stage: a lone mark no taller than this is texture, like a blade of grass
+_GROUND_WIDTH, _SKY_WIDTH = 0.8, 0.97  # of the stage
+_GROUND_SLOPE = 0.06
+_TOUCHING, _FIGURE_GAP = 0.02, 0.045  # of the drawing
+_FILLS_IN_A_BODY = 60
 
 
 def find_objects(project: Project) -> list[list[Shape]]:
-    """Among the shapes that have no group, in paint order. Sky, ground and specks are in none."""
-    grouped = {shape for group in project.groups for shape in group.shapes}
-    loose = [shape for shape in project.shapes if shape.id not in grouped]
-    clusters = _clusters([shape for shape in loose if not _is_backdrop(shape, project.stage)])
-    heights = np.array([np.ptp(ink_of(shapes)[:, 1]) for shapes in clusters])
-    things = [
-        clusters[index]
-        for index in sorted(heights.argsort(kind="stable")[-MAX_OBJECTS:])
-        if len(clusters[index]) > 2 or heights[index] > _SPECK * project.stage.long_side
-    ]
+    """The largest, among the shapes that have no group. Sky, ground and specks are in none."""
+    loose = loose_shapes(project)
+    clusters = clusters_of([shape for shape in loose if not is_backdrop(shape, project.stage)])
+    things = [shapes for shapes in clusters if not is_speck(shapes, project.stage)]
+    largest = sorted(things, key=lambda shapes: np.ptp(ink_of(shapes)[:, 1]))[-MAX_OBJECTS:]
+    things = [shapes for shapes in things if any(shapes is each for each in largest)]
     # A drawing of nothing but a line should still have something to move.
-    return things if things or grouped or not loose else [loose]
+    return things if things or not loose or len(loose) < len(project.shapes) else [loose]
 
 
-def _clusters(shapes: list[Shape]) -> list[list[Shape]]:
-    if len(shapes) < 2:
-        return [shapes] if shapes else []
+def loose_shapes(project: Project) -> list[Shape]:
+    grouped = {shape for group in project.groups for shape in group.shapes}
+    return [shape for shape in project.shapes if shape.id not in grouped]
+
+
+def clusters_of(shapes: Sequence[Shape]) -> list[list[Shape]]:
+    """Every shape is in one, and they are in paint order."""
+    if not shapes:
+        return []
     near = DistanceMatrix.of(shapes)
-    labels = _without_details(_parted_at_gaps(_best_cut(_ties(near, shapes)), near), near)
     clusters: dict[int, list[Shape]] = {}
-    for shape, label in zip(shapes, labels[near.unit_of].tolist(), strict=True):
-        clusters.setdefault(label, []).append(shape)
+    for shape, label in zip(shapes, cluster_labels(near, shapes)[near.unit_of], strict=True):
+        clusters.setdefault(int(label), []).append(shape)
     return list(clusters.values())
 
 
-def _is_backdrop(shape: Shape, stage: Stage) -> bool:
+def cluster_labels(near: DistanceMatrix, shapes: Sequence[Shape]) -> Ints:
+    """[U]"""
+    bodies = painted_bodies(near, shapes)
+    if len(bodies) == 1 or bodies.min() >= 0:
+        return bodies.clip(0)
+    labels = _parted_at_gaps(_best_cut(_ties(near, shapes)), near)
+    return _without_details(np.where(bodies < 0, labels, labels.max() + 1 + bodies), near)
+
+
+def painted_bodies(near: DistanceMatrix, shapes: Sequence[Shape]) -> Ints:
+    """[U], or -1. Very many fills that touch are one traced or shaded figure, whatever its form."""
+    labels = connected_components(near.gap < _TOUCHING)[1]
+    of_shape = labels[near.unit_of]
+    fills = np.bincount(of_shape, [shape.fill is not None for shape in shapes])
+    is_body = (fills >= _FILLS_IN_A_BODY) & (fills > np.bincount(of_shape) / 2)
+    return np.where(is_body[labels], labels, -1)
+
+
+def is_one_figure(shapes: Sequence[Shape]) -> bool:
+    """Whether no wide gap parts them."""
+    return bool(connected_components(DistanceMatrix.of(shapes).gap < _FIGURE_GAP)[0] == 1)
+
+
+def is_speck(shapes: Sequence[Shape], stage: Stage) -> bool:
+    return len(shapes) <= 2 and np.ptp(ink_of(shapes)[:, 1]) <= _SPECK * stage.long_side
+
+
+def is_backdrop(shape: Shape, stage: Stage) -> bool:
     """A long flat line, or a fill that runs from edge to edge."""
     across = shape.contours[0].points[::6]
     width = max(across) - min(across)
-    if width < 0.8 * stage.width:
+    if width < _GROUND_WIDTH * stage.width:
         return False
     corners = shape.contours[0].chain[::3]
     height = np.ptp(corners[:, 1])
-    if height < 0.06 * width:
+    if height < _GROUND_SLOPE * width:
         return True
     is_plain = shape.fill is not None and len(shape.contours) == 1 and len(corners) > 3
-    spans = is_plain and width > 0.97 * stage.width
-    return bool(spans and shapely.Polygon(corners).area > 0.5 * width * height)
+    spans = is_plain and width > _SKY_WIDTH * stage.width
+    return bool(spans and shapely.Polygon(corners).area > width * height / 2)
 
 
 def _ties(near: DistanceMatrix, shapes: Sequence[Shape]) -> Floats:

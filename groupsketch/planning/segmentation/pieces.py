@@ -1,15 +1,18 @@
 """Cutting a drawing into a few dozen pieces, so small that few of them span two objects."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
 from scipy.spatial.distance import squareform
 
+from groupsketch.core.geometry import Floats
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Shape
 from groupsketch.planning.segmentation.distances import DistanceMatrix
 
 MAX_PIECES = 40
 _SPARE_PIECES = 10  # in a project with so many groups that they alone need more
+_FAR = 10  # times the drawing's size
 
 Piece = tuple[Shape, ...]
 
@@ -25,16 +28,20 @@ def cut_into_pieces(project: Project) -> list[Piece]:
     near = DistanceMatrix.of(shapes, owners)
     if len(near.gap) == 1:
         return [tuple(shapes)]
-    # The larger of the two directions, so that a long ground line does not join the feet on it.
-    distance = np.maximum(near.mean, near.mean.T).astype(float)
     unit_owner = owners[near.first_shape]
     locked = [index for index, group in enumerate(project.groups) if group.locked]
-    distance[np.isin(unit_owner, locked)] = 0
-    distance[unit_owner[:, None] != unit_owner] = 10
-    tree = linkage(squareform(distance, checks=False), "average")
+    tree = piece_tree(near, np.isin(unit_owner, locked), unit_owner[:, None] != unit_owner)
     count = max(MAX_PIECES, len(set(owners.tolist())) + _SPARE_PIECES)
     labels = fcluster(tree, count, "maxclust")
     pieces: dict[int, list[Shape]] = {label: [] for label in labels[leaves_list(tree)].tolist()}
     for shape, label in zip(shapes, labels[near.unit_of].tolist(), strict=True):
         pieces[label].append(shape)
     return [tuple(piece) for piece in pieces.values()]
+
+
+def piece_tree(near: DistanceMatrix, joined: ArrayLike = False, parted: ArrayLike = False) -> Floats:
+    """Average linkage of the units. The two masks, [U, U] or less, overrule their distances."""
+    # The larger of the two directions, so that a long ground line does not join the feet on it.
+    distance = np.maximum(near.mean, near.mean.T).astype(float)
+    distance = np.where(parted, _FAR, np.where(joined, 0, distance))
+    return linkage(squareform(distance, checks=False), "average")
