@@ -31,7 +31,7 @@ _SPECK = 0.03  # of the stage: a lone mark no taller than this is texture, like 
 _GROUND_WIDTH, _SKY_WIDTH = 0.8, 0.97  # of the stage
 _GROUND_SLOPE = 0.06
 _TOUCHING, _FIGURE_GAP = 0.02, 0.045  # of the drawing
-_FILLS_IN_A_BODY = 60
+_FILLS_IN_A_BODY = 40
 
 
 def find_objects(project: Project) -> list[list[Shape]]:

@@ -24,10 +24,11 @@ if TYPE_CHECKING:
     from groupsketch.planning.segmentation.appearance import Appearance
 
 # Of the features in `Regions.features`. `python -m benchmarks.grouping SCENES --fit` prints them.
-WEIGHTS = np.array([-5.08, -5.0, 2.81, 1.06, 0.27, 1.0, -0.36, -0.52, 0.45, -0.3, 1.04, 2.17])
+WEIGHTS = np.array([-6.6, -1.63, 2.36, 0.89, 0.06, 1.36, -0.64, -0.26, 0.79, -0.46, 1.32, 2.33])
 _WIDEST_GAP = 0.08  # of the drawing: what lies further apart is never merged
 _LINE_HALF_WIDTH = 0.01  # of the drawing: it gives a straight line a hull with an area
 _NAME_TEMPERATURE = 1.5
+_USUAL_AGREEMENT = 0.7  # between two regions' nouns, for a sentence with too few to tell
 _SURE = 4.0  # log-odds
 
 
@@ -97,7 +98,7 @@ class Regions:
             1,
             self._gap(first, second),
             _cosine(*np.sqrt(names)),
-            _cosine(*np.sqrt(nouns)) if len(self._usual) else 1,
+            _cosine(*np.sqrt(nouns)) if len(self._usual) > 1 else _USUAL_AGREEMENT,
             first.hull.intersection(second.hull).area / min(areas),
             sum(areas) / whole,
             *np.log([*lengths, min(counts), whole]),

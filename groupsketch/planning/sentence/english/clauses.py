@@ -26,6 +26,7 @@ class Clause:
     objects: list[Mention] = field(default_factory=list)
     places: list[tuple[str, Mention]] = field(default_factory=list)  # each after its preposition
     directions: list[str] = field(default_factory=list)
+    adverbs: list[str] = field(default_factory=list)
     speed: float = 1
     size: float = 1
     times: int = 0
@@ -49,6 +50,7 @@ class Clause:
         if word in lexicon.DIRECTIONS:
             self.directions.append(lexicon.DIRECTIONS[word])
         elif word in lexicon.MANNERS:
+            self.adverbs.append(word)
             speed, size = lexicon.MANNERS[word]
             self.speed, self.size = self.speed * speed**power, self.size * size**power
 
@@ -111,7 +113,7 @@ class _ClauseReader(PhraseReader):
                 self._keep(clause)
             self.clause = Clause(link=self.next_link or link)
             self.next_link, self.after_be, self.is_passive = "", False, False
-        elif link != "also" or (self.clauses and not clause.link):
+        elif link != "also" or not (clause.link or clause.subjects):
             clause.link = link
 
     def _keep(self, clause: Clause) -> None:
@@ -369,6 +371,8 @@ class _ClauseReader(PhraseReader):
                 return
             clause.add_adverb(text, power)
             clause.is_comparative |= is_comparative
+        elif text == "too" and self.peek().text in _STOPS and not self.clauses:
+            clause.link = "meanwhile"
         elif text in lexicon.DIRECTIONS and (before != "from" or " to " in text):
             clause.add_adverb(text)
 

@@ -97,6 +97,10 @@ def words_of(text: str, names: Collection[str] = ()) -> list[Word]:
     return list(_with_phrases(words))
 
 
+def singular(noun: str) -> str:
+    return _looked_up(noun).noun or noun
+
+
 @cache
 def _listed_forms() -> frozenset[str]:
     """Every form of every word in the lexicon."""

@@ -1,0 +1,1 @@
+"""Finding the thing in the drawing that each noun and pronoun means."""

@@ -1,0 +1,210 @@
+"""Giving each noun its regions of the drawing, and making objects of what is left.
+
+Every group, and every region in the tree of the loose shapes, is a candidate. An integer program
+picks candidates that do not overlap, by how much each looks like a noun and like a whole object.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, milp
+from scipy.special import log_expit, log_softmax, logsumexp
+
+from groupsketch.core.geometry import Floats
+from groupsketch.core.groups import Group
+from groupsketch.core.project import Project
+from groupsketch.core.sketch import Shape
+from groupsketch.planning.segmentation.grouping import find_objects, is_backdrop, loose_shapes
+from groupsketch.planning.segmentation.merging import Region, Regions
+from groupsketch.planning.sentence.casting.nouns import Wanted, usual_word
+from groupsketch.planning.sentence.english import lexicon
+from groupsketch.planning.sentence.english.lexicon import OBJECT_NAMES
+
+Answers = Mapping[str, Sequence[str]]
+
+# Evidence is a mean of log-probabilities. Below these, a noun is:
+_WORTHLESS = -7.0  # worth no rearranging of the drawing
+_ABSENT = -4.8  # not in the drawing
+_UNSTATED = -3.5  # not there once more than the sentence says, or at all if it is unlisted
+_SCENERY = -3.0  # not the name of further patches of scenery
+_DOUBTFUL = -3.8  # asked about, if it is a subject
+_CLICK = 40.0  # the evidence of a click
+_TEMPERATURE = 1.5
+_SIZE = 0.6  # the weight of a small region's log area
+_SMALL_AREA = 0.03  # of the drawing's square
+_NOT_A_SUBJECT, _MORE = 0.5, 0.1  # the worth of finding these, against a subject
+_FRAGMENT = 1.0  # log-odds for joining what is tiny
+_FRAGMENT_SHARE = 0.15  # of the area of what it would join
+_NAMEABLE = 0.2  # the probability that a name needs, or failing that a kind
+_KINDS = np.array([*OBJECT_NAMES.values()])
+_KIND_NAMES = {"person": "person", "animal": "animal", "bird": "bird", "vehicle": "vehicle"}
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    shapes: tuple[Shape, ...]
+    group: Group | None = None  # if it is one already
+    region: Region | None = None
+    logits: Floats | None = None  # for the usual names, and then the sentence's nouns
+    wholeness: float = 0  # a log-probability
+    noun: str = ""  # of the sentence
+    is_doubtful: bool = False
+
+    @property
+    def looks_like(self) -> tuple[str, str]:
+        """A name and a kind, either of which may be empty."""
+        if self.logits is None:
+            return "", ""
+        shares = np.exp(log_softmax(self.logits[: len(_KINDS)]))
+        kind = max(sorted({*_KINDS}), key=lambda kind: shares[kind == _KINDS].sum())
+        best = int((shares * (kind == _KINDS)).argmax())
+        if shares[best] > _NAMEABLE:
+            return [*OBJECT_NAMES][best], str(kind)
+        is_likely = shares[kind == _KINDS].sum() > 2 * _NAMEABLE
+        return (_KIND_NAMES.get(kind, ""), str(kind)) if is_likely else ("", "")
+
+
+def match_by_clicks(project: Project, wanted: Sequence[Wanted], answers: Answers) -> list[Thing]:
+    """With no naming model. The last noun goes to the last object."""
+    things = [Thing(project.shapes_of(group), group) for group in visible_groups(project)]
+    things += [Thing(tuple(shapes)) for shapes in find_objects(project)]
+    for noun in wanted:
+        clicks = _clicks(things, answers.get(noun.noun, ()))
+        things = [replace(t, noun=noun.noun) if c else t for t, c in zip(things, clicks, strict=True)]
+    return things
+
+
+def match_by_looks(
+    project: Project,
+    wanted: Sequence[Wanted],
+    answers: Answers,
+    taken: Sequence[Group] = (),
+) -> list[Thing]:
+    """Every object of the drawing. No noun is given to the groups that are `taken`."""
+    # It imports torch.
+    from groupsketch.planning.segmentation.appearance import Appearance
+
+    groups = visible_groups(project)
+    loose = [shape for shape in loose_shapes(project) if not is_backdrop(shape, project.stage)]
+    if not loose and not groups:
+        loose = loose_shapes(project)
+    shown = {shape.id for shape in loose}.union(*(group.shapes for group in groups))
+    shapes = [shape for shape in project.shapes if shape.id in shown]
+    names = [*OBJECT_NAMES, *(noun.noun for noun in wanted)]
+    appearance = Appearance(shapes, project.stage.paper, names)
+    grouped = [
+        Thing(own := project.shapes_of(group), group, logits=appearance.logits([own])[0])
+        for group in groups
+    ]
+    regions = Regions(loose, appearance, len(wanted)) if loose else None
+    roots = regions.trees() if regions else []
+    candidates = [thing for thing in grouped if thing.group not in taken]
+    candidates += [thing for root in roots for thing in _subtree(root, -np.inf)]
+    things = _choose(candidates, wanted, answers) + [t for t in grouped if t.group in taken]
+    return _with_fragments(things, wanted, regions) if regions else things
+
+
+def visible_groups(project: Project) -> list[Group]:
+    return [group for group in project.groups if group.shapes and not group.hidden]
+
+
+def _subtree(region: Region, outward: float) -> Iterator[Thing]:
+    """An object holds together, and does not hold to what is around it."""
+    wholeness = float(log_expit(_weakest(region)) + log_expit(-outward))
+    yield Thing(region.shapes, None, region, region.logits, wholeness)
+    for part in region.parts:
+        yield from _subtree(part, region.cohesion)
+
+
+def _weakest(region: Region) -> float:
+    return min([region.cohesion, *map(_weakest, region.parts)])
+
+
+def _evidence(things: Sequence[Thing], wanted: Sequence[Wanted]) -> Floats:
+    """[things, nouns]. Its kind counts as much as a noun itself: a drawn seal may pass for a dog."""
+    logits = np.array([thing.logits for thing in things]) / _TEMPERATURE
+    logits -= logsumexp(logits, axis=1, keepdims=True)
+    usual, columns = logits[:, : len(_KINDS)], []
+    for noun, own in zip(wanted, logits[:, len(_KINDS) :].T, strict=True):
+        word = usual_word(noun.noun)
+        kin = np.isin(_KINDS, [*lexicon.GENERAL_NOUNS.get(word, {noun.kind})])
+        family = np.logaddexp(own, logsumexp(usual[:, kin], axis=1)) if kin.any() else own
+        columns.append((own + family) / 2)
+    return np.reshape(columns, (-1, len(things))).T
+
+
+def _clicks(things: Sequence[Thing], clicked: Sequence[str]) -> Floats:
+    """The share of the clicked shapes that each thing has."""
+    ids = set(clicked)
+    return np.array([sum(s.id in ids for s in t.shapes) for t in things]) / max(len(ids), 1)
+
+
+def _choose(things: list[Thing], wanted: Sequence[Wanted], answers: Answers) -> list[Thing]:
+    """Things that share no shape and leave none out. The surest of those with a noun is first."""
+    if not things:
+        return []
+    evidence = _evidence(things, wanted)
+    wholeness = np.array([thing.wholeness for thing in things])
+    areas = np.array([thing.region.hull.area if thing.region else 1 for thing in things])
+    smallness = _SIZE * np.log(areas / _SMALL_AREA).clip(max=0)
+    # A row for things with no noun. Then two for each noun: as many as are stated, and any more.
+    gains, limits = [0 * wholeness], [len(things)]
+    for noun, column in zip(wanted, evidence.T, strict=True):
+        if clicked := answers.get(noun.noun):
+            clicks = _clicks(things, clicked)
+            column += _CLICK * np.where(clicks, clicks, -1)
+        stated = (column + smallness - _WORTHLESS) * (1 if noun.is_subject else _NOT_A_SUBJECT)
+        stated[column < (_ABSENT if noun.kind or noun.is_subject else _UNSTATED)] = -1
+        gains += [stated, _MORE * (column + smallness - _UNSTATED)]
+        limits += [noun.least, noun.most - noun.least]
+    # One shape stands for each piece and each group.
+    atoms = sorted(t.shapes[0].id for t in things if not (t.region and t.region.parts))
+    holds = [{shape.id for shape in thing.shapes} for thing in things]
+    overlaps = np.array([[atom in shapes for shapes in holds] for atom in atoms])
+    rows = np.repeat(np.eye(len(gains)), len(things), axis=1)
+    result = milp(
+        -np.ravel(gains + wholeness),
+        integrality=1,
+        bounds=Bounds(0, 1),
+        constraints=[
+            LinearConstraint(np.tile(overlaps, len(gains)), 1, 1),
+            LinearConstraint(rows, ub=limits),
+        ],
+    )
+    picks = np.argwhere(result.x.reshape(len(gains), -1) > 0.5).tolist()
+    chosen = []
+    for row, index in sorted(picks, key=lambda pick: -gains[pick[0]][pick[1]]):
+        thing, column = things[index], (row - 1) // 2
+        if row:
+            is_doubtful = bool(evidence[index, column] < _DOUBTFUL)
+            thing = replace(thing, noun=wanted[column].noun, is_doubtful=is_doubtful)
+        chosen.append(thing)
+    return chosen
+
+
+def _with_fragments(things: list[Thing], wanted: Sequence[Wanted], regions: Regions) -> list[Thing]:
+    """A leftover joins a named thing that it lies by, if it looks like more of the same."""
+    chosen, leftovers = [t for t in things if t.noun], [t for t in things if not t.noun]
+    if not chosen or not leftovers:
+        return chosen + leftovers
+    nouns, result, alone = [noun.noun for noun in wanted], [*chosen], []
+    for leftover, evidence in zip(leftovers, _evidence(leftovers, wanted), strict=True):
+        odds = np.full(len(chosen), -np.inf)
+        for index, thing in enumerate(chosen):
+            if thing.region is None or leftover.region is None:
+                continue
+            own = evidence[nouns.index(thing.noun)]
+            is_same = own == evidence.max() and own > _SCENERY
+            if regions.are_near(thing.region, leftover.region):
+                is_tiny = leftover.region.hull.area < _FRAGMENT_SHARE * thing.region.hull.area
+                odds[index] = regions.odds(thing.region, leftover.region)
+                odds[index] += _FRAGMENT * is_tiny
+            if is_same and lexicon.kind_of(thing.noun) == "scenery":
+                odds[index] = max(odds[index], 0)
+        if odds.max() < 0:
+            alone.append(leftover)
+        else:
+            owner = result[odds.argmax()]
+            result[odds.argmax()] = replace(owner, shapes=owner.shapes + leftover.shapes)
+    return result + alone
