@@ -65,13 +65,19 @@ class Thing:
         return (_KIND_NAMES.get(kind, ""), str(kind)) if is_likely else ("", "")
 
 
-def match_by_clicks(project: Project, wanted: Sequence[Wanted], answers: Answers) -> list[Thing]:
+def match_by_clicks(
+    project: Project, wanted: Sequence[Wanted], answers: Answers, taken: Sequence[Group] = ()
+) -> list[Thing]:
     """With no naming model. The last noun goes to the last object."""
     things = [Thing(project.shapes_of(group), group) for group in visible_groups(project)]
     things += [Thing(tuple(shapes)) for shapes in find_objects(project)]
     for noun in wanted:
         clicks = _clicks(things, answers.get(noun.noun, ()))
         things = [replace(t, noun=noun.noun) if c else t for t, c in zip(things, clicks, strict=True)]
+    left = [thing for thing in things if not thing.noun and thing.group not in taken]
+    nouns = [noun.noun for noun in wanted if noun.kind and noun.noun not in answers]
+    if len(left) == len(nouns) == 1 and (answers or taken):
+        return [replace(thing, noun=nouns[0]) if thing in left else thing for thing in things]
     return things
 
 

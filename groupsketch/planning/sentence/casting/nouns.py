@@ -14,6 +14,7 @@ from groupsketch.planning.sentence.english.words import singular
 MOST_OF_A_NOUN = 8
 _MOST_NOUNS = 12
 _SHORTEST_STEM = 3  # letters: "bag" is the end of "sandbag"
+_NO_NAMES = frozenset({"figure", "group", "object", "layer", "g", "path", "shape"})
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,10 @@ def noun_in_name(group: Group) -> str:
     listed = (phrase for phrase in phrases if kind_of(phrase) in lexicon.OBJECT_KINDS)
     # The tracer calls whatever it finds a figure.
     return next((noun for noun in listed if noun != "figure"), "")
+
+
+def is_nameless(group: Group) -> bool:
+    return _NO_NAMES.issuperset(words_in_name(group))
 
 
 def groups_called(noun: str, groups: Sequence[Group]) -> list[Group]:

@@ -136,7 +136,7 @@ MANNERS = {
         (1.5, 1.0): "fast quick quickly rapidly swiftly speedily briskly hastily hurriedly",
         (1.6, 1.0): "faster quicker",
         (0.65, 1.0): "slow slowly lazily leisurely carefully gradually sadly",
-        (0.6, 1.0): "slower",
+        (0.6, 1.0): "slower longer",
         (0.8, 0.75): "gently softly calmly peacefully quietly lightly gentle",
         (1.0, 0.5): "slightly little bit barely small tiny low",
         (1.0, 0.6): "lower smaller less shorter softer gentler weaker",

@@ -85,7 +85,7 @@ def words_of(text: str, names: Collection[str] = ()) -> list[Word]:
             f"That is {len(spelt)} words, and the built-in planner reads up to {MAX_WORDS}. "
             "Tell the story in a few short sentences."
         )
-    strange = [t for t in spelt if t not in names and not _looked_up(t).is_known]
+    strange = [t for t in spelt if t not in names and not looked_up(t).is_known]
     # Mending every word of another language would make English nonsense of it.
     hopeless = [t for t in strange if not _listed_forms().intersection(_swaps(t))]
     if len(hopeless) > max(len(spelt) / 2, 1) and _SURELY_ENGLISH.isdisjoint(spelt):
@@ -93,12 +93,16 @@ def words_of(text: str, names: Collection[str] = ()) -> list[Word]:
             "The built-in planner reads only English, and does not know these words. "
             'Try a sentence such as "the dog runs to the ball", or use a chat assistant.'
         )
-    words = [_looked_up(_mended(t, names) if t in strange else t) for t in tokens]
+    words = [looked_up(_mended(t, names) if t in strange else t) for t in tokens]
     return list(_with_phrases(words))
 
 
+def is_english(word: str) -> bool:
+    return looked_up(word).is_known
+
+
 def singular(noun: str) -> str:
-    return _looked_up(noun).noun or noun
+    return looked_up(noun).noun or noun
 
 
 @cache
@@ -111,7 +115,7 @@ def _listed_forms() -> frozenset[str]:
     return frozenset(forms)
 
 
-def _looked_up(text: str) -> Word:
+def looked_up(text: str) -> Word:
     lemmas = getAllLemmas(text)
     stems = [text, *_stems(text)]
     # The dictionary lacks some of the lexicon's words, and some uses of others.

@@ -1,0 +1,164 @@
+"""The drawing's objects as named groups, and which of them each noun of a sentence means."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from groupsketch.core.errors import UnavailableError
+from groupsketch.core.geometry import Floats
+from groupsketch.core.groups import Group
+from groupsketch.core.limits import MAX_GROUPS
+from groupsketch.core.project import Project
+from groupsketch.core.sketch import Shape
+from groupsketch.core.values import unused_id
+from groupsketch.perception.downloads import NAMING_MODEL
+from groupsketch.planning.compiler.places import grid_unit, ink_of
+from groupsketch.planning.merge.ownership import is_users
+from groupsketch.planning.segmentation.grouping import (
+    MAX_OBJECTS,
+    is_backdrop,
+    is_one_figure,
+    is_speck,
+    loose_shapes,
+)
+from groupsketch.planning.sentence.casting.matching import (
+    Answers,
+    Thing,
+    match_by_clicks,
+    match_by_looks,
+    visible_groups,
+)
+from groupsketch.planning.sentence.casting.nouns import (
+    Wanted,
+    groups_called,
+    is_nameless,
+    noun_in_name,
+    usual_word,
+)
+from groupsketch.planning.sentence.english import lexicon
+from groupsketch.planning.sentence.english.lexicon import kind_of
+
+_KINDS_OF_PLANS = {"biped": "person", "quadruped": "animal", "bird": "bird", "fish": "fish"}
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    id: str  # its group's
+    noun: str  # empty if nothing says what it is
+    kind: str
+    shapes: tuple[Shape, ...]
+    unit: float
+
+    @cached_property
+    def box(self) -> Floats:
+        """[2, 2] as drawn, in grid units: its lowest and highest corner."""
+        ink = ink_of(self.shapes) / self.unit
+        return np.array([ink.min(axis=0), ink.max(axis=0)])
+
+    @property
+    def extent(self) -> Floats:
+        return self.box[1] - self.box[0]
+
+    @property
+    def size(self) -> float:
+        return float(self.extent.max())
+
+    @property
+    def is_alive(self) -> bool:
+        return self.kind in lexicon.CREATURE_KINDS
+
+    @property
+    def is_scenery(self) -> bool:
+        return self.kind in lexicon.STILL_KINDS
+
+
+@dataclass
+class Company:
+    """Everything that can act."""
+
+    project: Project  # with a group for each figure
+    figures: list[Figure] = field(default_factory=list)
+    by_noun: dict[str, list[Figure]] = field(default_factory=dict)  # by usual word, surest first
+    doubtful: set[str] = field(default_factory=set)
+    trouble: str = ""  # why the naming model was not used, where it was needed
+
+
+def find_company(
+    project: Project, wanted: Sequence[Wanted], answers: Answers, must_look: bool = False
+) -> Generator[str, None, Company]:
+    """Names count first, then the user's clicks, and then what the naming model sees."""
+    groups = visible_groups(project)
+    called = {w.noun: groups_called(w.noun, groups) for w in wanted if w.noun not in answers}
+    missing = [noun for noun in wanted if not called.get(noun.noun)]
+    taken = [group for group in groups if any(group in each for each in called.values())]
+    lone = _lone_figure(project) if len(missing) <= 1 and not taken else None
+    is_single = all(noun.least == 1 for noun in missing)
+    # A lone figure is worth a look, to see that it is not something else, but not a download.
+    if lone and is_single and not (NAMING_MODEL.is_on_disk and (missing or must_look)):
+        noun = missing[0].noun if missing else ""
+        return _company(project, [Thing(lone.shapes, lone.group, noun=noun)], called)
+    if groups and not must_look and not any(noun.kind or noun.is_subject for noun in missing):
+        return _company(project, [Thing(project.shapes_of(g), g) for g in groups], called)
+    try:
+        yield from NAMING_MODEL.download()
+        yield "Finding what is in the drawing"
+        return _company(project, match_by_looks(project, missing, answers, taken), called)
+    except UnavailableError as error:
+        company = _company(project, match_by_clicks(project, missing, answers, taken), called)
+        company.trouble = str(error).strip()
+        return company
+
+
+def _lone_figure(project: Project) -> Thing | None:
+    groups = visible_groups(project)
+    if groups:
+        return Thing(project.shapes_of(groups[0]), groups[0]) if len(groups) == 1 else None
+    loose = loose_shapes(project)
+    shapes = [shape for shape in loose if not is_backdrop(shape, project.stage)] or loose
+    return Thing(tuple(shapes)) if is_one_figure(shapes) else None
+
+
+def _company(project: Project, things: list[Thing], called: dict[str, list[Group]]) -> Company:
+    groups, company = {group.id: group for group in project.groups}, Company(project)
+    said = {group.id: noun for noun, each in called.items() for group in each}
+    for thing in _worth_a_group(project, things):
+        group, (seen, seen_kind) = thing.group, thing.looks_like
+        own = noun_in_name(group) if group else ""
+        name = thing.noun or seen
+        if group is None:
+            shapes = tuple(shape.id for shape in thing.shapes)
+            group = Group(id=unused_id("g", groups), name="", shapes=shapes)
+        is_ours = not thing.group or (thing.noun and not is_users(project, group, "name"))
+        if not group.locked and (is_ours or (name and is_nameless(group))):
+            group = group.changed(name=_unused_name(name, group, [*groups.values()]))
+        groups[group.id] = group
+        noun = thing.noun or own or said.get(group.id) or seen
+        plan = group.skeleton.plan if group.skeleton else ""
+        kind = kind_of(noun) or _KINDS_OF_PLANS.get(plan) or seen_kind
+        figure = Figure(group.id, noun, kind, thing.shapes, grid_unit(project.stage))
+        company.figures.append(figure)
+        for word in {thing.noun, *(noun for noun in called if thing.group in called[noun])} - {""}:
+            if thing.is_doubtful and usual_word(word) not in company.by_noun:
+                company.doubtful.add(usual_word(word))
+            company.by_noun.setdefault(usual_word(word), []).append(figure)
+    company.project = project.changed(groups=[*groups.values()])
+    return company
+
+
+def _worth_a_group(project: Project, things: list[Thing]) -> list[Thing]:
+    """The rest stays in the background."""
+    known = [thing for thing in things if thing.group or thing.noun]
+    new = [thing for thing in things if thing not in known]
+    sizeable = [thing for thing in new if not is_speck(thing.shapes, project.stage)]
+    new = sorted(sizeable if sizeable or known else new, key=lambda thing: -len(thing.shapes))
+    room = min(MAX_OBJECTS - len(known), MAX_GROUPS - len(known) - len(project.groups))
+    return known + new[: max(room, 0)]
+
+
+def _unused_name(name: str, group: Group, groups: Sequence[Group]) -> str:
+    names = {other.name for other in groups if other.id != group.id}
+    if not name:
+        return unused_id("object ", names)
+    return unused_id(f"{name} ", {*names, f"{name} 1"}) if name in names else name

@@ -1,0 +1,117 @@
+"""From a sentence to a draft of the story: the passes, in order."""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+
+from groupsketch.core.errors import InputError, UnavailableError
+from groupsketch.core.project import Project
+from groupsketch.core.story import MAX_ACTIONS, Story
+from groupsketch.perception.downloads import NAMING_MODEL, SKELETON_MODEL, WORD_MODEL
+from groupsketch.planning.draft import Draft
+from groupsketch.planning.merge.ownership import IDLE_VERBS, without_guesses
+from groupsketch.planning.sentence.casting.bodies import with_bodies
+from groupsketch.planning.sentence.casting.figures import find_company
+from groupsketch.planning.sentence.casting.matching import Answers, visible_groups
+from groupsketch.planning.sentence.casting.nouns import (
+    Wanted,
+    groups_called,
+    wanted_nouns,
+    words_in_name,
+)
+from groupsketch.planning.sentence.casting.references import References
+from groupsketch.planning.sentence.changes import change, is_change
+from groupsketch.planning.sentence.english.clauses import Clause, read_clauses
+from groupsketch.planning.sentence.events import EventReader
+from groupsketch.planning.sentence.staging.director import direct, finish
+from groupsketch.planning.sentence.staging.script import Script
+from groupsketch.planning.sentence.verbs import with_known_verbs
+
+_MOST_CLAUSES = 12
+_ADVICE = 'Say who does what, such as "the dog runs to the ball".'
+
+
+def plan_sentence(
+    project: Project, sentence: str, answers: Answers | None = None
+) -> Generator[str, None, Draft]:
+    """It yields lines of progress. A sentence with nothing to act out raises InputError."""
+    answers = answers or {}
+    names = {word for group in project.groups for word in words_in_name(group)}
+    clauses = read_clauses(sentence, names)
+    earlier = [row for row in project.story.actions if row.do != "idle"]
+    has_story = bool(project.story.requests) or any(row.do not in IDLE_VERBS for row in earlier)
+    is_amendment = has_story and bool(clauses) and all(map(is_change, clauses))
+    follows_up = is_amendment or (has_story and bool(clauses) and bool(clauses[0].link))
+    wanted = wanted_nouns(clauses)
+    clauses, notes = yield from with_known_verbs(clauses, is_amendment)
+    if not clauses:
+        raise InputError(" ".join([*notes, "Nothing in that can be acted out.", _ADVICE]))
+    if len(clauses) > _MOST_CLAUSES:
+        raise InputError(
+            f"That is {len(clauses)} actions, and the built-in planner takes {_MOST_CLAUSES} at a "
+            'time. Add the rest afterward, starting with "then".'
+        )
+
+    drawing = project if follows_up else _open_to_regrouping(project, wanted)
+    company = yield from find_company(drawing, wanted, answers)
+    last_doers = [row.who for row in earlier if row.do not in ("ride", "carry")]
+    reader = EventReader(References(company, answers, last_doers[:1] if has_story else ()))
+    events = reader.events(clauses)
+    if reader.questions:
+        return Draft(project, question=reader.questions[0])
+    if not events:
+        raise InputError(f"Nothing that the sentence names was found in the drawing. {_ADVICE}")
+    for figure in (who for event in events for who in event.subjects):
+        if (group := company.project.group(figure.id)).locked:
+            raise InputError(f"{group.name!r} is locked, so it cannot be moved.")
+
+    doers = [figure for event in events for figure in event.figures]
+    rigged, trouble = yield from with_bodies(company, doers)
+    script = Script(rigged, company.figures, earlier if follows_up else [])
+    if is_amendment:
+        for event in events:
+            change(script, event)
+    else:
+        direct(script, events)
+    if not script.rows and not is_amendment:
+        raise InputError(f"Nothing moves in that sentence. {_ADVICE}")
+    repeats = not follows_up and all(r in script.elastic and r.start == 0 for r in script.rows)
+    seconds = finish(script)
+    if len(script.rows) > MAX_ACTIONS:
+        raise InputError(f"The story would have over {MAX_ACTIONS} rows. Tell a shorter one.")
+    draft = Draft(
+        rigged,
+        tuple(sorted(script.rows, key=lambda row: (row.do == "idle", row.start))),
+        script.roles,
+        seconds,
+        loop="seamless" if repeats else "once" if project.loop == "seamless" else None,
+        follows_up=follows_up,
+        unread=tuple(dict.fromkeys([*notes, *reader.notes, *trouble])),
+    )
+    return draft if follows_up else replace(draft, caption=sentence)
+
+
+def preload() -> Iterator[str]:
+    """Download and load every model, as a Space does when it starts."""
+    from groupsketch.perception.meanings import load_minilm
+    from groupsketch.perception.naming import load_siglip
+
+    for model in (SKELETON_MODEL, WORD_MODEL, NAMING_MODEL):
+        yield from model.download()
+    load_minilm()
+    load_siglip()
+
+
+def _open_to_regrouping(project: Project, wanted: Sequence[Wanted]) -> Project:
+    """A new story with new nouns may cut the drawing anew, where the user has not touched it."""
+    called = [groups_called(noun.noun, visible_groups(project)) for noun in wanted if noun.kind]
+    if all(called) or not project.story.roles:
+        return project
+    kept = {group.id for groups in called for group in groups}
+    roles = [role for role in project.story.roles if role.group not in kept]
+    opened = without_guesses(project.changed(story=Story(roles=tuple(roles))))
+    ids = {group.id for group in opened.groups}
+    story = project.story.changed(
+        actions=[row for row in project.story.actions if row.groups <= ids],
+        roles=[role for role in project.story.roles if role.group in ids],
+    )
+    return opened.changed(story=story)

@@ -1,0 +1,205 @@
+"""From clauses to rows: when each begins, and what goes along that the sentence leaves unsaid."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from groupsketch.core.story import Action
+from groupsketch.core.verbs import VERBS
+from groupsketch.planning.merge.ownership import has_users_motion
+from groupsketch.planning.sentence.casting.figures import Figure
+from groupsketch.planning.sentence.english.clauses import Clause
+from groupsketch.planning.sentence.staging import poses
+from groupsketch.planning.sentence.staging.script import MARGIN, Beat, Script, Where, gap_between
+from groupsketch.planning.sentence.staging.senses import ERGATIVE, STAGINGS
+
+_SHORTEST_STORY, _TAIL, _SHORTEST_IDLE = 2.5, 0.5, 1.0  # seconds
+_MOST_IDLING = 8
+_MOUNTS = ("animal", "vehicle", "boat", "aircraft", "fish", "bird")
+_CARRIED_ALONG = ("go", "walk", "run", "gallop", "fly", "rise", "leave", "reverse", "chase")
+_PURSUITS = ("chase", "flee", "follow", "push", "pull")
+_GOING = {name for name, verb in VERBS.items() if verb.family in ("Go", "With another")}
+_IDLE_SPEEDS = (1.0, 1.15, 1.3)  # so that a crowd does not breathe in step
+
+
+@dataclass
+class Event:
+    """A clause with its figures."""
+
+    clause: Clause
+    subjects: list[Figure]
+    things: list[Figure] = field(default_factory=list)
+    places: list[Where] = field(default_factory=list)
+    directions: list[str] = field(default_factory=list)
+    limb: str = ""
+    oncoming: list[Figure] = field(default_factory=list)
+
+    @property
+    def figures(self) -> list[Figure]:
+        named = [*self.subjects, *self.things, *(place.figure for place in self.places)]
+        return [figure for figure in named if figure]
+
+
+def direct(script: Script, events: Sequence[Event]) -> None:
+    """Add the events' rows to those that the script has."""
+    free = {figure.id: 0.0 for figure in script.figures}  # when each has done all so far
+    for row in script.rows:
+        free |= {group: max(free.get(group, 0), row.end) for group in row.groups}
+    start, first = max((row.start for row in script.rows), default=0), len(script.rows)
+    for event in events:
+        link, before = event.clause.link, len(script.rows)
+        if link == "then":
+            _stretch(script, first, script.end)
+            start, first = script.end, before
+        elif link != "meanwhile" or _clashes(script, event, start):
+            doers = [*event.subjects, *(t for t in event.things if not t.is_scenery)]
+            start = max([start, *(free[figure.id] for figure in doers)])
+        ends = [_play(script, event, who, start) for who in _doers(script, event)]
+        _meet_oncoming(script, event, start, max(ends, default=start))
+        for row in script.rows[before:]:
+            ends.append(row.end)
+            free |= {group: max(free.get(group, 0), row.end) for group in _moved_by(row)}
+        free |= {who.id: max([free[who.id], *ends]) for who in event.subjects}
+    _stretch(script, first, script.end)
+
+
+def finish(script: Script) -> float:
+    """Riders ride and bystanders idle. It returns the story's length."""
+    repeats = all(row in script.elastic and row.start == 0 for row in script.rows)
+    seconds = script.end if repeats else max(script.end + _TAIL, _SHORTEST_STORY)
+    _stretch(script, 0, seconds)
+    travellers = {group for row in script.rows if _travels(row) for group in _moved_by(row)}
+    linked = {frozenset(row.groups) for row in script.rows if row.do in ("ride", "carry")}
+    for figure in script.figures:
+        carrier = carrier_of(script, figure, travellers)
+        is_free = figure.id not in travellers and not script.actors[figure.id].group.locked
+        if carrier and is_free and {figure.id, carrier.id} not in linked:
+            who, target = (figure, carrier) if figure.is_alive else (carrier, figure)
+            do = "ride" if figure.is_alive else "carry"
+            script.rows.append(Action(who=who.id, do=do, target=target.id, end=seconds))
+    for index, row in enumerate(script.rows):
+        if row.do == "ride" and not any(r.who == row.who and r.start > row.start for r in script.rows):
+            script.rows[index] = row.changed(end=seconds)
+    living = sorted((f for f in script.figures if f.is_alive), key=lambda figure: -figure.size)
+    for figure in living[:_MOST_IDLING]:
+        script.rows += _idling(script, figure, seconds)
+    for figure in script.figures:
+        if any(figure.id in row.groups for row in script.rows):
+            body = "alive" if figure.is_alive else "bouncy" if figure.kind == "ball" else "rigid"
+            script.set_traits(figure, body=body)
+    return round(seconds, 2)
+
+
+def carrier_of(script: Script, figure: Figure, among: set[str] | None = None) -> Figure | None:
+    """What it is drawn sitting on, or coupled to."""
+    for other in sorted(script.figures, key=lambda other: other.size):
+        if other is figure or (among is not None and other.id not in among):
+            continue
+        (left, top), (right, foot) = other.box
+        x, y = figure.box.mean(axis=0)
+        is_touching = gap_between(figure.box, other.box) < MARGIN
+        is_on = is_touching and left < x < right and figure.box[1, 1] < foot - other.extent[1] / 8
+        is_seated = is_on and y < (top + foot) / 2 and other.size > 0.7 * figure.size
+        is_rider = is_seated and other.kind in _MOUNTS and figure.kind in ("person", "", "prop")
+        is_coupled = is_touching and figure.kind == other.kind == "vehicle" and among is not None
+        is_detail = not figure.noun and figure.size < other.size / 2 and is_touching and top < y
+        if is_rider or is_coupled or (is_detail and among is not None and left < x < right):
+            return other
+    return None
+
+
+def _doers(script: Script, event: Event) -> list[Figure]:
+    """A rider goes by its mount, and a thing that is spun does the spinning."""
+    sense = event.clause.sense
+    has_effect = sense in ERGATIVE and event.things and event.clause.verb != "face"
+    if has_effect and not (sense in ("rise", "sink", "wave") and event.things[0].is_alive):
+        if not (sense in ("rise", "sink") and event.things[0].is_scenery):
+            event.subjects, event.things = event.things, []
+    if sense in _CARRIED_ALONG and not event.things:
+        mounts = (carrier_of(script, who) if who.is_alive else None for who in event.subjects)
+        keeps_seat = sense == "go" or len(event.subjects) > 1
+        event.subjects = [
+            *dict.fromkeys(
+                mount if mount and keeps_seat else who
+                for who, mount in zip(event.subjects, mounts, strict=True)
+            )
+        ]
+    return event.subjects
+
+
+def _play(script: Script, event: Event, who: Figure, start: float) -> float:
+    fellows = [figure for figure in event.subjects if figure is not who]
+    things = [figure for figure in event.things if figure is not who]
+    nearest = min(things, key=lambda figure: gap_between(figure.box, who.box), default=None)
+    places = [place for place in event.places if place.figure is not who]
+    beat = Beat(script, event.clause, who, start, fellows, nearest, event.limb, places)
+    beat.directions = [*event.directions]
+    first = len(script.rows)
+    if event.limb and event.clause.sense in ("go", "swing", "turn", "tilt", "spin", "wag", "flap"):
+        poses.wiggle(beat, "sway")
+    else:
+        STAGINGS[event.clause.sense](beat)
+    companion = beat.figure_at("beside")
+    goes = any(row.who == who.id and _travels(row) for row in script.rows[first:])
+    is_unused = companion and all(companion.id not in row.groups for row in script.rows[first:])
+    if companion and goes and is_unused and not companion.is_scenery:
+        span = {"start": round(start, 2), "end": beat.time}
+        if not companion.is_alive:
+            beat.meanwhile("carry", target=companion, **span)
+        elif carrier_of(script, companion) is not who:
+            beat.of(companion).meanwhile("follow", target=who, **span)
+    return beat.time
+
+
+def _meet_oncoming(script: Script, event: Event, start: float, end: float) -> None:
+    for figure in event.oncoming:
+        others = [each for each in event.figures if each is not figure]
+        if others and figure not in event.subjects and end > start:
+            beat = Beat(script, Clause(), figure, start)
+            way = beat.way_to(others[0])
+            beyond = (others[0].box @ way).max() - (figure.box @ way).max()
+            shift = way * min(beat.room(way), beyond + 4 * MARGIN)
+            beat.act("move", end - start, by=shift, ease="linear")
+
+
+def _travels(row: Action) -> bool:
+    has_goal = row.target or row.at or row.dx or row.dy
+    is_going = VERBS[row.do].family == "Go" and (has_goal or row.do in ("jump", "fall", "leave"))
+    return bool(is_going) or row.do in _PURSUITS
+
+
+def _moved_by(row: Action) -> set[str]:
+    return {row.who, row.item, row.target * (row.do in ("chase", "follow"))} - {""}
+
+
+def _clashes(script: Script, event: Event, start: float) -> bool:
+    """Nothing goes two ways at once: "runs, chasing the cat" does one and then the other."""
+    doers = {figure.id for figure in event.subjects}
+    is_busy = any(_travels(r) and r.end > start and doers & _moved_by(r) for r in script.rows)
+    return is_busy and event.clause.sense not in (*ERGATIVE, *VERBS.keys() - _GOING)
+
+
+def _stretch(script: Script, first: int, end: float) -> None:
+    """A figure's last dance or pose goes on while others finish."""
+    for index, row in enumerate(script.rows[first:], first):
+        is_last = not any(r.who == row.who and r.start >= row.end for r in script.rows)
+        if row in script.elastic and is_last and row.end < end:
+            script.rows[index] = row.changed(end=round(end, 2))
+            script.elastic.add(script.rows[index])
+
+
+def _idling(script: Script, figure: Figure, seconds: float) -> Iterator[Action]:
+    """Wherever it has nothing to do for long."""
+    group = script.actors[figure.id].group
+    busy = [
+        (row.start, row.end)
+        for row in script.rows
+        if figure.id in _moved_by(row) and row.do not in ("ride", "carry")
+    ]
+    if group.locked or (not busy and has_users_motion(script.project, group)):
+        return
+    time = 0.0
+    for start, end in [*sorted(busy), (seconds, seconds)]:
+        if start - time >= _SHORTEST_IDLE:
+            speed = _IDLE_SPEEDS[script.figures.index(figure) % len(_IDLE_SPEEDS)]
+            yield Action(who=figure.id, do="idle", start=time, end=round(start, 2), speed=speed)
+        time = max(time, end)

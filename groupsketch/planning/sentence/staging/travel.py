@@ -1,0 +1,436 @@
+"""The verbs of going somewhere. Each turns a beat's places and directions into rows."""
+
+from typing import Any
+
+import numpy as np
+
+from groupsketch.core.geometry import Floats
+from groupsketch.planning.sentence.casting.figures import Figure
+from groupsketch.planning.sentence.casting.nouns import usual_word
+from groupsketch.planning.sentence.staging.script import (
+    DOWN,
+    LEFT,
+    MARGIN,
+    RIGHT,
+    UP,
+    Beat,
+    Where,
+    side_of,
+)
+
+# In grid units:
+_WORTH_A_TRIP = 10.0  # with less room than this, what must go that way leaves the stage
+_LEAST_HOP = 12.0
+# In seconds:
+_TRIP_SECONDS = {"walk": 3.2, "climb": 3.2, "run": 2.0, "gallop": 2.0}
+_USUAL_TRIP_SECONDS = 2.6
+_LONG_TRIP = 45.0  # grid units, which take that long. Shorter trips are quicker, but not in step.
+_FAR_SIZE, _NEAR_SIZE = 0.35, 1.8  # times the drawn size
+_HOPS = 3
+_WAYS = {"left": LEFT, "right": RIGHT, "up": UP, "down": DOWN}
+_GAITS = {"bird": "fly", "fish": "swim", "hopper": "bounce", "crawler": "swim", "ball": "roll"}
+_AIRBORNE = ("bird", "fish", "aircraft", "sky")
+_GOALS = ("to", "toward", "into", "onto", "by")
+
+
+def go(beat: Beat, gait: str = "move") -> None:
+    """Any verb of travel. A transitive one moves its object, or is a ride on it."""
+    thing, who = beat.thing, beat.who
+    if thing and thing.is_scenery:
+        beat.places.append(Where("up" if gait == "climb" else "along", thing.noun, thing))
+    elif thing and who.is_alive and beat.clause.verb in ("race", "get"):
+        go(beat.of(thing), gait) if beat.clause.verb == "race" else beat.act("catch", target=thing)
+    elif thing and gait == "climb":
+        beat.places.append(Where("onto", thing.noun, thing))
+    elif thing and gait in ("walk", "run"):  # "walks the dog"
+        go(beat.of(thing), gait)
+    elif thing:
+        is_mount = thing.kind in ("vehicle", "boat", "aircraft", "animal", "bird", "fish")
+        if is_mount and who.is_alive and thing.size > who.size / 2:
+            beat.act("ride", 1.0, target=thing)
+        carried = beat.of(thing)
+        go(carried, gait)
+        beat.time = carried.time
+        return
+    if gait in ("walk", "run", "gallop") and not who.is_alive and who.kind:
+        gait = "move"
+    if gait == "move" and who.kind in ("crawler", "hopper", "ball"):
+        gait = _GAITS[who.kind] if not beat.says("up", "down") else gait
+    if not (_by_landmark(beat, gait) or _by_pattern(beat, gait)):
+        _by_direction(beat, gait)
+
+
+def heading(beat: Beat) -> Floats | None:
+    """The direction that the clause states. It may be diagonal."""
+    way = sum((_WAYS[word] for word in set(beat.directions) if word in _WAYS), np.zeros(2, int))
+    if not way[0] and beat.says("forward", "across", "backward"):
+        way = way + beat.ahead() * (-1 if beat.says("backward") else 1)
+    return way if way.any() else None
+
+
+def _trip(beat: Beat, gait: str, distance: float, **fields: Any) -> None:
+    seconds = _TRIP_SECONDS.get(gait, _USUAL_TRIP_SECONDS)
+    beat.act(gait, seconds * float(np.clip(distance / _LONG_TRIP, 0.4, 1.4)) ** 0.5, **fields)
+
+
+def _shift(beat: Beat, gait: str, by: Floats, **fields: Any) -> None:
+    _trip(beat, gait, float(np.hypot(*by)), by=on_stage(beat, by), **fields)
+
+
+def on_stage(beat: Beat, shift: Floats) -> Floats:
+    """As much of a shift as keeps the doer on the stage."""
+    return np.clip(shift, [-beat.room(LEFT), -beat.room(UP)], [beat.room(RIGHT), beat.room(DOWN)])
+
+
+def _by_landmark(beat: Beat, gait: str) -> bool:
+    """Travel that another figure sets the course of."""
+    flies = gait in ("fly", "swim") or beat.who.kind in _AIRBORNE
+    if other := beat.figure_at("around"):
+        turns = max(beat.clause.times, 1)
+        degrees = 360 * min(turns, 8) * (-1 if beat.says("anticlockwise") else 1)
+        beat.act("orbit", 3 * turns, target=other, amount=degrees)
+    elif other := beat.figure_at("after"):
+        beat.act("chase", target=other)
+    elif (other := beat.figure_at("over")) and not flies and other.kind != "scenery":
+        _leap_over(beat, other)
+    elif other := beat.figure_at("over", "under", "past", "through", "behind"):
+        _pass(beat, gait, other, flies)
+    elif (place := beat.place(*_GOALS, *["on"] * (gait in ("climb", "fly")))) and (
+        place.figure and (place.figure.kind != "scenery" or place.side or place.link != "toward")
+    ):
+        _arrive(beat, gait, place)
+    elif other := beat.figure_at("up", "down"):
+        _slope(beat, gait, other, UP if beat.place("up") else DOWN)
+    elif (other := beat.figure_at("source")) and heading(beat) is None and not other.is_scenery:
+        beat.act("flee", _TRIP_SECONDS["run"], target=other)
+    elif (other := beat.figure_at("along", "on")) and heading(beat) is None:
+        return _along_road(beat, gait, other)
+    else:
+        return False
+    return True
+
+
+def _arrive(beat: Beat, gait: str, place: Where) -> None:
+    assert place.figure
+    side = place.side or "top" * (place.link in ("onto", "on"))
+    distance = float(np.hypot(*(beat.box_of(place.figure) - beat.box).mean(axis=0)))
+    gait = "move" if place.link == "into" and gait in ("roll", "bounce") else gait
+    part = "bottom" if side == "top" and gait == "move" else ""
+    _trip(beat, gait, distance, target=place.figure, at=side * (side != "middle"), part=part)
+
+
+def _pass(beat: Beat, gait: str, other: Figure, flies: bool) -> None:
+    """Past another figure, by way of its top, its underside or its middle."""
+    own, theirs, way = beat.box, beat.box_of(other), beat.way_to(other)
+    beyond = float((theirs @ way).max() - (own @ way).min() + MARGIN)
+    middle = (theirs - own).mean(axis=0) * (1, flies or beat.who.kind == "ball")
+    if beat.place("over"):
+        middle[1] = min(theirs[0, 1] - own[1, 1] - MARGIN, 0)
+    elif beat.place("under") and flies:
+        middle[1] = max(theirs[1, 1] - own[0, 1] + MARGIN, 0)
+    elif beat.place("behind"):
+        beyond = abs(middle[0])
+    if abs(middle[1]) < MARGIN or beat.place("past", "behind"):
+        _shift(beat, gait, way * beyond)
+        return
+    first, whole = on_stage(beat, middle), on_stage(beat, way * 2 * abs(middle[0]))
+    if gait != "move":
+        beat.meanwhile(gait, _USUAL_TRIP_SECONDS)
+    beat.act("through", _USUAL_TRIP_SECONDS / 2, by=first)
+    beat.act("move", _USUAL_TRIP_SECONDS / 2, by=(whole - first) * (1, 0.5))
+
+
+def _slope(beat: Beat, gait: str, other: Figure, way: Floats) -> None:
+    """Up or down a hill, a tree or a rope: toward its top or its foot."""
+    if _along_road(beat, gait, other):
+        return
+    own, theirs = beat.box, beat.box_of(other)
+    rise = float(((theirs @ way).max() - (own @ way).max()) + (way[1] < 0) * beat.who.extent[1] / 3)
+    aside = max(theirs[0, 0] - own[1, 0], 0) + min(theirs[1, 0] - own[0, 0], 0)
+    if other.extent[0] > other.extent[1]:
+        aside = (theirs - own)[:, 0].mean() if way[1] < 0 else beat.ahead()[0] * other.extent[0] / 2
+    _shift(beat, gait, np.array([aside, way[1] * max(rise, 2 * _WORTH_A_TRIP)]))
+
+
+def _along_road(beat: Beat, gait: str, road: Figure) -> bool:
+    """A road that runs up the picture leads into the distance."""
+    if usual_word(road.noun) != "road" or road.extent[1] < 1.5 * beat.who.extent[1]:
+        return False
+    _change_depth(beat, gait, _FAR_SIZE, (road.box[0, 1] - beat.box[:, 1].mean()) * 0.85)
+    return True
+
+
+def _change_depth(beat: Beat, gait: str, size: float, down: float) -> None:
+    across = (beat.script.stage[0] / 2 - beat.box[:, 0].mean()) / 2
+    beat.meanwhile("scale", _TRIP_SECONDS["walk"], amount=size)
+    beat.act(gait, _TRIP_SECONDS["walk"], by=np.array([across, down]))
+
+
+def _by_pattern(beat: Beat, gait: str) -> bool:
+    """Travel that is not one straight trip."""
+    way, times = beat.ahead(), beat.clause.times or 2
+    if beat.says("to_and_fro", "up_and_down") and gait != "bounce":
+        ways = (way, -way) if beat.says("to_and_fro") else (UP, DOWN)
+        there, back = (min(beat.room(each), 25) * each for each in ways)
+        legs = [there, *[back - there, there - back] * min(times, 4)][:-1]
+        for leg in (*legs, -back):
+            beat.act(gait, 0.5 + np.abs(leg).sum() / 40, by=leg)
+    elif beat.says("around") and (gait in ("fly", "swim") or beat.who.kind in _AIRBORNE):
+        hub = beat.box.mean(axis=0) + _loop_radius(beat)
+        beat.act("orbit", 3.5, at="{:.0f},{:.0f}".format(*hub))
+    elif beat.says("around"):
+        there = min(beat.room(way), 35) * way
+        back = -there - min(beat.room(-way), 20) * way
+        _trip(beat, gait, abs(there[0]), by=there)
+        _trip(beat, gait, abs(back[0]), by=back)
+    elif beat.says("back") and np.abs(beat.who.box - beat.box).max() > MARGIN:
+        _shift(beat, gait, (beat.who.box - beat.box).mean(axis=0))
+    elif beat.says("middle"):
+        middle = beat.script.stage / 2 - beat.box.mean(axis=0)
+        _shift(beat, gait, middle * (1, not beat.who.is_alive or beat.who.kind in _AIRBORNE))
+    elif beat.says("far", "closer"):
+        is_far = beat.says("far")
+        down = -beat.who.extent[1] / 2 if is_far else 0
+        _change_depth(beat, gait, _FAR_SIZE if is_far else _NEAR_SIZE, down)
+    elif beat.says("together", "apart") and beat.fellows:
+        other = min(beat.fellows, key=lambda f: abs(f.box[0, 0] - beat.who.box[0, 0]))
+        meet(beat, other) if beat.says("together") else beat.act("flee", target=other)
+    elif beat.says("here") or (gait == "bounce" and heading(beat) is None and not beat.says("away")):
+        beat.script.elastic.add(beat.act(gait, 3.0, amount=beat.clause.size))
+    else:
+        return False
+    return True
+
+
+def _loop_radius(beat: Beat) -> Floats:
+    """[2] from the doer to the middle of the widest circle that it has room for."""
+    rooms = [beat.room(way) for way in (UP, DOWN, LEFT, RIGHT)]
+    radii = [min(room / 2, *(rooms[2:] if at < 2 else rooms[:2])) for at, room in enumerate(rooms)]
+    return (UP, DOWN, LEFT, RIGHT)[int(np.argmax(radii))] * max(*radii, _WORTH_A_TRIP)
+
+
+def _by_direction(beat: Beat, gait: str) -> None:
+    way, is_free = heading(beat), gait == "fly" or beat.who.kind in ("bird", "aircraft")
+    if beat.says("back", "backward"):
+        way = -beat.ahead() if way is None else way
+        if facing := beat.script.actors[beat.who.id].facing:
+            beat.meanwhile("face", at=side_of(RIGHT * facing))
+            way = np.array([-facing, way[1]])
+    is_stated = way is not None
+    if way is None:
+        way = UP if gait == "climb" else beat.ahead()
+        if source := beat.figure_at("source"):
+            way = -beat.way_to(source)
+    axes = [RIGHT * way[0]] * bool(way[0]) + [DOWN * way[1]] * bool(way[1])
+    shift = sum(beat.room(axis) * axis for axis in axes) * min(beat.clause.size, 1)
+    distance = float(np.hypot(*shift))
+    is_cramped = distance < _WORTH_A_TRIP * min(beat.clause.size, 1)
+    if beat.says("away") or (is_cramped and (is_stated or gait == "move")):
+        climb = UP / 2 * (is_free and not is_stated)
+        seconds = _TRIP_SECONDS.get(gait, _USUAL_TRIP_SECONDS)
+        if gait != "move":
+            beat.meanwhile(gait, seconds)
+        beat.act("leave", seconds, by=(way + climb) * _LONG_TRIP)
+    elif is_cramped:
+        beat.script.elastic.add(beat.act(gait, 3.0, speed=beat.clause.speed))
+    elif len(axes) == 1 and beat.clause.size >= 1 and (is_stated or not is_free):
+        _trip(beat, gait, distance, at=side_of(way))
+    else:
+        _shift(beat, gait, shift + UP * beat.room(UP) / 3 * (is_free and not is_stated))
+
+
+def toward(beat: Beat, direction: str, gait: str = "move") -> None:
+    """A verb with a direction of its own, such as "rises"."""
+    if thing := beat.thing:
+        if thing.is_scenery and direction in ("up", "down"):
+            beat.places.append(Where(direction, thing.noun, thing))
+            beat.thing = None
+        elif direction == "away":
+            beat.thing = None
+    if direction == "up":
+        beat.places = [place for place in beat.places if place.link != "source"]
+        is_plane = usual_word(beat.who.noun) == "airplane" or beat.who.kind == "bird"
+        if is_plane and heading(beat) is None:
+            beat.directions = [*beat.directions, "forward"]
+    beat.directions = [*beat.directions, direction]
+    go(beat, gait)
+
+
+def approach(beat: Beat) -> None:
+    if other := beat.thing:
+        beat.places.insert(0, Where("into" if beat.clause.verb == "enter" else "to", "", other))
+    beat.thing = None
+    go(beat)
+
+
+def by_way_of(beat: Beat, link: str) -> None:
+    """A verb with a preposition in it: "circles" is "goes around"."""
+    if other := beat.thing or (link == "around" and beat.figure_at("around", "over", "by")):
+        beat.places.insert(0, Where(link, other.noun, other))
+    elif link == "around":
+        beat.directions = [*beat.directions, "around"]
+    beat.thing = None
+    go(beat)
+
+
+def jump(beat: Beat, hops: int = 1) -> None:
+    who, times = beat.who, beat.clause.times
+    if other := beat.figure_at("over", "across", "past", "through") or beat.thing:
+        _leap_over(beat, other)
+        return
+    height = _hop_height(beat)
+    if place := beat.place("onto", "on", "into", "to", "toward"):
+        assert place.figure
+        is_onto = place.link in ("onto", "on", "into")
+        aim = beat.box_of(place.figure)
+        if is_onto and abs(aim[0, 1] - beat.box[1, 1]) > MARGIN:
+            beat.act("jump", 1.5, target=place.figure, at="middle" * (place.link == "into"))
+            return
+        if not is_onto:
+            way = beat.way_to(place.figure)
+            across = max((aim @ way).min() - (beat.box @ way).max(), 0) * way
+            lift = min(beat.box[0, 1] - aim[1, 1], beat.room(UP) + who.extent[1] / 4)
+            beat.act("jump", 1.5, by=across, amount=max(height, lift))
+            return
+    way = heading(beat)
+    if beat.says("up_and_down") or (way is None and not times and beat.fellows):
+        hops = _HOPS
+    hops = times or hops
+    if way is None and (beat.says("away", "over", "around") or beat.figure_at("source")):
+        way = beat.ahead()
+    shift = np.zeros(2)
+    if way is not None and way[0]:
+        across = RIGHT * way[0]
+        shift = across * min(beat.room(across), hops * max(who.size, 2 * _LEAST_HOP))
+    if source := beat.figure_at("source"):
+        shift = shift + DOWN * max(source.box[1, 1] - beat.box[1, 1], 0)
+    beat.act("jump", 1.3 if hops == 1 else 0.95 * hops, by=shift, amount=height, repeat=hops)
+
+
+def _hop_height(beat: Beat) -> float:
+    natural = min(max(0.45 * beat.who.extent[1], _LEAST_HOP), max(beat.room(UP), _LEAST_HOP * 0.7))
+    return natural * beat.clause.size
+
+
+def _leap_over(beat: Beat, other: Figure) -> None:
+    lift = beat.box[1, 1] - beat.box_of(other)[0, 1] + MARGIN
+    for _ in range(min(beat.clause.times or 1, 4)):
+        beat.act("over", 2.2, target=other, amount=lift * beat.clause.size * (beat.clause.size > 1))
+
+
+def fall(beat: Beat) -> None:
+    who = beat.who
+    if place := beat.place("onto", "on", "into", "to", "toward", "through"):
+        is_onto = place.link in ("onto", "on")
+        fields = {"at": "top", "part": "bottom"} if is_onto else {}
+        beat.act("fall", 1.2, target=place.figure, **fields)
+        return
+    floors = [f.box[1, 1] for f in beat.script.figures if f is not who]
+    is_aloft = max(floors, default=0) > beat.box[1, 1] + _WORTH_A_TRIP or who.kind in _AIRBORNE
+    if (who.is_alive or who.is_scenery) and who.noun != "leaf" and not is_aloft:
+        beat.script.elastic.add(beat.act("topple"))
+    elif beat.room(DOWN) < _WORTH_A_TRIP:
+        beat.act("leave", by=DOWN * _LONG_TRIP)
+    else:
+        ease = "bounce" if who.kind == "ball" else "auto"
+        beat.act("fall", 1.6, at="" if is_aloft and floors else "bottom", ease=ease)
+
+
+def land(beat: Beat) -> None:
+    if other := beat.figure_at("onto", "on", "within", "into"):
+        beat.places.insert(0, Where("onto", other.noun, other))
+        go(beat)
+    else:
+        toward(beat, "down")
+
+
+def dive(beat: Beat) -> None:
+    other = beat.figure_at("on", "onto", "toward", "to", "into", "after") or beat.thing
+    if other and not other.is_scenery:
+        beat.act("move", 1.5, target=other, at="top", part="bottom", amount=-6, ease="in")
+    elif other:
+        beat.act("jump", 1.5, target=other, at="middle")
+    else:
+        beat.directions = [*beat.directions, "forward", "down"]
+        go(beat)
+
+
+def meet(beat: Beat, other: Figure | None = None) -> None:
+    """The two come together, and lean in."""
+    other = other or beat.thing or beat.figure_at("beside", "to") or next(iter(beat.fellows), None)
+    if other is None or (other not in beat.fellows and beat.fellows and not other.is_alive):
+        other = next(iter(beat.fellows), None) or beat.nearest("person", "animal")
+    if other is None:
+        beat.act("wave")
+        return
+    way = beat.way_to(other)
+    gap = float((beat.box_of(other) @ way).min() - (beat.box @ way).max())
+    if gap > beat.who.size / 2:
+        beat.act("move", by=way * gap / (2 if other in beat.fellows else 1))
+    foot = beat.who.box[:, 0].mean(), beat.who.box[1, 1]
+    beat.script.set_traits(beat.who, pivot=foot)
+    beat.meanwhile("nod", 2.0)
+    beat.act("turn", 2.0, amount=way[0] * 9, repeat=1)
+
+
+def crash(beat: Beat) -> None:
+    other = beat.thing or beat.figure_at("into", "toward", "beside", "onto", "on", "to")
+    if other is None and not beat.fellows:
+        fall(beat)
+        return
+    other = other or beat.fellows[0]
+    way = beat.way_to(other)
+    if beat.who.kind == "ball":
+        beat.act("bounce_off", 1.8, target=other)
+        return
+    if other in beat.fellows:
+        gap = float((other.box @ way).min() - (beat.box @ way).max())
+        beat.act("move", 1.2, by=way * gap / 2, ease="in")
+    else:
+        beat.act("move", 1.2, target=other, ease="in")
+        struck = beat.of(other)
+        if not other.is_scenery:
+            struck.meanwhile("move", 0.7, by=on_stage(struck, way * 12), ease="out")
+        struck.meanwhile("turn", 0.7, amount=way[0] * 12, repeat=1, ease="out")
+    beat.act("move", 0.7, by=-way * min(beat.who.size / 5, 6), ease="out")
+
+
+def chase(beat: Beat, do: str = "chase") -> None:
+    other = beat.thing or beat.figure_at("after", "behind", "source", "toward")
+    if other in beat.fellows and beat.script.figures.index(other) < beat.script.figures.index(
+        beat.who
+    ):
+        return  # they chase each other, and the other has begun
+    if other is None or other.is_scenery:
+        beat.thing = other if do != "flee" else None
+        beat.directions = [*beat.directions, *["away"] * (do == "flee")]
+        go(beat, _GAITS.get(beat.who.kind, "run" if do != "follow" else "move"))
+    else:
+        beat.act(do, 3.0, target=other)
+
+
+def lead(beat: Beat) -> None:
+    led, beat.thing = beat.thing, None
+    if led and heading(beat) is None and not beat.place(*_GOALS):
+        beat.directions = [*beat.directions, "left" if beat.way_to(led)[0] > 0 else "right"]
+    start = beat.time
+    go(beat)
+    if led:
+        beat.of(led).meanwhile("follow", target=beat.who, start=start, end=beat.time)
+
+
+def scare(beat: Beat) -> None:
+    beat.act("speak", 1.0, target=beat.thing, amount=1.5)
+    if beat.thing:
+        beat.of(beat.thing).act("flee", target=beat.who)
+
+
+def swap(beat: Beat) -> None:
+    other = beat.figure_at("beside") or next(iter(beat.fellows), None)
+    if other is None:
+        go(beat)
+        return
+    shift = (beat.box_of(other) - beat.box).mean(axis=0)
+    if other not in beat.fellows:
+        beat.of(other).act("move", 2.2, by=-shift)
+    beat.act("move", 2.2, by=shift)
