@@ -92,7 +92,9 @@ class Regions:
         areas, counts = [each.hull.area for each in pair], [len(each.units) for each in pair]
         whole = shapely.GeometryCollection([first.hull, second.hull]).convex_hull.area
         # How often the pen went from one to the other, over what a random order would give.
-        turns = np.count_nonzero(np.diff(np.isin(np.union1d(first.units, second.units), first.units)))
+        turns = np.count_nonzero(
+            np.diff(np.isin(np.union1d(first.units, second.units), first.units))
+        )
         clusters = [self._clusters[each.units].sum(axis=0) for each in pair]
         return np.array([
             1,

@@ -39,7 +39,9 @@ def cut_into_pieces(project: Project) -> list[Piece]:
     return [tuple(piece) for piece in pieces.values()]
 
 
-def piece_tree(near: DistanceMatrix, joined: ArrayLike = False, parted: ArrayLike = False) -> Floats:
+def piece_tree(
+    near: DistanceMatrix, joined: ArrayLike = False, parted: ArrayLike = False
+) -> Floats:
     """Average linkage of the units. The two masks, [U, U] or less, overrule their distances."""
     # The larger of the two directions, so that a long ground line does not join the feet on it.
     distance = np.maximum(near.mean, near.mean.T).astype(float)

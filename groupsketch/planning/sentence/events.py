@@ -54,7 +54,9 @@ class EventReader:
         if not subjects:
             return None
         event = Event(clause, subjects, directions=[*clause.directions])
-        parts = [m.kind for m in (*clause.objects, *clause.subjects) if m.kind in lexicon.LIMB_KINDS]
+        parts = [
+            m.kind for m in (*clause.objects, *clause.subjects) if m.kind in lexicon.LIMB_KINDS
+        ]
         event.limb = parts[0] if parts else ""
         for mention in clause.objects:
             event.things += (found := self.references.others(mention, subjects))
@@ -72,7 +74,9 @@ class EventReader:
                 event.directions += directions
         return event
 
-    def _check(self, mention: Mention, clause: Clause, is_found: bool, is_subject: bool = False) -> None:
+    def _check(
+        self, mention: Mention, clause: Clause, is_found: bool, is_subject: bool = False
+    ) -> None:
         """Ask about a subject that is missing or in doubt, and own up to a missing object."""
         noun, word, company = mention.noun, usual_word(mention.noun), self.company
         is_missing = may_be_drawn(mention) and not company.by_noun.get(word)

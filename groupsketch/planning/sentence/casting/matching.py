@@ -73,7 +73,9 @@ def match_by_clicks(
     things += [Thing(tuple(shapes)) for shapes in find_objects(project)]
     for noun in wanted:
         clicks = _clicks(things, answers.get(noun.noun, ()))
-        things = [replace(t, noun=noun.noun) if c else t for t, c in zip(things, clicks, strict=True)]
+        things = [
+            replace(t, noun=noun.noun) if c else t for t, c in zip(things, clicks, strict=True)
+        ]
     left = [thing for thing in things if not thing.noun and thing.group not in taken]
     nouns = [noun.noun for noun in wanted if noun.kind and noun.noun not in answers]
     if len(left) == len(nouns) == 1 and (answers or taken):

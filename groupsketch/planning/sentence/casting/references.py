@@ -153,7 +153,9 @@ def _misfit(pronoun: str, figure: Figure) -> int:
     if pronoun == "it":
         return 2 * figure.is_scenery + (figure.kind == "person")
     other = _FEMALE if pronoun == "he" else _MALE
-    return 2 * (not figure.is_alive) + (figure.kind != "person") + (usual_word(figure.noun) in other)
+    return (
+        2 * (not figure.is_alive) + (figure.kind != "person") + (usual_word(figure.noun) in other)
+    )
 
 
 def _share_in(colour: str, figure: Figure) -> float:

@@ -260,7 +260,9 @@ class _ClauseReader(PhraseReader):
         clause = self.clause
         is_helper = clause.sense in ("light", "stop") or clause.verb in ("get", "go", "come")
         if is_helper and not clause.objects and not clause.places and word.verb in VERBS:
-            if word.form == "s" or (word.noun in NOUNS and word.form == "base" and clause.verb == "go"):
+            if word.form == "s" or (
+                word.noun in NOUNS and word.form == "base" and clause.verb == "go"
+            ):
                 return False
             self.after_be |= clause.verb == "get"
             clause.is_negated |= clause.sense == "stop"
@@ -306,12 +308,17 @@ class _ClauseReader(PhraseReader):
         phrase, first = word.verb, self.at
         for ahead in range(_LONGEST_VERB):
             part = self.peek(first + ahead - self.at)
-            if part.text in (*lexicon.POSSESSIVES, "a") or lexicon.PRONOUNS.get(part.text) == "self":
+            if (
+                part.text in (*lexicon.POSSESSIVES, "a")
+                or lexicon.PRONOUNS.get(part.text) == "self"
+            ):
                 continue
             longer = [f"{phrase} {form}" for form in (part.text, part.noun)]
             phrase = next((each for each in longer if each in VERBS), longer[0])
             # "Rolls over the hill" is no somersault.
-            leads_on = part.text in ("over", "on") and self.starts_phrase(first + ahead + 1 - self.at)
+            leads_on = part.text in ("over", "on") and self.starts_phrase(
+                first + ahead + 1 - self.at
+            )
             if phrase in VERBS and (not leads_on or VERBS[phrase][0] == "crash"):
                 clause.verb, self.at = phrase, first + ahead + 1
 

@@ -77,7 +77,9 @@ def finish(script: Script) -> float:
             do = "ride" if figure.is_alive else "carry"
             script.rows.append(Action(who=who.id, do=do, target=target.id, end=seconds))
     for index, row in enumerate(script.rows):
-        if row.do == "ride" and not any(r.who == row.who and r.start > row.start for r in script.rows):
+        if row.do == "ride" and not any(
+            r.who == row.who and r.start > row.start for r in script.rows
+        ):
             script.rows[index] = row.changed(end=seconds)
     living = sorted((f for f in script.figures if f.is_alive), key=lambda figure: -figure.size)
     for figure in living[:_MOST_IDLING]:

@@ -29,7 +29,12 @@ def perform(beat: Beat, do: str) -> None:
     speed = clause.speed if facts.timing == "cycle" and clause.speed != 1 else 0
     seconds *= speed if speed and not clause.times else 1
     part = beat.limb if do in ("sway", "wave") else ""
-    fields = {"target": target, "part": part, "speed": speed, "amount": clause.size * (clause.size != 1)}
+    fields = {
+        "target": target,
+        "part": part,
+        "speed": speed,
+        "amount": clause.size * (clause.size != 1),
+    }
     if partner := beat.figure_at("beside"):
         if partner.is_alive:
             beat.of(partner).meanwhile(do, seconds)
@@ -77,7 +82,11 @@ def _turning_way(beat: Beat) -> int:
     if beat.says("left", "right", "clockwise", "anticlockwise"):
         return -1 if beat.says("left", "anticlockwise") else 1
     facing = beat.script.actors[beat.who.id].facing or 1
-    is_back = beat.says("back", "backward", "up") or beat.clause.verb in ("rear", "rear up", "wheelie")
+    is_back = beat.says("back", "backward", "up") or beat.clause.verb in (
+        "rear",
+        "rear up",
+        "wheelie",
+    )
     return -facing if is_back else facing
 
 

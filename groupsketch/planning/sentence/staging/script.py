@@ -27,7 +27,9 @@ class Script:
     def __init__(self, project: Project, figures: list[Figure], rows: list[Action]) -> None:
         self.project, self.figures, self.rows = project, figures, rows
         self.actors = cast_of(project)
-        self.stage = np.array([project.stage.width, project.stage.height]) / grid_unit(project.stage)
+        self.stage = np.array([project.stage.width, project.stage.height]) / grid_unit(
+            project.stage
+        )
         self.traits: dict[str, dict[str, Any]] = {}  # for the roles
         self.elastic: set[Action] = set()  # rows that may go on while something else does
         self._played: tuple[int, SolverState] | None = None

@@ -12,7 +12,18 @@ _MOVES = (
     "flap", "wag", "idle",
 )  # fmt: skip
 # With an object, these happen to the object: "spins the ball".
-ERGATIVE = ("spin", "twirl", "flip", "tilt", "swing", "sway", "tremble", "grow", "shrink", "explode")
+ERGATIVE = (
+    "spin",
+    "twirl",
+    "flip",
+    "tilt",
+    "swing",
+    "sway",
+    "tremble",
+    "grow",
+    "shrink",
+    "explode",
+)
 ERGATIVE += ("rise", "sink", "stretch", "vanish", "collapse", "wave", "turn", "stop")
 # "It rolls" is said of the ball and not of the dog that has pushed it.
 FOR_THINGS = ("roll", "bounce", "fall", "spin", "explode", "swing", "land", "fly", "sink", "go")

@@ -195,7 +195,9 @@ def _by_pattern(beat: Beat, gait: str) -> bool:
     elif beat.says("together", "apart") and beat.fellows:
         other = min(beat.fellows, key=lambda f: abs(f.box[0, 0] - beat.who.box[0, 0]))
         meet(beat, other) if beat.says("together") else beat.act("flee", target=other)
-    elif beat.says("here") or (gait == "bounce" and heading(beat) is None and not beat.says("away")):
+    elif beat.says("here") or (
+        gait == "bounce" and heading(beat) is None and not beat.says("away")
+    ):
         beat.script.elastic.add(beat.act(gait, 3.0, amount=beat.clause.size))
     else:
         return False
