@@ -1,4 +1,4 @@
-"""Changes in words to a story that is there already: "higher", "slower", "the cat does not move"."""
+"""Changes in words to the present story: "higher", "slower", "the cat does not move"."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from groupsketch.core.story import Action
 from groupsketch.core.verbs import VERBS
 from groupsketch.planning.sentence.english.clauses import Clause
 from groupsketch.planning.sentence.staging.director import Event, direct
-from groupsketch.planning.sentence.staging.script import Script
+from groupsketch.planning.sentence.staging.script import UP, Script
 
 _LIFT = 15.0  # grid units by which "higher" raises travel that has no height
 _LEAST_HEIGHT = 6.0  # grid units
@@ -78,7 +78,7 @@ def _resized(script: Script, row: Action, clause: Clause) -> Action:
         shift = _shift(script, row)
         if row.target or (row.do == "move" and abs(shift[1]) < 1):
             return row
-        dx, dy = (shift + (0, -_LIFT * np.sign(factor - 1))).round(1).tolist()
+        dx, dy = (shift + UP * _LIFT * np.sign(factor - 1)).round(1).tolist()
         return row.changed(at="", dx=dx, dy=dy)
     elif verb.family == "Go" and not row.target and not is_vertical and _shift(script, row).any():
         dx, dy = (_shift(script, row) * factor).clip(-200, 200).round(1).tolist()

@@ -33,8 +33,20 @@ _STAGE = ("screen", "page", "picture", "scene", "canvas", "frame", "view", "sigh
 class EventReader:
     def __init__(self, references: References) -> None:
         self.references, self.company = references, references.company
-        self.notes: list[str] = []
-        self.questions: list[Question] = []
+        self._doubts: list[Question] = []
+        self._absent: list[str] = []  # subjects
+        self._missed: list[str] = []  # other nouns
+
+    @property
+    def notes(self) -> list[str]:
+        nouns = (*self._absent, *self._missed)
+        return [f"No {noun} was found in the drawing, so it was left out." for noun in nouns]
+
+    def question(self, has_events: bool) -> Question | None:
+        if self._doubts or has_events or not self._absent:
+            return next(iter(self._doubts), None)
+        noun = self._absent[0]
+        return Question(noun, f"No {noun} was found in the drawing. If there is one, click it.")
 
     def events(self, clauses: Iterable[Clause]) -> list[Event]:
         events: list[Event] = []
@@ -49,8 +61,8 @@ class EventReader:
 
     def _event(self, clause: Clause) -> Event | None:
         subjects = self.references.subjects(clause.subjects, clause.sense in FOR_THINGS)
-        for mention in clause.subjects or [Mention()]:
-            self._check(mention, clause, is_found=bool(subjects), is_subject=True)
+        for mention in () if clause.is_aside else clause.subjects or [Mention()]:
+            self._check_subject(mention, bool(subjects))
         if not subjects:
             return None
         event = Event(clause, subjects, directions=[*clause.directions])
@@ -60,41 +72,46 @@ class EventReader:
         event.limb = parts[0] if parts else ""
         for mention in clause.objects:
             event.things += (found := self.references.others(mention, subjects))
-            self._check(mention, clause, bool(found))
+            if not found:
+                self._check_object(mention, clause)
             event.oncoming += found if lexicon.APPROACHING & {*mention.modifiers} else []
         for link, mention in clause.places:
             whole = mention.owner if mention.owner and not may_be_drawn(mention) else mention
             found = self.references.others(whole, subjects)
             event.places += [Where(link, whole.noun, figure, whole.side) for figure in found]
             event.oncoming += found if lexicon.APPROACHING & {*mention.modifiers} else []
-            if not found and not (directions := _directions(link, mention)):
-                self._check(mention, clause, is_found=link not in (*_GOALS, "after", "source"))
-            elif not found:
-                self._check(mention, clause, is_found=link not in ("over", "around"))
-                event.directions += directions
+            if not found:
+                event.directions += (directions := _directions(link, mention))
+                if link in ("over", "around", "after") or (link in _GOALS and not directions):
+                    self._check_object(mention, clause)
         return event
 
-    def _check(
-        self, mention: Mention, clause: Clause, is_found: bool, is_subject: bool = False
-    ) -> None:
-        """Ask about a subject that is missing or in doubt, and own up to a missing object."""
-        noun, word, company = mention.noun, usual_word(mention.noun), self.company
-        is_missing = may_be_drawn(mention) and not company.by_noun.get(word)
-        if clause.is_aside or (is_found and not (is_subject and word in company.doubtful)):
-            if not (is_subject and is_missing and mention.kind != "person" and not clause.is_aside):
-                return
-        if is_subject and not may_be_drawn(mention):
-            self.questions.append(Question(UNNAMED, "Which one do you mean? Click it."))
-        elif not may_be_drawn(mention) or (not is_subject and mention.kind in ("", "scenery")):
+    def _check_subject(self, mention: Mention, is_found: bool) -> None:
+        noun, word = mention.noun, usual_word(mention.noun)
+        if not may_be_drawn(mention):
+            if not is_found:
+                self._doubts.append(Question(UNNAMED, "Which one do you mean? Click it."))
+        elif word in self.company.doubtful or (self.company.trouble and not self._has(mention)):
+            self._ask(noun)
+        elif not self._has(mention) and not (is_found and mention.kind == "person"):
+            self._absent.append(noun)
+
+    def _check_object(self, mention: Mention, clause: Clause) -> None:
+        # Ideas, and scenery such as the ground, are often spoken of and not drawn.
+        is_needed = may_be_drawn(mention) and mention.kind not in ("", "scenery")
+        if clause.is_aside or not is_needed or self._has(mention):
             return
-        elif company.trouble or word in company.doubtful:
-            text = f"Which one is the {noun}? Click it. {company.trouble}"
-            self.questions.append(Question(noun, text.strip()))
-        elif is_subject:
-            text = f"No {noun} was found in the drawing. If there is one, click it."
-            self.questions.append(Question(noun, text))
-        elif is_missing:
-            self.notes.append(f"No {noun} was found in the drawing, so the story goes without.")
+        if self.company.trouble:
+            self._ask(mention.noun)
+        else:
+            self._missed.append(mention.noun)
+
+    def _has(self, mention: Mention) -> bool:
+        return usual_word(mention.noun) in self.company.by_noun
+
+    def _ask(self, noun: str) -> None:
+        text = f"Which one is the {noun}? Click it. {self.company.trouble}"
+        self._doubts.append(Question(noun, text.strip()))
 
 
 def _directions(link: str, mention: Mention) -> list[str]:

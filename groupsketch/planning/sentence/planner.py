@@ -3,13 +3,13 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
-from groupsketch.core.errors import InputError, UnavailableError
+from groupsketch.core.errors import InputError
 from groupsketch.core.project import Project
 from groupsketch.core.story import MAX_ACTIONS, Story
 from groupsketch.perception.downloads import NAMING_MODEL, SKELETON_MODEL, WORD_MODEL
 from groupsketch.planning.draft import Draft
 from groupsketch.planning.merge.ownership import IDLE_VERBS, without_guesses
-from groupsketch.planning.sentence.casting.bodies import with_bodies
+from groupsketch.planning.sentence.casting.bodies import Rigger, with_bodies
 from groupsketch.planning.sentence.casting.figures import find_company
 from groupsketch.planning.sentence.casting.matching import Answers, visible_groups
 from groupsketch.planning.sentence.casting.nouns import (
@@ -20,7 +20,7 @@ from groupsketch.planning.sentence.casting.nouns import (
 )
 from groupsketch.planning.sentence.casting.references import References
 from groupsketch.planning.sentence.changes import change, is_change
-from groupsketch.planning.sentence.english.clauses import Clause, read_clauses
+from groupsketch.planning.sentence.english.clauses import read_clauses
 from groupsketch.planning.sentence.events import EventReader
 from groupsketch.planning.sentence.staging.director import direct, finish
 from groupsketch.planning.sentence.staging.script import Script
@@ -31,10 +31,9 @@ _ADVICE = 'Say who does what, such as "the dog runs to the ball".'
 
 
 def plan_sentence(
-    project: Project, sentence: str, answers: Answers | None = None
+    project: Project, sentence: str, answers: Answers, rig: Rigger
 ) -> Generator[str, None, Draft]:
     """It yields lines of progress. A sentence with nothing to act out raises InputError."""
-    answers = answers or {}
     names = {word for group in project.groups for word in words_in_name(group)}
     clauses = read_clauses(sentence, names)
     earlier = [row for row in project.story.actions if row.do != "idle"]
@@ -56,8 +55,8 @@ def plan_sentence(
     last_doers = [row.who for row in earlier if row.do not in ("ride", "carry")]
     reader = EventReader(References(company, answers, last_doers[:1] if has_story else ()))
     events = reader.events(clauses)
-    if reader.questions:
-        return Draft(project, question=reader.questions[0])
+    if question := reader.question(has_events=bool(events)):
+        return Draft(project, question=question)
     if not events:
         raise InputError(f"Nothing that the sentence names was found in the drawing. {_ADVICE}")
     for figure in (who for event in events for who in event.subjects):
@@ -65,7 +64,7 @@ def plan_sentence(
             raise InputError(f"{group.name!r} is locked, so it cannot be moved.")
 
     doers = [figure for event in events for figure in event.figures]
-    rigged, trouble = yield from with_bodies(company, doers)
+    rigged, trouble = yield from with_bodies(company, doers, rig)
     script = Script(rigged, company.figures, earlier if follows_up else [])
     if is_amendment:
         for event in events:

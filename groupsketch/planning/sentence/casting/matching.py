@@ -130,7 +130,7 @@ def _weakest(region: Region) -> float:
 
 
 def _evidence(things: Sequence[Thing], wanted: Sequence[Wanted]) -> Floats:
-    """[things, nouns]. Its kind counts as much as a noun itself: a drawn seal may pass for a dog."""
+    """[things, nouns]. A noun's kind counts as much as itself: a seal may pass for a dog."""
     logits = np.array([thing.logits for thing in things]) / _TEMPERATURE
     logits -= logsumexp(logits, axis=1, keepdims=True)
     usual, columns = logits[:, : len(_KINDS)], []

@@ -68,10 +68,8 @@ PRONOUNS = _by_word(
     self="itself, himself, herself, themselves",
     mutual="each other, one another",
 )
-NUMBERS = {
-    word: number
-    for number, word in enumerate("one two three four five six seven eight nine ten".split(), 1)
-} | {"twelve": 12, "twenty": 20}
+NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
+NUMBERS |= {"nine": 9, "ten": 10, "twelve": 12, "twenty": 20}
 BE = _words("is are was were be been being am")
 AUXILIARIES = BE | _words("will would shall should can could may might must gonna")
 NEGATIONS = _words("not never no without nobody nothing neither nor")

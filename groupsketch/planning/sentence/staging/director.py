@@ -112,9 +112,9 @@ def carrier_of(script: Script, figure: Figure, among: set[str] | None = None) ->
 def _doers(script: Script, event: Event) -> list[Figure]:
     """A rider goes by its mount, and a thing that is spun does the spinning."""
     sense = event.clause.sense
-    has_effect = sense in ERGATIVE and event.things and event.clause.verb != "face"
-    if has_effect and not (sense in ("rise", "sink", "wave") and event.things[0].is_alive):
-        if not (sense in ("rise", "sink") and event.things[0].is_scenery):
+    if sense in ERGATIVE and event.things and event.clause.verb != "face":
+        is_route = sense in ("rise", "sink") and event.things[0].is_scenery
+        if not is_route and not (sense == "wave" and event.things[0].is_alive):
             event.subjects, event.things = event.things, []
     if sense in _CARRIED_ALONG and not event.things:
         mounts = (carrier_of(script, who) if who.is_alive else None for who in event.subjects)

@@ -35,12 +35,11 @@ def perform(beat: Beat, do: str) -> None:
         "speed": speed,
         "amount": clause.size * (clause.size != 1),
     }
-    if partner := beat.figure_at("beside"):
-        if partner.is_alive:
-            beat.of(partner).meanwhile(do, seconds)
-    if facts.timing == "hold" and (seat := beat.place("on", "onto", "within")) and seat.figure:
-        if abs(beat.box_of(seat.figure)[:, 0].mean() - beat.box[:, 0].mean()) > beat.who.size / 2:
-            beat.act("jump", target=seat.figure)
+    if (partner := beat.figure_at("beside")) and partner.is_alive:
+        beat.of(partner).meanwhile(do, seconds)
+    seat = beat.figure_at("on", "onto", "within") if facts.timing == "hold" else None
+    if seat and abs((beat.box_of(seat) - beat.box)[:, 0].mean()) > beat.who.size / 2:
+        beat.act("jump", target=seat)
     goes = beat.says("left", "right", "across", "away", "forward", "around")
     if goes and do in ("dance", "disco", "jig", "spin", "flap"):
         start, beat.thing = beat.time, None

@@ -138,7 +138,7 @@ class Beat:
         return row
 
     def meanwhile(self, do: str, seconds: float = 0, **fields: Any) -> Action:
-        """A row that the beat does not wait for. Figures stand for their ids, and `by` for dx, dy."""
+        """A row that the beat does not wait for. A figure stands for its id, `by` for dx, dy."""
         natural = (seconds or VERBS[do].seconds) / self.clause.speed
         length = float(np.clip(self.clause.seconds or natural, *_TIMES))
         fields = {name: v.id if isinstance(v, Figure) else v for name, v in fields.items()}
