@@ -18,7 +18,7 @@ from groupsketch.motion.keys.recording import keys_from_recording
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.subdivision import subdivided
 from groupsketch.workflow.erasing import RubOut
-from groupsketch.workflow.retelling import Retell
+from groupsketch.workflow.retelling import Retell, RetellRigged
 
 MAX_PEN_POINTS = 2_000
 _MOST_SAMPLES = 240
@@ -106,6 +106,7 @@ REQUESTS: dict[str, Any] = {
     "upgrade": Upgrade,
     "erase": RubOut,
     "retell": Retell,
+    "retellRigged": RetellRigged,
     "stroke": SmoothStroke,
     "recording": SimplifyRecording,
     "rig": Rig,

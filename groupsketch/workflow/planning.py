@@ -11,6 +11,8 @@ from groupsketch.core.limits import MAX_PROMPT_LENGTH, check_limit
 from groupsketch.core.project import Project
 from groupsketch.core.skeleton import BodyPlan
 from groupsketch.planning.draft import Draft, Question
+from groupsketch.workflow.pools import result_of
+from groupsketch.workflow.rigging import with_skeletons
 from groupsketch.workflow.runner import HERE, Runner
 from llm_priors.conversation import Provider
 from llm_priors.errors import InvalidReplyError, KeyRejectedError, LLMError, SettingsError
@@ -175,7 +177,9 @@ def rig_figures(
     project: Project, plans: Mapping[str, BodyPlan | None], runner: Runner = HERE
 ) -> Project:
     """Skeletons for the groups that a reply calls figures. Most other replies need no torch."""
-    return project
+    if not plans:
+        return project
+    return result_of(runner.with_models(with_skeletons, project, [*plans], dict(plans)))
 
 
 def _reported(job: Generator[str, None, Any]) -> Generator[PlanProgress, None, Any]:

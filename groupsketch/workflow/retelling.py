@@ -1,6 +1,6 @@
 """Compiling the story again after an edit in the browser: of a row, or of what a row names."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, JsonValue
 
@@ -10,6 +10,7 @@ from groupsketch.core.story import MAX_ACTIONS, Action
 from groupsketch.core.values import Id, Value
 from groupsketch.core.verbs import VERBS
 from groupsketch.planning.draft import Draft
+from groupsketch.workflow.rigging import with_skeletons
 
 _ANSWERED = {"groups", "story", "frames", "entrance", "camera"}
 
@@ -37,8 +38,20 @@ class Retell(Value):
             "fields": compiled.project.model_dump(mode="json", include=_ANSWERED),
             "problems": [[problem.row, problem.text] for problem in compiled.problems],
             "replaced": [*compiled.replaced],
-            "unrigged": [],
+            "unrigged": [*_unrigged(compiled.project)],
         }
+
+
+class RetellRigged(Retell):
+    """The same, once the doers have skeletons. The browser asks for this after the quick answer."""
+
+    uses_models: ClassVar[bool] = True
+
+    def answer(self) -> JsonValue:
+        from groupsketch.planning.merge.ownership import claimed
+
+        rigged = with_skeletons(self.project, _unrigged(self.project))
+        return Retell(project=claimed(self.project, rigged)).answer()
 
 
 def _unrigged(project: Project) -> list[str]:

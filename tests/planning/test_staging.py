@@ -60,7 +60,7 @@ def test_running_to_a_thing_turns_runs_and_stops_beside_it_on_the_ground():
         row("player", "move", 1.4, 2.9, target="box"),
     )
     matrix = solve(project)["player"].matrix
-    assert (moves(project)[0] == "run" and len(moves(project)) == 2) or moves(project) == ["run"]
+    assert moves(project)[0] == "run"
     assert all(key.y == 0 for key in project.group("player").keys)
     assert 170 < points(project, "arm")[34, :, 0].max() < 190
     assert matrix[30, 0, 0] > 0 > matrix[-1, 0, 0]

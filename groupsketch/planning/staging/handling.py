@@ -227,6 +227,16 @@ def strike(cue: Cue, blocking: Blocking) -> None:
     if cue.has_goal or thing.size < SMALL * cue.who.size:
         _send(after, blocking, thing, way)
         return
+    if blocking.meanwhile(after, thing):
+        return  # the story says what becomes of it
+    foot = blocking.box(cue.who, contact)[1, 1]
+    if (
+        not thing.is_creature
+        and foot - blocking.box(thing, contact)[1, 1] > _IN_REACH * cue.who.size
+    ):
+        # It is off the ground, so it hangs.
+        blocking.add(after.aside(thing), "swing", amount=-way * _RECOIL_DEGREES)
+        return
     room = abs(blocking.room(thing, contact, (way, 0))[0])
     recoil = after.aside(thing).during(contact, after.at(_MOVE_SHARE))
     back = np.array([way * min(room, _KNOCK_BACK * cue.who.size), 0])
