@@ -161,16 +161,15 @@ def apply_reply(
 
 def _read(project: Project, prompt: str, answers: Answers) -> Iterator[PlanProgress]:
     """The built-in planner's whole run, since it needs torch."""
+    from groupsketch.planning.sentence.planner import plan_sentence
+    from groupsketch.workflow.rigging import with_skeletons
+
     plannable, request = _plannable(project), _request(project, prompt)
-    draft = yield from _reported(_no_reader(plannable, request, answers))
+    draft = yield from _reported(plan_sentence(plannable, request, answers, with_skeletons))
     if draft.question:
         yield PlanProgress(draft.question.text, question=draft.question)
     else:
         yield _compiled(project, plannable, draft, request)
-
-
-def _no_reader(project: Project, request: str, answers: Answers) -> Generator[str, None, Draft]:
-    raise UnavailableError("This version has no built-in reader. Choose another planner.")
 
 
 def rig_figures(

@@ -39,7 +39,8 @@ def plan_sentence(
     earlier = [row for row in project.story.actions if row.do != "idle"]
     has_story = bool(project.story.requests) or any(row.do not in IDLE_VERBS for row in earlier)
     is_amendment = has_story and bool(clauses) and all(map(is_change, clauses))
-    follows_up = is_amendment or (has_story and bool(clauses) and bool(clauses[0].link))
+    is_addition = has_story and bool(clauses) and bool(clauses[0].link)
+    follows_up = is_amendment or is_addition or (has_story and sentence != project.prompt.strip())
     wanted = wanted_nouns(clauses)
     clauses, notes = yield from with_known_verbs(clauses, is_amendment)
     if not clauses:
@@ -50,7 +51,7 @@ def plan_sentence(
             'time. Add the rest afterward, starting with "then".'
         )
 
-    drawing = project if follows_up else _open_to_regrouping(project, wanted)
+    drawing = project if is_amendment or is_addition else _open_to_regrouping(project, wanted)
     company = yield from find_company(drawing, wanted, answers)
     last_doers = [row.who for row in earlier if row.do not in ("ride", "carry")]
     reader = EventReader(References(company, answers, last_doers[:1] if has_story else ()))
@@ -65,7 +66,11 @@ def plan_sentence(
 
     doers = [figure for event in events for figure in event.figures]
     rigged, trouble = yield from with_bodies(company, doers, rig)
-    script = Script(rigged, company.figures, earlier if follows_up else [])
+    if not (is_amendment or is_addition):
+        # What a sentence tells anew replaces all that its figures did.
+        retold = {figure.id for figure in doers if not figure.is_scenery}
+        earlier = [row for row in earlier if follows_up and not retold & {row.who, row.item}]
+    script = Script(rigged, company.figures, earlier)
     if is_amendment:
         for event in events:
             change(script, event)

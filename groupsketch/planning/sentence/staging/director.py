@@ -44,7 +44,9 @@ def direct(script: Script, events: Sequence[Event]) -> None:
     free = {figure.id: 0.0 for figure in script.figures}  # when each has done all so far
     for row in script.rows:
         free |= {group: max(free.get(group, 0), row.end) for group in row.groups}
-    start, first = max((row.start for row in script.rows), default=0), len(script.rows)
+    start, first = 0.0, len(script.rows)
+    if events[0].clause.link == "also":
+        start = max((row.start for row in script.rows), default=0)
     for event in events:
         link, before = event.clause.link, len(script.rows)
         if link == "then":
