@@ -18,6 +18,7 @@ from groupsketch.motion.keys.recording import keys_from_recording
 from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.subdivision import subdivided
 from groupsketch.workflow.erasing import RubOut
+from groupsketch.workflow.objects import FindObjects
 from groupsketch.workflow.retelling import Retell, RetellRigged
 
 MAX_PEN_POINTS = 2_000
@@ -105,6 +106,7 @@ class Rig(Value):
 REQUESTS: dict[str, Any] = {
     "upgrade": Upgrade,
     "erase": RubOut,
+    "objects": FindObjects,
     "retell": Retell,
     "retellRigged": RetellRigged,
     "stroke": SmoothStroke,
