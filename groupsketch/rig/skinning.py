@@ -30,6 +30,9 @@ LONGEST_SLIDE = 0.8
 SUPPLE_KINDS = ("tail", "limb", "wing", "head")
 # As shares of a leg's length: its foot, and the heights between which the foot stops lying flat.
 FOOT, FLAT_LIFT, FREE_LIFT = 0.17, 0.04, 0.3
+# As shares of a leg's length: half the width over which a gown goes from following one foot to
+# following the other, and how far a foot can draw it.
+NARROWEST_HEM, FURTHEST_HEM = 0.3, 0.3
 FURTHEST_ANKLE_RADIANS = np.radians(50)
 
 
@@ -155,6 +158,30 @@ class Skin:
             np.column_stack([turns[:, :-1], np.angle(shin), foot_turn]),
             np.column_stack([scales[:, :-1], abs(shin), scales[:, -1].clip(max=1)]),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Gown:
+    """Cloth over both legs, which is part of the trunk. Its hem is drawn along by the feet."""
+
+    bones: Bones
+
+    def weights(self, points: Complexes) -> Floats:
+        """[N, 2], for each leg."""
+        first, second = self.bones.of_kind("leg")
+        hips, feet = (first.root + second.root) / 2, (first.tip + second.tip) / 2
+        local = (points - hips) / (feet - hips or 1)
+        half_stance = ((second.tip - feet) / (feet - hips or 1)).imag
+        half_stance = np.copysign(max(abs(half_stance), NARROWEST_HEM), half_stance)
+        share = smoothstep((local.imag / half_stance + 1) / 2)
+        return local.real.clip(0, 1)[:, None] * np.column_stack([1 - share, share])
+
+    def controls(self, posed: PosedBones) -> Complexes:
+        columns = []
+        for leg in self.bones.of_kind("leg"):
+            step, furthest = posed.tip(leg) - posed.carry(HIPS, leg.tip), FURTHEST_HEM * leg.length
+            columns.append(unit(step) * furthest * np.tanh(abs(step) / furthest))
+        return np.column_stack(columns)
 
 
 def _stretched(vectors: Complexes, direction: complex, scales: Floats) -> Complexes:

@@ -12,18 +12,18 @@ from groupsketch.core.geometry import Floats, Ints, cubic_lengths, sample_cubics
 from groupsketch.rig.bones import Bones
 from groupsketch.rig.mesh import LONGEST_CUBIC
 from groupsketch.rig.parts.picture import CELLS, Picture
-from groupsketch.rig.parts.territories import Territories
+from groupsketch.rig.parts.territories import TRUNK, Territories
 from groupsketch.rig.plane import Complexes, along_chain, to_complex, to_pairs
 from groupsketch.rig.pose import PosedBones
 from groupsketch.rig.silhouette import Silhouette, dilated
-from groupsketch.rig.skinning import Skin
+from groupsketch.rig.skinning import Gown, Skin
 
 # As multiples of a limb's radius: where a held thing begins, how far from the bone and how far
 # along it the limb is joined to its parent, and the length over which it comes free.
-HELD_BEYOND, SOCKET_WIDTH, SOCKET_LENGTH, RELEASE = 1.4, 3, 1.2, 1.6
+HELD_BEYOND, SOCKET_WIDTH, SOCKET_LENGTH, RELEASE = 1.4, 3, 1.2, 0.9
 # As shares of its first bone: the shortest and the longest release, and how deep its root may lie
 # in its parent. A leg under a skirt is deeper, and is joined to nothing.
-SHORTEST_RELEASE, LONGEST_RELEASE, DEEPEST_ROOT = 0.2, 0.6, 0.65
+SHORTEST_RELEASE, LONGEST_RELEASE, DEEPEST_ROOT = 0.12, 0.6, 0.65
 # A cubic is halved while it spans more than this share of a joint's turn, or this many cells of
 # its slide, unless it is shorter than this many cells.
 COARSE_TURN, COARSE_SLIDE, FINEST_CUBIC = 0.34, 2, 2
@@ -39,6 +39,7 @@ class Binding:
     owner: Ints  # [cells] each one's part
     freedom: Floats  # [parts, cells] from 0, where a part is joined to its parent, to 1
     to_grip: Floats  # [cells, 2] from a held thing to the place where it is held, and else 0
+    gown: Gown | None
 
     @classmethod
     def of(
@@ -58,12 +59,13 @@ class Binding:
                 aside = along_chain(places[own], part.chain.joints)[1] / picture.grid.cell
                 is_held = smoothstep(aside / (part.radius + 1) - HELD_BEYOND)
                 to_grip[own] = (territories.source.flat[own] - places[own]) * is_held
+        gown = Gown(bones) if territories.has_gown else None
         names = [part.chain and part.chain.id for part in parts]
         for chain in bones.chains.values():
             if chain.copy_of is not None:
                 originals.append(names.index(chain.copy_of))
                 skins.append(Skin(bones, chain))
-        return cls(skins, originals, picture.grid, owner, freedom, to_pairs(to_grip))
+        return cls(skins, originals, picture.grid, owner, freedom, to_pairs(to_grip), gown)
 
     @property
     def names(self) -> list[str | None]:
@@ -76,10 +78,14 @@ class Binding:
             own = skins == number
             dense = skin.weights(to_complex(points[own]), *self._blends(number, anchors[own]))
             blocks.append(sparse.csr_array(dense.astype(np.float32)))
-        return sparse.block_diag(blocks, "csr")[np.argsort(np.argsort(skins, kind="stable"))]
+        weights = sparse.block_diag(blocks, "csr")[np.argsort(np.argsort(skins, kind="stable"))]
+        if self.gown is None:
+            return weights
+        cloth = self.gown.weights(to_complex(points)) * (skins == TRUNK)[:, None]
+        return sparse.hstack([weights, sparse.csr_array(cloth.astype(np.float32))], "csr")
 
     def controls(self, posed: PosedBones) -> Complexes:
-        return np.column_stack([skin.controls(posed) for skin in self.skins])
+        return np.column_stack([skin.controls(posed) for skin in [*self.skins, self.gown] if skin])
 
     def is_coarse(self, skin: int, cubics: Floats) -> NDArray[np.bool_]:
         lengths = cubic_lengths(cubics) / self.grid.cell
@@ -112,7 +118,9 @@ def _freedom(picture: Picture, territories: Territories, number: int) -> Floats:
     socket = (territories.owner == limb.parent) & dilated(territories.inside, 1)
     socket &= (aside < SOCKET_WIDTH * radius) & (along <= end)
     socket.flat[picture.grid.cell_at(to_pairs(joints[0]))] = True
-    release = np.clip(RELEASE * radius, SHORTEST_RELEASE * bone, LONGEST_RELEASE * (bone - start))
+    release = np.clip(
+        RELEASE * max(radius, start), SHORTEST_RELEASE * bone, LONGEST_RELEASE * (bone - start)
+    )
     # Pieces overlap by about a cell, and the overlap stays with the parent.
     distance = (ndimage.distance_transform_edt(~socket) - 1) * cell
     return smoothstep(np.maximum(distance / release, (along - end) / (bone - end)))

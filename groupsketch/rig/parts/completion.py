@@ -11,6 +11,7 @@ from scipy import ndimage
 
 from groupsketch.core.geometry import Floats
 from groupsketch.core.sketch import Fill
+from groupsketch.rig.parts.binding import DEEPEST_ROOT
 from groupsketch.rig.parts.cutting import Piece, area_piece
 from groupsketch.rig.parts.picture import BARE, SIMPLIFYING, Picture
 from groupsketch.rig.parts.territories import TRUNK, Territories
@@ -19,9 +20,7 @@ from groupsketch.rig.silhouette import Mask, closed, dilated, opened
 
 # How far a patch reaches under its own part's paint, and keeps within the figure's rim.
 TUCK, RIM = 1.5, 0.6
-# As multiples of a limb's radius: how far from its bone it can join its parent, and how far from
-# its root an edge is added to line art, whose open outlines are otherwise left open.
-SOCKET, SOCKET_EDGE = 2.5, 3
+SOCKET = 2.5  # times a limb's radius: how far from its bone it can join its parent
 MOST_PATCH_COLOURS, LEAST_COLOUR_SHARE = 3, 0.2
 SAME_COLOUR = 0.3  # as a distance between colours whose channels run from 0 to 1
 COLOUR_DEPTH = 5  # how far into a part its colour is sampled
@@ -68,21 +67,23 @@ class Completer:
         flesh = picture.region(opened(own & self._flesh, 1) & near_cut).union(patch)
         allowed = self._within - own_area.buffer(-TUCK * self._cell, quad_segs=2)
         pieces = []
-        if self._outline:
+        # The open outlines of line art stay open, but a leg that leaves its skirt needs lines.
+        if self._outline and (not picture.is_line_art or self._is_covered(number, own)):
             edge = flesh.buffer(self._width * self._cell, quad_segs=3) & allowed
             edge -= flesh.buffer(-self._cell / 2, quad_segs=1)
-            if picture.is_line_art:
-                edge &= self._sockets(number) - own_area
-            pieces += self._pieces(edge, _hex(self._outline.colour))
+            pieces += self._pieces(
+                edge - own_area if picture.is_line_art else edge, _hex(self._outline.colour)
+            )
         pieces += self._coloured(patch & allowed, own)
         return pieces
 
-    def _sockets(self, number: int) -> shapely.Geometry:
-        parts = self._territories.parts
-        limbs = parts[1:] if number == TRUNK else [parts[number]]
-        radii = [SOCKET_EDGE * (limb.radius + 1) * self._cell for limb in limbs]
-        roots = shapely.points(to_pairs([limb.samples[0] for limb in limbs]))
-        return shapely.union_all(shapely.buffer(roots, radii, quad_segs=3))
+    def _is_covered(self, number: int, own: Mask) -> bool:
+        """Whether a limb's first bone is hidden."""
+        part = self._territories.parts[number]
+        if part.chain is None or part.depth > 0:
+            return False
+        shown = along_chain(self._picture.places[own], part.chain.joints)[0].min()
+        return bool(shown > DEEPEST_ROOT * abs(part.chain.joints[1] - part.chain.root))
 
     def _trunk_patch(self, own: Mask) -> shapely.Geometry:
         """The notches that limbs in front leave in it, and a round shoulder under each."""

@@ -16,6 +16,7 @@ from groupsketch.core.geometry import Floats, Ints, chain_of, cubic_spans, polyl
 from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.rig.parts.picture import OPAQUE, Picture
 from groupsketch.rig.parts.territories import OVER_TRUNK_DEPTH, TRUNK, Territories
+from groupsketch.rig.plane import along_chain, to_complex
 from groupsketch.rig.silhouette import Mask
 
 # In cells. Pieces overlap, or a hairline would show between them. Each layer of paint reaches
@@ -23,6 +24,8 @@ from groupsketch.rig.silhouette import Mask
 OVERLAP, STAGGER, MOST_LAYERS = 0.25, 0.25, 4
 # In cells: a stroke that strays into another part for less than this is not cut there.
 SHORTEST_RUN = 7
+# As a multiple of a limb's radius: a stroke further from its bones stays whole, if it can.
+SURELY_LIMB = 2
 # A limb is drawn by shapes of its own if shapes that mostly show in it paint this much of it.
 OWN_PAINT = 0.85
 MOSTLY = 0.7
@@ -57,7 +60,6 @@ def peel_separate_limbs(picture: Picture, territories: Territories) -> Ints:
         return limb_of
     shown, painted = picture.top // 2, picture.painted
     visible = _tally(shown[painted], owner[painted], count, len(parts))
-    covered = _tally(picture.cover_shapes, owner.flat[picture.cover_cells], count, len(parts))
     starts = picture.lines.starts[np.searchsorted(picture.layout.contour_shape, np.arange(count))]
     unseen = np.flatnonzero(visible.sum(axis=1) == 0)
     visible[unseen, owner.flat[picture.grid.cell_at(picture.lines.points[starts[unseen]])]] = 1
@@ -73,11 +75,22 @@ def peel_separate_limbs(picture: Picture, territories: Territories) -> Ints:
         is_own_paint = visible[own, number].sum() > OWN_PAINT * visible[:, number].sum()
         if is_own_paint and (is_underlaid & free).sum() <= (1 - MOSTLY) * free.sum():
             limb_of[own] = number
-            over = covered[is_mostly[:, TRUNK], number].sum()
-            under = (covered - visible)[own, TRUNK].clip(0).sum()
-            if under != over and (under > over) != (part.depth < 0):
-                part.depth = -OVER_TRUNK_DEPTH if under > over else OVER_TRUNK_DEPTH
+            part.depth = _drawn_depth(picture, own, part.depth)
     return limb_of
+
+
+def _drawn_depth(picture: Picture, own: Mask, usual: float) -> float:
+    """The side of the trunk on which these shapes are painted, if they overlap any other."""
+    shapes = np.repeat(picture.layout.contour_shape, np.diff(picture.lines.starts))
+    cells = picture.grid.cell_at(picture.lines.points[own[shapes]])
+    others = np.full(picture.top.size, -1)
+    is_other = ~own[picture.cover_shapes]
+    np.maximum.at(others, picture.cover_cells[is_other], picture.cover_shapes[is_other])
+    overlaps = others[cells] >= 0
+    is_under = 2 * (others[cells] > shapes[own[shapes]]).sum() > overlaps.sum()
+    if not overlaps.any() or is_under == (usual < 0):
+        return usual
+    return -OVER_TRUNK_DEPTH if is_under else OVER_TRUNK_DEPTH
 
 
 def _tally(shapes: Ints, parts: Ints, shape_count: int, part_count: int) -> Ints:
@@ -86,12 +99,19 @@ def _tally(shapes: Ints, parts: Ints, shape_count: int, part_count: int) -> Ints
 
 
 class Cutter:
-    """`owner` has each cell's part, for all the shapes that are not in `limb_of`."""
+    """Deals the shapes that are not in `limb_of` out to the territories."""
 
-    def __init__(self, picture: Picture, owner: Ints, limb_of: Ints) -> None:
+    def __init__(self, picture: Picture, territories: Territories, limb_of: Ints) -> None:
+        owner = territories.owner
         self._picture, self._owner, self._limb_of = picture, owner, limb_of
         self._stroked: dict[int, Mask] = defaultdict(lambda: np.zeros(owner.shape, dtype=bool))
         self._labels = owner.flat[picture.grid.cell_at(picture.lines.points)]
+        self._is_sure = np.ones(len(self._labels), dtype=bool)
+        for number, part in enumerate(territories.parts):
+            if part.chain and part.chain.kind in ("arm", "leg"):
+                own = self._labels == number
+                aside = along_chain(to_complex(picture.lines.points[own]), part.samples)[1]
+                self._is_sure[own] = aside < SURELY_LIMB * (part.radius + 1) * picture.grid.cell
         near = np.ones((5, 5), dtype=bool)
         self._lowest = ndimage.minimum_filter(owner, footprint=near).ravel()
         self._highest = ndimage.maximum_filter(owner, footprint=near).ravel()
@@ -199,6 +219,9 @@ class Cutter:
         for contour in self._picture.contours_of(number):
             places = lines.places[lines.of_contour(contour)]
             labels = self._labels[lines.of_contour(contour)]
+            if len(sure := np.flatnonzero(self._is_sure[lines.of_contour(contour)])):
+                nearest = np.interp(np.arange(len(labels)), sure, np.arange(len(sure))).round()
+                labels = labels[sure[nearest.astype(int)]]
             runs = _runs(labels, SHORTEST_RUN if self._picture.is_line_art else 2)
             for part, start, stop in runs:
                 first, last = (

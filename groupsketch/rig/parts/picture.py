@@ -13,12 +13,13 @@ import shapely
 from PIL import Image, ImageDraw
 from scipy import ndimage
 from skimage.measure import find_contours
+from skimage.segmentation import watershed
 
 from groupsketch.core.geometry import Floats, Ints, bernstein, cubic_lengths, ranks_within
 from groupsketch.core.layout import Layout
 from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Shape
-from groupsketch.rig.plane import Complexes, to_complex
+from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 from groupsketch.rig.rest_geometry import RestGeometry
 from groupsketch.rig.silhouette import Mask, Silhouette
 
@@ -35,7 +36,8 @@ LINE_ART_FILL = 0.3
 SAME_PEN = 0.3
 # A rim of one colour that is deeper than this is the figure's own colour, and not an outline.
 WIDEST_OUTLINE = 5
-SMOOTHING, SIMPLIFYING = 0.8, 0.12
+INSIDE, OUTSIDE = 1, 2
+SMOOTHING, SIMPLIFYING = 0.8, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,12 +141,17 @@ class Picture:
         return np.asarray(image)
 
     def inside(self, bones: Complexes) -> Mask:
-        """The figure. Where it is coloured in, bare paper counts only if a bone runs through it."""
+        """The figure's ink, and the bare paper that goes with its bones."""
+        on_bones = self.grid.cell_at(to_pairs(bones))
         if self.is_line_art:
-            return self.grid.mask | self.painted
+            # Paper floods in from outside and out from the bones, through the widest gaps first.
+            markers = np.where(self.grid.mask, 0, OUTSIDE)
+            markers.flat[on_bones[self.grid.mask.flat[on_bones]]] = INSIDE
+            clearance = ndimage.distance_transform_edt(~self.painted)
+            return watershed(-clearance, markers, mask=~self.painted) != OUTSIDE
         sealed = ndimage.binary_fill_holes(ndimage.binary_closing(self.painted) | self.painted)
         holes, _ = ndimage.label(sealed & ~self.painted)
-        crossed = holes.flat[self.grid.cell_at(np.column_stack([bones.real, bones.imag]))]
+        crossed = holes.flat[on_bones]
         return self.painted | np.isin(holes, crossed[crossed > 0])
 
     def outline(self, depth: Floats) -> Outline | None:

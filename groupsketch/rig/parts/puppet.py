@@ -72,12 +72,13 @@ def _layers(survey: Survey, paper: str | None) -> list[tuple[int, Piece]]:
     # What a separate limb covers is its parent's.
     for number in sorted(set(limb_of.tolist()) - {-1}, reverse=True):
         owner[owner == number] = parts[number].parent
-    cutter = Cutter(picture, owner, limb_of)
+    territories = replace(territories, owner=owner)
+    cutter = Cutter(picture, territories, limb_of)
     drawn: list[list[Piece]] = [[] for _ in parts]
     for number, piece in cutter.pieces():
         drawn[number].append(piece)
 
-    completer = Completer(picture, replace(territories, owner=owner), paper)
+    completer = Completer(picture, territories, paper)
     order = sorted(range(len(parts)), key=lambda number: parts[number].depth)
     hidden: dict[int, list[Piece]] = {}
     ink_behind = np.zeros_like(territories.inside)

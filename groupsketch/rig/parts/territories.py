@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
+from skimage.graph import route_through_array
 
 from groupsketch.core.geometry import Floats, Ints
-from groupsketch.rig.bones import Bones, Chain
+from groupsketch.rig.bones import CHEST, Bones, Chain
 from groupsketch.rig.parts.picture import Picture
 from groupsketch.rig.plane import Complexes, along_chain, to_pairs, unit
 from groupsketch.rig.silhouette import Mask, opened
@@ -53,6 +54,7 @@ class Territories:
     thickness: Floats  # each cell's distance from the outside
     owner: Ints  # each cell's part, outside the figure too
     source: Complexes  # the place from which each cell was reached
+    has_gown: bool  # its legs are under one garment, nearly to the ground
 
 
 def territories_of(picture: Picture, bones: Bones) -> Territories:
@@ -66,13 +68,19 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
     for limb, chain in zip(limbs, chains, strict=True):
         carriers = (n for n, c in enumerate(chains, 1) if c.first <= chain.parent <= c.last)
         limb.parent = next(carriers, TRUNK)
-    seeds = _seeds(flesh, parts, _skirt(flesh, parts) if bones.plan == "biped" else 0)
+    hem = _hem(flesh, parts) if bones.plan == "biped" else 0
+    seeds = _seeds(flesh, parts, hem)
     source = _nearest_seeds(picture, inside, seeds >= 0)
     territories = Territories(
-        parts, inside, flesh.thickness, seeds.flat[source], picture.places.flat[source]
+        parts,
+        inside,
+        flesh.thickness,
+        seeds.flat[source],
+        picture.places.flat[source],
+        hem > MOST_HIDDEN * SAMPLES,
     )
     for number, chain in reversed(list(enumerate(chains, 1))):
-        strays = _strays(picture, territories, number, chain)
+        strays = _strays(picture, territories, number, chain, has_spine)
         territories.owner[strays] = parts[number].parent
     _tidy(picture, territories, flesh)
     return territories
@@ -121,20 +129,28 @@ class _Flesh:
         """With no spine, the trunk is what lies behind the roots, and the thickest of the rest."""
         free = self.inside.copy()
         for limb in limbs:
-            free &= ~self.discs(limb.samples, 1.5 * limb.radii + 1)
-        cells = np.flatnonzero(free)
-        cells = cells[np.argsort(-self.thickness.flat[cells], kind="stable")]
-        thick = cells[self.thickness.flat[cells] > SWELLING * max(x.radius for x in limbs) + 1]
+            free &= ~self.discs(limb.samples, 2 * limb.radii + 1)
+        least = max(
+            SWELLING * max(x.radius for x in limbs) + 1, self.thickness[free].max(initial=0) / 2
+        )
+        thick = np.flatnonzero(free & (self.thickness > least))
         places = self.picture.places.flat[thick[:: len(thick) // SAMPLES + 1]]
         behind = [
-            limb.samples[0] - unit(limb.samples[1] - limb.samples[0]) * limb.radius * self.cell
+            limb.samples[0] - unit(limb.samples[3] - limb.samples[0]) * limb.radius * self.cell
             for limb in limbs
-            if limb.chain and limb.chain.parent < 2
+            if limb.chain and limb.chain.parent <= CHEST
         ]
         return self.trunk(np.concatenate([places, behind]))
 
     def limb(self, chain: Chain) -> Part:
         samples = _samples(chain.joints)
+        gaps = abs(self.picture.places.flat[self.cells(samples)] - samples) / self.cell
+        if chain.attachment == "free" and gaps.max() > 1:
+            # Its few joints cut a corner, so follow the middle of its flesh instead.
+            ends = np.transpose(np.unravel_index(self.cells(samples[[0, -1]]), self.inside.shape))
+            costs = np.where(self.inside, 1 + 4 / (self.thickness + 1), GAP_COST)
+            way = np.array(route_through_array(costs, *ends)[0])
+            samples = _samples(self.picture.places[way[:, 0], way[:, 1]])
         radii = self._widest_nearby.flat[self.cells(samples)]
         usual = float(np.quantile(radii[SAMPLES // 3 : -SAMPLES // 8], 0.4))
         usual = max(min(usual, WIDEST.get(chain.kind, 1) * chain.length / self.cell), 1)
@@ -152,20 +168,19 @@ class _Flesh:
         return mask
 
 
-def _skirt(flesh: _Flesh, parts: list[Part]) -> int:
+def _hem(flesh: _Flesh, parts: list[Part]) -> int:
     """For how many samples two legs are under one garment, with no line or gap between them."""
     legs = [part.samples for part in parts if part.chain and part.chain.kind == "leg"]
     if len(legs) != 2:
         return 0
     picture = flesh.picture
     rungs = picture.grid.cell_at(to_pairs(np.linspace(*legs, SAMPLES).T.ravel()))
-    rungs = rungs.reshape(SAMPLES, SAMPLES)
+    rungs = rungs.reshape(SAMPLES, SAMPLES)[:, SAMPLES // 8 : -SAMPLES // 8]
     outline = picture.outline(flesh.thickness)
     open_cloth = flesh.inside & ~picture.coloured_like(outline.colour) if outline else flesh.inside
     joined = np.flatnonzero(open_cloth.flat[rungs].all(axis=1))
     hem = int(joined[-1]) + 1 if len(joined) else 0
-    # Under a skirt down to the ground, the cloth itself has to take the steps.
-    return hem if len(joined) > hem / 2 and hem < MOST_HIDDEN * SAMPLES else 0
+    return hem if len(joined) > hem / 2 else 0
 
 
 def _seeds(flesh: _Flesh, parts: list[Part], hem: int) -> Ints:
@@ -177,6 +192,8 @@ def _seeds(flesh: _Flesh, parts: list[Part], hem: int) -> Ints:
             continue
         gaps = abs(part.samples[:, None] - trunk.samples) / flesh.cell
         hidden = int(np.argmin(np.append((gaps < trunk.radii).any(axis=1), False)))
+        if chain.attachment == "free":
+            hidden = 0
         if part.depth < 0 and hidden > MOST_HIDDEN * SAMPLES and not chain.far:
             part.depth = OVER_TRUNK_DEPTH
         first = 2
@@ -184,12 +201,17 @@ def _seeds(flesh: _Flesh, parts: list[Part], hem: int) -> Ints:
             if chain.kind == "leg" and hem:
                 seeds[flesh.discs(part.samples[:hem], np.ones(hem)) & (seeds < 0)] = TRUNK
                 hidden = max(hidden, hem)
-            first = min(hidden + 2, int(MOST_HIDDEN * SAMPLES) + 2)
+            first = min(hidden, max(hem * (chain.kind == "leg"), int(MOST_HIDDEN * SAMPLES))) + 2
         core = flesh.discs(part.samples[first:], LIMB_CORE * part.radii[first:])
-        if part.depth < 0:
+        if part.depth < 0 and chain.attachment != "free":
             core &= (seeds != TRUNK) | flesh.discs(part.samples[first:], np.zeros(1))
         if chain.kind == "head":
-            core &= _beyond_root(places, chain) > 0
+            # The thick flesh at the chest must not claim the face, nor the neck's the shoulders.
+            toward = unit(part.samples.mean() - trunk.samples.mean())
+            is_beyond = ((places - chain.root) / toward).real > 0
+            skull = slice(SAMPLES // 2, None)
+            seeds[is_beyond & (seeds == TRUNK)] = -1
+            core &= is_beyond | flesh.discs(part.samples[skull], part.radii[skull] / 3)
         seeds[core] = number
     return seeds
 
@@ -217,13 +239,17 @@ def _nearest_seeds(picture: Picture, inside: Mask, is_seed: Mask) -> Ints:
     return found[2].reshape(inside.shape)
 
 
-def _strays(picture: Picture, territories: Territories, number: int, chain: Chain) -> Mask:
+def _strays(
+    picture: Picture, territories: Territories, number: int, chain: Chain, has_spine: bool
+) -> Mask:
     """The cells that a limb has reached, but must not carry off."""
     places, own = picture.places, territories.owner == number
     along = along_chain(territories.source[own], chain.joints)[0]
     aside = along_chain(places[own], chain.joints)[1]
     first_bone = abs(chain.joints[1] - chain.root)
     strays = (_beyond_root(places[own], chain) < 0) & (along < first_bone / 2)
+    # A mane, a wing or a fin may well reach back past its root.
+    strays &= chain.kind in ("arm", "leg") or not has_spine
     # A hand that rests on a table has not picked it up.
     afar = (aside > NEAR * chain.length) & picture.painted[own]
     ground = picture.body.high[1] - GROUND * picture.body.height
