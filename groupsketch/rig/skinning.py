@@ -42,6 +42,10 @@ class Skin:
 
     bones: Bones
     chain: Chain | None  # None: the trunk
+    # Turned much further than this many radians, it slips round in its socket. Held fast, it would
+    # be wrung thin.
+    grip: float = np.inf
+    is_stubby: bool = False  # thicker than its bones are long, so that all its joints bend as one
 
     @property
     def has_foot(self) -> bool:
@@ -83,6 +87,8 @@ class Skin:
                 )
                 ahead[:, -1] = gaps[:, -2] - gaps[:, -1] + half[:, -1]
         shares = np.column_stack([freedom, smoothstep((ahead / half + 1) / 2)])
+        if self.is_stubby:
+            shares[:] = freedom[:, None]
         extent = np.minimum(SLIDE_LENGTH * aside, LONGEST_SLIDE * shorter) + 1e-12
         # Any steeper, and ink would overtake the ink beside it.
         slides = (
@@ -125,7 +131,8 @@ class Skin:
             before = _stretched(
                 basis[joint], directions[joint - 1], scales[:, joint - 1] ** (joint > 0)
             )
-            angles = turns[:, joint, None, None] + bend[:, None, None] * share
+            held = bend if joint else bend * np.exp(-((bend / self.grip) ** 2))
+            angles = (turns[:, joint] + bend)[:, None, None] - held[:, None, None] * (1 - share)
             bones = (before[:, None] + share * (after - before)[:, None]) * np.exp(1j * angles)
             bones[..., 2] += places[:, joint, None]
             columns.append(bones[:, joint > 0 :].reshape(len(bones), -1))

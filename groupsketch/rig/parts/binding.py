@@ -1,6 +1,6 @@
 """Tying any point of a figure to its bones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from groupsketch.core.geometry import Floats, Ints, cubic_lengths, sample_cubics
 from groupsketch.rig.bones import Bones
 from groupsketch.rig.mesh import LONGEST_CUBIC
 from groupsketch.rig.parts.picture import CELLS, Picture
-from groupsketch.rig.parts.territories import TRUNK, Territories
+from groupsketch.rig.parts.territories import TRUNK, Part, Territories
 from groupsketch.rig.plane import Complexes, along_chain, to_complex, to_pairs
 from groupsketch.rig.pose import PosedBones
 from groupsketch.rig.silhouette import Silhouette, dilated
@@ -24,6 +24,8 @@ HELD_BEYOND, SOCKET_WIDTH, SOCKET_LENGTH, RELEASE = 1.4, 3, 1.2, 0.9
 # As shares of its first bone: the shortest and the longest release, and how deep its root may lie
 # in its parent. A leg under a skirt is deeper, and is joined to nothing.
 SHORTEST_RELEASE, LONGEST_RELEASE, DEEPEST_ROOT = 0.12, 0.6, 0.65
+# See `Skin.grip`. A slip bares the socket, which only a coloured trunk in front hides well.
+LOOSE_GRIP, FIRM_GRIP = np.radians([70, 150])
 # A cubic is halved while it spans more than this share of a joint's turn, or this many cells of
 # its slide, unless it is shorter than this many cells.
 COARSE_TURN, COARSE_SLIDE, FINEST_CUBIC = 0.34, 2, 2
@@ -47,7 +49,8 @@ class Binding:
     ) -> Self:
         """`separate` parts are complete shapes, which turn as they are."""
         parts, owner, places = territories.parts, territories.owner.ravel(), picture.places.ravel()
-        skins, originals = [Skin(bones, part.chain) for part in parts], list(range(len(parts)))
+        skins = [_skin(picture, bones, part) for part in parts]
+        originals = list(range(len(parts)))
         freedom, to_grip = np.ones((len(parts), len(owner)), np.float32), np.zeros_like(places)
         for number, part in enumerate(parts):
             if part.chain is None:
@@ -64,7 +67,7 @@ class Binding:
         for chain in bones.chains.values():
             if chain.copy_of is not None:
                 originals.append(names.index(chain.copy_of))
-                skins.append(Skin(bones, chain))
+                skins.append(replace(skins[originals[-1]], chain=chain))
         return cls(skins, originals, picture.grid, owner, freedom, to_pairs(to_grip), gown)
 
     @property
@@ -104,6 +107,17 @@ class Binding:
         return self.skins[skin].blends(to_complex(gripped), freedom)
 
 
+def _skin(picture: Picture, bones: Bones, part: Part) -> Skin:
+    if part.chain is None:
+        return Skin(bones, None)
+    if part.chain.kind == "head":
+        return Skin(
+            bones, part.chain, is_stubby=part.chain.length < part.radius * picture.grid.cell
+        )
+    is_loose = part.depth < 0 and not picture.is_line_art
+    return Skin(bones, part.chain, LOOSE_GRIP if is_loose else FIRM_GRIP)
+
+
 def _freedom(picture: Picture, territories: Territories, number: int) -> Floats:
     """It grows with the distance from the socket: the parent's flesh around the limb's root."""
     limb, cell = territories.parts[number], picture.grid.cell
@@ -121,6 +135,14 @@ def _freedom(picture: Picture, territories: Territories, number: int) -> Floats:
     release = np.clip(
         RELEASE * max(radius, start), SHORTEST_RELEASE * bone, LONGEST_RELEASE * (bone - start)
     )
+    if limb.chain.kind == "head":
+        # It never tears from what it grows out of, however wide that is.
+        socket |= territories.flesh & ~own & dilated(territories.flesh & own, 1)
     # Pieces overlap by about a cell, and the overlap stays with the parent.
     distance = (ndimage.distance_transform_edt(~socket) - 1) * cell
+    if limb.chain.kind == "head":
+        to_tip = distance.flat[picture.grid.cell_at(to_pairs(joints[-1]))]
+        to_tip = max(to_tip, radius * (limb.chain.attachment != "free"))
+        if to_tip > cell:
+            return smoothstep(distance / min(RELEASE * radius, LONGEST_RELEASE * to_tip))
     return smoothstep(np.maximum(distance / release, (along - end) / (bone - end)))

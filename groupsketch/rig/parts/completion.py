@@ -32,11 +32,9 @@ class Completer:
         self._paper = paper or BARE
         self._picture, self._territories = picture, territories
         self._cell = picture.grid.cell
-        self._outline = outline = picture.outline(territories.thickness)
-        inside = territories.inside
-        self._flesh = inside & ~picture.coloured_like(outline.colour) if outline else inside
-        self._width = outline.width if outline else 0
-        self._within = picture.region(inside).buffer(-RIM * self._cell, quad_segs=2)
+        self._outline, self._flesh = territories.outline, territories.flesh
+        self._width = self._outline.width if self._outline else 0
+        self._within = picture.region(territories.inside).buffer(-RIM * self._cell, quad_segs=2)
         self._depths = np.array([part.depth for part in territories.parts])
 
     def matte(self, number: int, region: shapely.Geometry, ink_behind: Mask) -> list[Piece]:

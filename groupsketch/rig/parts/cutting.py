@@ -21,7 +21,7 @@ from groupsketch.rig.silhouette import Mask
 
 # In cells. Pieces overlap, or a hairline would show between them. Each layer of paint reaches
 # further than the one under it, whose colour would otherwise fringe the cut.
-OVERLAP, STAGGER, MOST_LAYERS = 0.25, 0.25, 4
+OVERLAP, STAGGER, MOST_LAYERS = 0.2, 0.14, 3
 # In cells: a stroke that strays into another part for less than this is not cut there.
 SHORTEST_RUN = 7
 # As a multiple of a limb's radius: a stroke further from its bones stays whole, if it can.
@@ -182,7 +182,7 @@ class Cutter:
         """Paint that shows through, at layer -1, would darken where it overlapped."""
         if (part, layer) not in self._grown:
             distance = (OVERLAP + STAGGER * layer) * self._picture.grid.cell * (layer >= 0)
-            self._grown[part, layer] = self.regions[part].buffer(distance, quad_segs=2)
+            self._grown[part, layer] = self.regions[part].buffer(distance, join_style="mitre")
             shapely.prepare(self._grown[part, layer])
         return self._grown[part, layer]
 

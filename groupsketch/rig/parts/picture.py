@@ -23,7 +23,7 @@ from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 from groupsketch.rig.rest_geometry import RestGeometry
 from groupsketch.rig.silhouette import Mask, Silhouette
 
-CELLS = 160  # along the figure's long side
+CELLS = 192  # along the figure's long side
 SAMPLE_SPACING = 1.0
 MAX_SAMPLES = 1_000_000
 MAX_COVERED_CELLS = 4_000_000
@@ -35,7 +35,7 @@ LINE_ART_FILL = 0.3
 # As a distance between colours whose channels run from 0 to 1.
 SAME_PEN = 0.3
 # A rim of one colour that is deeper than this is the figure's own colour, and not an outline.
-WIDEST_OUTLINE = 5
+WIDEST_OUTLINE = 6
 INSIDE, OUTSIDE = 1, 2
 SMOOTHING, SIMPLIFYING = 0.8, 0.2
 
@@ -148,7 +148,8 @@ class Picture:
             markers = np.where(self.grid.mask, 0, OUTSIDE)
             markers.flat[on_bones[self.grid.mask.flat[on_bones]]] = INSIDE
             clearance = ndimage.distance_transform_edt(~self.painted)
-            return watershed(-clearance, markers, mask=~self.painted) != OUTSIDE
+            reached = watershed(-clearance, markers, mask=~self.painted) != OUTSIDE
+            return ndimage.binary_opening(reached) | self.painted
         sealed = ndimage.binary_fill_holes(ndimage.binary_closing(self.painted) | self.painted)
         holes, _ = ndimage.label(sealed & ~self.painted)
         crossed = holes.flat[on_bones]

@@ -13,13 +13,13 @@ from skimage.graph import route_through_array
 
 from groupsketch.core.geometry import Floats, Ints
 from groupsketch.rig.bones import CHEST, Bones, Chain
-from groupsketch.rig.parts.picture import Picture
+from groupsketch.rig.parts.picture import Outline, Picture
 from groupsketch.rig.plane import Complexes, along_chain, to_pairs, unit
 from groupsketch.rig.silhouette import Mask, opened
 
 TRUNK = 0
 SAMPLES = 24  # along each chain
-GAP_COST, EDGE_COST = 12, 5
+GAP_COST, EDGE_COST = 12, 8
 # As shares of the radius: the flesh that surely belongs to a bone.
 TRUNK_CORE, LIMB_CORE = 0.8, 0.65
 # As shares of a limb's length: how thick it can be, where the silhouette does not tell.
@@ -28,6 +28,7 @@ WIDEST = {"arm": 0.16, "leg": 0.22, "tail": 0.3}
 SWELLING = 1.4
 # A leg that the trunk hides beyond this share of its length is drawn on top of it instead.
 MOST_HIDDEN = 0.72
+MOST_ROOTED = {"arm": 0.3, "wing": 0.6}
 # Ink further from a limb than this share of its length is a held thing, or else furniture.
 NEAR = 0.5
 MOST_HELD = 0.13  # of the figure's ink, for what also stands on the ground
@@ -51,7 +52,8 @@ class Part:
 class Territories:
     parts: list[Part]  # the trunk first
     inside: Mask
-    thickness: Floats  # each cell's distance from the outside
+    outline: Outline | None
+    flesh: Mask  # what is inside, apart from its outlines
     owner: Ints  # each cell's part, outside the figure too
     source: Complexes  # the place from which each cell was reached
     has_gown: bool  # its legs are under one garment, nearly to the ground
@@ -74,7 +76,8 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
     territories = Territories(
         parts,
         inside,
-        flesh.thickness,
+        flesh.outline,
+        flesh.unlined,
         seeds.flat[source],
         picture.places.flat[source],
         hem > MOST_HIDDEN * SAMPLES,
@@ -82,17 +85,17 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
     for number, chain in reversed(list(enumerate(chains, 1))):
         strays = _strays(picture, territories, number, chain, has_spine)
         territories.owner[strays] = parts[number].parent
-    _tidy(picture, territories, flesh)
+    _tidy(picture, territories)
     return territories
 
 
-def _tidy(picture: Picture, territories: Territories, flesh: "_Flesh") -> None:
+def _tidy(picture: Picture, territories: Territories) -> None:
     """A part creeps along its neighbour's outline, which is quick to follow. Give that back."""
     owner, inside = territories.owner, territories.inside
-    outline = picture.outline(flesh.thickness)
+    outline = territories.outline
     if outline is None or picture.is_line_art:
         return
-    bodies = inside & ~picture.coloured_like(outline.colour)
+    bodies = territories.flesh.copy()
     for number in range(len(territories.parts)):
         bodies &= (owner != number) | opened(bodies & (owner == number), 1)
     if bodies.any():
@@ -112,6 +115,8 @@ class _Flesh:
     def __init__(self, picture: Picture, inside: Mask) -> None:
         self.picture, self.inside, self.cell = picture, inside, picture.grid.cell
         self.thickness: Floats = ndimage.distance_transform_edt(inside)
+        self.outline = outline = picture.outline(self.thickness)
+        self.unlined = inside & ~picture.coloured_like(outline.colour) if outline else inside
         # A bone seldom runs exactly down the middle.
         self._widest_nearby = ndimage.maximum_filter(self.thickness, 3)
         nearest = ndimage.distance_transform_edt(~inside, return_indices=True)[1]
@@ -176,9 +181,7 @@ def _hem(flesh: _Flesh, parts: list[Part]) -> int:
     picture = flesh.picture
     rungs = picture.grid.cell_at(to_pairs(np.linspace(*legs, SAMPLES).T.ravel()))
     rungs = rungs.reshape(SAMPLES, SAMPLES)[:, SAMPLES // 8 : -SAMPLES // 8]
-    outline = picture.outline(flesh.thickness)
-    open_cloth = flesh.inside & ~picture.coloured_like(outline.colour) if outline else flesh.inside
-    joined = np.flatnonzero(open_cloth.flat[rungs].all(axis=1))
+    joined = np.flatnonzero(flesh.unlined.flat[rungs].all(axis=1))
     hem = int(joined[-1]) + 1 if len(joined) else 0
     return hem if len(joined) > hem / 2 else 0
 
@@ -196,7 +199,8 @@ def _seeds(flesh: _Flesh, parts: list[Part], hem: int) -> Ints:
             hidden = 0
         if part.depth < 0 and hidden > MOST_HIDDEN * SAMPLES and not chain.far:
             part.depth = OVER_TRUNK_DEPTH
-        first = 2
+        # In front, it starts where it leaves the trunk, unless it is drawn lying on it.
+        first = 2 + hidden * (hidden < MOST_ROOTED.get(chain.kind, 0) * SAMPLES)
         if part.depth < 0:
             if chain.kind == "leg" and hem:
                 seeds[flesh.discs(part.samples[:hem], np.ones(hem)) & (seeds < 0)] = TRUNK
