@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.known_motion import Filming, bent, film, point_error
 from benchmarks.timing import print_table
-from groupsketch.refine.options import Ablation
+from groupsketch.guidance.source import Ablation
 from groupsketch.workflow.opening import open_input
 from groupsketch.workflow.refining import RefineOptions, refine
 

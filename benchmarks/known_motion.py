@@ -11,12 +11,15 @@ import av
 import numpy as np
 import resvg_py
 from PIL import Image
+from scipy.spatial import KDTree
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats
+from groupsketch.core.geometry import sample_cubics
 from groupsketch.core.project import Project
-from groupsketch.motion.bake import bake, bake_coarse
+from groupsketch.motion.bake import bake_coarse, coarse_with_tracks
+from groupsketch.motion.displacement import displaced
 from groupsketch.refine.preflight import movable_groups
+from groupsketch.rig.plane import to_complex
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,44 @@ def bent(project: Project, pixels: float = 15, seed: int = 0) -> Animation:
 
 
 def point_error(project: Project, truth: Animation) -> float:
-    """The mean distance of the control points from the truth, in pixels of 256."""
-    misses: Floats = bake(project).points[: truth.frames] - truth.points
-    return float(np.linalg.norm(misses, axis=-1).mean()) * 256 / truth.stage.long_side
+    """The mean distance of the curves from the truth, in pixels of 256.
+
+    Points are paired by where they are drawn, since the bake may have cut either one's curves.
+    """
+    found, scale = coarse_and_refined(project)[1], 256 / truth.stage.long_side
+    ours, theirs = (each.at(each.even_times(truth.frames)) for each in (found, truth))
+    drawn = sample_cubics(ours.layout.cubics, 4).reshape(-1, 2)
+    dense = sample_cubics(theirs.layout.cubics, 31).reshape(-1, 2)
+    distance, nearest = KDTree(dense).query(drawn)
+    moved, wanted = (
+        sample_cubics(each.points[:, each.layout.cubic_points], count).reshape(truth.frames, -1, 2)
+        - rest
+        for each, count, rest in ((ours, 4, drawn), (theirs, 31, dense))
+    )
+    misses = (moved - wanted[:, nearest])[:, distance * scale < 1]
+    return float(np.linalg.norm(misses, axis=-1).mean()) * scale
+
+
+def coarse_and_refined(project: Project) -> tuple[Animation, Animation]:
+    coarse, tracks = coarse_with_tracks(project)
+    return coarse, displaced(
+        coarse, project.refinement.fields if project.refinement else (), tracks
+    )
+
+
+def least_area(project: Project, smallest: float = 60) -> float:
+    """The least share of its drawn area that any closed outline keeps in any frame.
+
+    Those under `smallest` square pixels are left out. A limb is one such outline or several.
+    """
+    animation = coarse_and_refined(project)[1]
+    layout = animation.layout
+    curves = to_complex(sample_cubics(animation.points[:, layout.cubic_points], 7))
+    swept = (curves[..., :-1].conj() * curves[..., 1:]).imag.sum(axis=-1) / 2
+    swept *= layout.contour_closed[layout.cubic_contour] * (256 / animation.stage.long_side) ** 2
+    areas = np.array([np.bincount(layout.cubic_shape, frame) for frame in swept])
+    is_large = abs(areas[0]) > smallest
+    return float((areas[:, is_large] / areas[0, is_large]).min(initial=1))
 
 
 def film(animation: Animation, folder: Path, filming: Filming = Filming()) -> Path:

@@ -64,7 +64,10 @@ class PublishedLoop:
         scene = self.trainer.scene
         for path, optimiser in self._optimisers.items():
             self.draws.prepare(0, self._generator)
-            points = self._coarse + scene.at_points(self.trainer.network()) / scene.pixels_per_unit
+            points = (
+                self._coarse
+                + scene.at_points(scene.at_vertices(self.trainer.network())) / scene.pixels_per_unit
+            )
             loss = self.loss(self.paint(points), path)
             optimiser.zero_grad()
             loss.backward()

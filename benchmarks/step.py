@@ -28,7 +28,7 @@ from benchmarks.step_parts import (
     timed_run,
 )
 from benchmarks.timing import print_table
-from groupsketch.guidance.text.modelscope import ModelScope
+from groupsketch.guidance.text.models.modelscope import ModelScope
 from groupsketch.refine.job import Job
 from groupsketch.refine.models import Models
 from groupsketch.refine.options import RefineOptions

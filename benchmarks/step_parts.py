@@ -16,7 +16,8 @@ from benchmarks.timing import best_seconds
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
-from groupsketch.guidance.base import Paths, RenderStyle
+from groupsketch.guidance.base import RenderStyle
+from groupsketch.guidance.recipe import Paths
 from groupsketch.guidance.text.augmentation import augment
 from groupsketch.refine.devices import Graphs, wait_for
 from groupsketch.refine.trainer import Trainer
@@ -122,7 +123,7 @@ def stage_seconds(
         return torch.autograd.grad(result, [leaf, *more], torch.ones_like(result))
 
     def displace(coarse: Tensor) -> Tensor:
-        return coarse + scene.at_points(trainer.network())
+        return coarse + scene.at_points(scene.at_vertices(trainer.network()))
 
     stages: list[Callable[[], object]] = [
         lambda: there_and_back(displace, points, *trainer.network.parameters()),

@@ -40,7 +40,9 @@ def with_refinement(project, shifts):
     """Every group, and the background, is moved whole by `shifts` [samples, 2]."""
     offsets = np.array(shifts, dtype=float)[:, None]
     fields = [
-        DisplacementField.of(np.zeros((1, 2)), offsets, project.stage.long_side, group=group)
+        DisplacementField.of(
+            np.zeros((1, 2)), offsets, project.stage.long_side, group=group, axes="stage"
+        )
         for group in (None, *(group.id for group in project.groups))
     ]
     refinement = Refinement(fields=fields, fingerprint=project.fingerprint(), seed=7, settings={})

@@ -115,6 +115,7 @@ def refine(
         if flags.remote:
             raise InputError("Another copy keeps no --state. --continue works without one.")
         check_writable(state, source, options.clip, output)
+        options = options.changed(keep_state=True)
         if options.resume and state.is_file():
             options = options.changed(state=state.read_bytes())
         elif options.resume:

@@ -9,7 +9,8 @@ import typer
 
 from groupsketch.exporters.formats import FORMATS
 from groupsketch.exporters.options import DEFAULT_SIZE, ExportOptions
-from groupsketch.refine.options import TINY_ENCODER, RefineOptions
+from groupsketch.perception.model_files import TINY_ENCODER
+from groupsketch.refine.options import RefineOptions
 from llm_priors.providers import PROVIDER_NAMES, ProviderSettings, default_provider
 
 Source = Annotated[

@@ -94,6 +94,19 @@ class Group(Value):
                 raise ValueError(f"group {self.name!r} has no limb {min(unknown)!r}")
         return self
 
+    def stilled(self) -> Self:
+        """The same group with nothing that moves it."""
+        return self.changed(
+            keys=(),
+            parents=(),
+            behaviours=(),
+            orient=False,
+            follow_through=0,
+            squash=0,
+            skeleton=self.skeleton and self.skeleton.changed(keys=()),
+            limbs=[limb.changed(keys=()) for limb in self.limbs],
+        )
+
     @property
     def last_frame(self) -> int:
         """The latest frame that one of its keys or hand-overs names."""

@@ -115,5 +115,11 @@ class Project(Sketch):
         return hashlib.sha256(motion.encode()).hexdigest()[:16]
 
     @property
+    def refined_groups(self) -> set[str | None]:
+        """Those whose curves the bake cuts finer, to bend with a field in their own axes."""
+        fields = self.refinement.fields if self.refinement else ()
+        return {field.group for field in fields if field.axes == "group"}
+
+    @property
     def refinement_is_stale(self) -> bool:
         return self.refinement is not None and self.refinement.fingerprint != self.fingerprint()

@@ -33,11 +33,11 @@ class MotionMeasures:
 
 
 def measure_motion(animation: Animation, coarse: Animation) -> MotionMeasures:
-    """Both have the same shapes and frames. With no groups, the whole drawing is one."""
+    """Both have the same groups and frames. With no groups, the whole drawing is one."""
     groups: list[str | None] = list(dict.fromkeys(filter(None, coarse.shape_groups)))
     rows = []
     for group in groups or [None]:
-        tracks, planned = _tracks(group, animation, coarse)
+        tracks, planned = _tracks(group, animation), _tracks(group, coarse)
         looped = np.concatenate([tracks, tracks[:2]]) if animation.cyclic else tracks
         accelerations = np.diff(looped, 2, axis=0) * (animation.fps / _USUAL_FPS) ** 2
         rows.append(
@@ -46,26 +46,25 @@ def measure_motion(animation: Animation, coarse: Animation) -> MotionMeasures:
                 _articulation(tracks),
                 abs(accelerations).sum() / max(accelerations.size, 1),
                 _distortion(tracks),
-                abs((tracks - planned).mean(axis=1)).mean(),
+                abs((tracks - tracks[0] - planned + planned[0]).mean(axis=1)).mean(),
             ]
         )
     return MotionMeasures(*np.mean(rows, axis=0).tolist())
 
 
-def _tracks(group: str | None, *animations: Animation) -> list[Tracks]:
-    """The same points of the group's curves in each animation."""
-    first = animations[0]
-    layout, scale = first.layout, _SIDE / first.stage.long_side
+def _tracks(group: str | None, animation: Animation) -> Tracks:
+    """Points evenly along the group's curves."""
+    layout, scale = animation.layout, _SIDE / animation.stage.long_side
     drawn = [
         owner == group and not shape.id.startswith(BACKING_PREFIX)
-        for shape, owner in zip(first.shapes, first.shape_groups, strict=True)
+        for shape, owner in zip(animation.shapes, animation.shape_groups, strict=True)
     ]
     cubics = layout.cubic_points[np.array(drawn)[layout.cubic_shape]]
     along = np.append(0, np.cumsum(cubic_lengths(layout.rest[cubics]) * scale + _TINY))
     wanted = (np.arange(_SAMPLES) + 0.5) / _SAMPLES * along[-1]
     cubic, t = np.divmod(np.interp(wanted, along, np.arange(len(along))), 1)
     points, weights = cubics[cubic.astype(int)], bernstein(t) * scale
-    return [(each.points[:, points] @ np.array([1, 1j]) * weights).sum(-1) for each in animations]
+    return (animation.points[:, points] @ np.array([1, 1j]) * weights).sum(-1)
 
 
 def _articulation(tracks: Tracks) -> float:

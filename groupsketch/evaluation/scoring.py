@@ -30,7 +30,7 @@ class Scorer:
         for name, result in refined.items():
             assert result.refinement is not None
             base, tracks = coarse_with_tracks(result)
-            versions[name] = displaced(base, result.refinement, tracks)
+            versions[name] = displaced(base, result.refinement.fields, tracks)
         to_sketch = self.sketch_consistency
         to_text = self.text_alignment if project.prompt.strip() else None
         return {

@@ -1,21 +1,15 @@
 """What the refinement loop asks of a guidance."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, Protocol
+from dataclasses import dataclass
+from typing import Protocol
 
 import torch
 from torch import Tensor
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import Floats
-from groupsketch.core.sketch import Shape
+from groupsketch.guidance.recipe import Paths
 from groupsketch.raster import Rasterizer, make_rasterizer
-
-# Refinement measures in pixels of a picture with this long side, whatever the stage's units.
-PICTURE_SIDE = 256
-
-# Which of the network's paths an evaluation trains.
-Paths = Literal["local", "global", "both"]
 
 
 @dataclass(frozen=True)
@@ -23,26 +17,17 @@ class RenderStyle:
     """How a guidance wants the frames painted."""
 
     size: tuple[int, int]  # width, height
-    line_weight: float = 1
     published: bool = False  # black strokes, 3 px wide, on white
-    shapes: tuple[Shape, ...] | None = None  # the same curves in other paints
-    paper: str | None = None
 
     def rasterizer(self, animation: Animation, device: str, backend: str) -> Rasterizer:
-        restyled = replace(
-            animation,
-            stage=animation.stage.changed(paper=self.paper or animation.stage.paper),
-            shapes=self.shapes or animation.shapes,
-            width_scale=animation.width_scale * self.line_weight,
-        )
         return make_rasterizer(
-            restyled,
-            self.size,
-            device=device,
-            backend=backend,
-            min_width=max(1.0, self.line_weight),
-            published_look=self.published,
+            animation, self.size, device=device, backend=backend, published_look=self.published
         )
+
+    def painted(self, animation: Animation, device: str, backend: str) -> Tensor:
+        """[F, 3, H, W]"""
+        points = torch.tensor(animation.points, device=device)
+        return self.rasterizer(animation, device, backend)(points)
 
 
 class Guidance(Protocol):

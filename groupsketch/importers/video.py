@@ -46,11 +46,13 @@ class Sampling:
     fps: float = math.inf  # at most about this many for each second
     start: float = 0
     end: float = math.inf
+    fewest: int = 1  # whatever `fps` says, if there are that many
 
     def numbers(self, count: int, fps: float) -> Ints:
         first, last = (round(min(time * fps, count - 1)) for time in (self.start, self.end))
         stride = max(round(fps / self.fps), 1)
-        wanted = min(math.ceil(max(last - first, 0) / stride) + 1, self.most)
+        span = max(last - first, 0)
+        wanted = min(max(math.ceil(span / stride) + 1, self.fewest), span + 1, self.most)
         return np.rint(np.linspace(first, last, wanted)).astype(int)
 
 

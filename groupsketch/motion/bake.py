@@ -1,6 +1,6 @@
 """From a project to its Animation."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -46,8 +46,10 @@ def bake_coarse(project: Project) -> Animation:
     return coarse_with_tracks(project)[0]
 
 
-def coarse_with_tracks(project: Project) -> tuple[Animation, dict[str, Track]]:
-    baker = Baker(project)
+def coarse_with_tracks(
+    project: Project, refined: Collection[str | None] = ()
+) -> tuple[Animation, dict[str, Track]]:
+    baker = Baker(project, refined)
     return baker.coarse(np.arange(baker.clock.frames)), baker.tracks
 
 
@@ -56,6 +58,7 @@ class Baker:
     """The passes of a bake. Those that do not depend on the frames wanted run once."""
 
     project: Project
+    refined: Collection[str | None] = ()  # groups that are about to be
 
     def __post_init__(self) -> None:
         check_cost(self.project)
@@ -72,7 +75,7 @@ class Baker:
 
     @cached_property
     def tracks(self) -> dict[str, Track]:
-        return solve(self.project)
+        return solve(self.project, self.refined)
 
     @cached_property
     def painted(self) -> PaintList:
@@ -95,7 +98,7 @@ class Baker:
         project, animation = self.project, self.coarse(frames)
         if project.refinement is not None and project.refinement.enabled:
             animation = displaced(
-                animation, project.refinement, self.tracks, frames, self.clock.frames
+                animation, project.refinement.fields, self.tracks, frames, self.clock.frames
             )
         animation = with_transitions(animation, project, frames, self.views[frames])
         return replace(animation, cyclic=project.loop != "once")

@@ -26,10 +26,13 @@ def bake_seconds(project: Project) -> float:
     frames = Clock.of(project).frames * (2 if project.loop == "ping-pong" else 1)
     sizes = {shape.id: shape.point_count for shape in project.shapes}
     seconds, points = 0.0, sum(sizes.values())
+    refined = project.refined_groups
     for group in project.groups:
         own, parts = sum(sizes[name] for name in group.shapes), len(group.limbs) + 1
         seconds += _track_seconds(group, frames) + _SOLID * group.solid
-        if group.limbs and (group.behaviours or group.follow_through or _is_posed(group)):
+        if group.limbs and (
+            group.behaviours or group.follow_through or _is_posed(group) or group.id in refined
+        ):
             seconds += _FIGURE + _PART * parts + _POINT_CUT * own * (1 + parts / _LIMBS_PER_CUT)
             points += _POINTS_PER_PART * parts + _POINTS_PER_POINT * own
     transitions = [project.entrance, *(x for g in project.groups for x in (g.entrance, g.exit))]

@@ -43,6 +43,7 @@ class Deformation:
     bones: Bones
     pose: Pose
     warps: list[Warp]
+    is_refined: bool = False  # a refinement bends it, so it is cut as if it were posed
 
     @cached_property
     def posed(self) -> PosedBones:
@@ -50,11 +51,13 @@ class Deformation:
 
     @cached_property
     def is_posed(self) -> bool:
-        return bool(self.shapes and self.bones.chains) and not self.pose.is_rest
+        return bool(self.shapes and self.bones.chains) and (
+            self.is_refined or not self.pose.is_rest
+        )
 
     @property
     def is_rigid(self) -> bool:
-        return not self.shapes or (self.pose.is_rest and not self.warps)
+        return not self.shapes or (self.pose.is_rest and not self.warps and not self.is_refined)
 
     def puppet(self, paper: str | None) -> "Puppet":
         from groupsketch.rig.parts.puppet import puppet_of

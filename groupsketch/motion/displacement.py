@@ -1,14 +1,17 @@
 """Playing a refinement's fields: blended over the drawing, and joined by a spline over time."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from pydantic import JsonValue
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import Floats, Ints, transform
-from groupsketch.core.refinement import DisplacementField, Refinement
+from groupsketch.core.project import Project
+from groupsketch.core.refinement import MAX_SAMPLES, DisplacementField, Refinement
 from groupsketch.motion.hierarchy import Track
 from groupsketch.motion.refit import moved_curves
 
@@ -18,10 +21,44 @@ _CORNER_DISTANCE, _SAME_PLACE = 20, 1e-5
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
+def with_fields(
+    project: Project, fields: Sequence[DisplacementField], seed: int, settings: dict[str, JsonValue]
+) -> Project:
+    refinement = Refinement(
+        fields=tuple(fields), fingerprint=project.fingerprint(), seed=seed, settings=settings
+    )
+    return project.changed(refinement=refinement)
+
+
+def kept_fields(project: Project) -> list[DisplacementField]:
+    """Those that a new refinement leaves as they are."""
+    spared = {group.id for group in project.groups if group.locked or group.hidden}
+    fields = project.refinement.fields if project.refinement else ()
+    return [field for field in fields if field.group in spared]
+
+
+def stored_times(coarse: Animation, times: Floats, fewest: int = 0) -> Floats:
+    """The evenly spread frame numbers at which to store what is known at `times`."""
+    is_even = np.allclose(times, coarse.even_times(len(times)))
+    enough = len(times) if is_even else min(2 * len(times), coarse.frames, MAX_SAMPLES)
+    return coarse.even_times(max(enough, fewest))
+
+
+def field_numbers(
+    fields: Sequence[DisplacementField], owners: Sequence[tuple[str | None, str | None]]
+) -> Ints:
+    """Which field moves each group and part, or -1.
+
+    A part that was cut off after the refinement goes on moving with the rest of its group.
+    """
+    numbers = {(field.group, field.part): number for number, field in enumerate(fields)}
+    return np.array([numbers.get(each, numbers.get((each[0], None), -1)) for each in owners], int)
+
+
 def displaced(
     coarse: Animation,
-    refinement: Refinement,
-    tracks: dict[str, Track],
+    fields: Sequence[DisplacementField],
+    tracks: Mapping[str, Track],
     frames: Ints | None = None,
     count: int | None = None,
 ) -> Animation:
@@ -32,18 +69,9 @@ def displaced(
     layout, points = coarse.layout, coarse.points.copy()
     timeline = replace(coarse, points=np.empty((count or coarse.frames, 0, 2)))
     times = np.arange(timeline.frames, dtype=float)[slice(None) if frames is None else frames]
-    fields = {(field.group, field.part): field for field in refinement.fields}
-    numbers = {owner: number for number, owner in enumerate(fields)}
-    # A part that was cut off after the refinement goes on moving with the rest of its group.
-    owners = np.array(
-        [
-            numbers.get((group, part), numbers.get((group, None), -1))
-            for group, part in coarse.shape_owners
-        ],
-        dtype=int,
-    )
+    owners = field_numbers(fields, coarse.shape_owners)
     point_owners, cubic_owners = owners[layout.point_shape], owners[layout.cubic_shape]
-    for number, field in enumerate(fields.values()):
+    for number, field in enumerate(fields):
         if len(own := np.flatnonzero(point_owners == number)):
             offsets = stage_offsets(field, timeline, tracks, times)
             cubics = np.searchsorted(own, layout.cubic_points[cubic_owners == number])
@@ -54,7 +82,7 @@ def displaced(
 
 
 def stage_offsets(
-    field: DisplacementField, coarse: Animation, tracks: dict[str, Track], times: Floats
+    field: DisplacementField, coarse: Animation, tracks: Mapping[str, Track], times: Floats
 ) -> Floats:
     """[T, V, 2]: how far each vertex is moved on the stage, at these frame numbers."""
     spline = catmull_rom(coarse.even_times(field.samples), times, coarse.period)

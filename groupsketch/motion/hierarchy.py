@@ -1,5 +1,6 @@
 """Each group's motion on the stage: its keys, its parent constraints, and its moves."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -150,18 +151,24 @@ class Track:
         return affine(since, places[parent.frame], places)
 
 
-def solve(project: Project) -> dict[str, Track]:
+def solve(project: Project, refined: Collection[str | None] = ()) -> dict[str, Track]:
+    """Groups that are about to be `refined` bend as finely as those that already are."""
+    refined = {*refined, *project.refined_groups}
     clock = Clock.of(project)
     numbers = {shape.id: number for number, shape in enumerate(project.shapes)}
     tracks: dict[str, Track] = {}
     for group in project.parents_first():
         shapes = tuple(project.shapes[n] for n in sorted(numbers[name] for name in group.shapes))
-        tracks[group.id] = _track(group, shapes, clock, tracks)
+        tracks[group.id] = _track(group, shapes, clock, tracks, group.id in refined)
     return tracks
 
 
 def _track(
-    group: Group, shapes: tuple[Shape, ...], clock: Clock, tracks: dict[str, Track]
+    group: Group,
+    shapes: tuple[Shape, ...],
+    clock: Clock,
+    tracks: dict[str, Track],
+    is_refined: bool,
 ) -> Track:
     body = RestGeometry.of(shapes)
     pivot = body.centre if group.pivot is None else np.array(group.pivot)
@@ -187,7 +194,7 @@ def _track(
     matrices = to_stage @ layer.lift @ affine(linear, pivot, (0, 0)) @ layer.shape @ spun
     opacities = clock.closed(poses[:, 5] * shown).clip(0, 1)
     pose = with_trunk_keys(layer.pose + keyed, group, bones, clock)
-    deformation = Deformation(shapes, bones, pose, layer.warps)
+    deformation = Deformation(shapes, bones, pose, layer.warps, is_refined)
     return Track(actor, deformation, poses, bases, matrices, linears, opacities)
 
 

@@ -6,31 +6,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d, interpolate, silu
 
-from groupsketch.perception.model_files import loading, model_folder
+from groupsketch.perception.dinov2 import standardised
 from groupsketch.refine.layers import WIDTH, Linear, attend, normalised
 
 _LAYERS = 6
 _PATCHES = 9  # along a side of what DINOv2 sees
 _REGIONS = 3  # along a side, after pooling
-_IMAGENET_MEAN, _IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 _BRANCH_GAIN = _LAYERS**-0.5
-
-
-def load_dinov2(name: str, device: str) -> Any:
-    with loading(f"DINOv2 ({name})", "Refine without its features by --without context."):
-        folder = model_folder(name, ["config.json", "model.safetensors"])
-        from transformers import Dinov2Model
-
-        return Dinov2Model.from_pretrained(folder).eval().requires_grad_(False).to(device)
 
 
 @torch.no_grad()
 def context_features(dinov2: Any, frames: Tensor) -> Tensor:
     """[K, regions, channels] for frames [K, 3, H, W] in 0..1."""
     side = _PATCHES * dinov2.config.patch_size
-    mean, deviation = frames.new_tensor([_IMAGENET_MEAN, _IMAGENET_DEVIATION])[..., None, None]
     pixels = interpolate(frames, (side, side), mode="bilinear", antialias=True)
-    patches = dinov2((pixels - mean) / deviation).last_hidden_state[:, 1:]
+    patches = dinov2(standardised(pixels)).last_hidden_state[:, 1:]
     regions = adaptive_avg_pool2d(patches.mT.unflatten(2, (_PATCHES, _PATCHES)), _REGIONS)
     features = regions.flatten(2).mT
     # What all regions of all frames share is only that this is a drawing.

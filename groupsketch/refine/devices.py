@@ -8,21 +8,16 @@ from typing import Any
 import torch
 
 from groupsketch.core.errors import UnavailableError
+from groupsketch.guidance import devices
 from groupsketch.refine.options import RefineOptions
 
 _EAGER_CALLS = 2  # they compile kernels and fill caches, which a capture may not do
 
 
-def best_device() -> str:
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
-
-
 def device_for(options: RefineOptions) -> str:
     if options.device == "auto":
-        return "cpu" if options.clip is not None else best_device()
-    if options.device not in ("cpu", best_device()):
+        return devices.best_device() if options.guidance.needs_gpu else "cpu"
+    if options.device != "cpu" and options.device != devices.best_device():
         raise UnavailableError(f"This machine has no {options.device} device that torch can use.")
     return options.device
 

@@ -6,11 +6,11 @@ from torch import Tensor, nn
 from torch.nn.functional import silu
 
 from groupsketch.core.geometry import Floats
-from groupsketch.guidance.base import PICTURE_SIDE
+from groupsketch.guidance.picture import PICTURE_SIDE
+from groupsketch.guidance.recipe import AffineWeights
 from groupsketch.refine.context import MotionContext
 from groupsketch.refine.encodings import point_code
 from groupsketch.refine.layers import WIDTH, Head, Linear, normalised
-from groupsketch.refine.options import AffineWeights
 from groupsketch.refine.scene import Scene
 
 # Attention runs for a group's first nodes, which are evenly spread, and the rest share its result.

@@ -1,8 +1,6 @@
 """The reasons to refuse a refinement that are known before any model is fetched."""
 
-from pathlib import Path
-
-from groupsketch.core.errors import InputError, UnavailableError
+from groupsketch.core.errors import InputError
 from groupsketch.core.project import Project
 from groupsketch.refine.options import RefineOptions
 
@@ -13,15 +11,7 @@ def check(project: Project, options: RefineOptions) -> None:
         raise InputError("There is nothing to refine: the drawing has no shapes.")
     if not movable_groups(project):
         raise InputError("There is nothing to refine: every group is locked, hidden or empty.")
-    if options.clip is not None:
-        _check_clip(options.clip)
-    elif options.model is None and not has_gpu():
-        raise UnavailableError(
-            "Refining from text needs a GPU, and this machine has none. Give a video or GIF to "
-            "follow (--clip), which works on any machine, or export the animation as it is."
-        )
-    elif not project.prompt.strip():
-        raise InputError("Refining from text needs a prompt that says what happens (--prompt).")
+    options.guidance.check(project)
     if options.resume and options.state is None:
         if project.refinement is None:
             raise InputError("There is no refinement to continue: refine the project first.")
@@ -37,14 +27,8 @@ def movable_groups(project: Project) -> list[str | None]:
     return [group.id for group in groups if not group.locked and not group.hidden]
 
 
-def _check_clip(path: Path) -> None:
-    from groupsketch.importers.video import Sampling, read_video
-
-    read_video(path, Sampling(1))
-
-
-def has_gpu() -> bool:
-    """Whether text guidance can run here without naming a model. It imports torch."""
-    from groupsketch.refine.devices import best_device
-
-    return best_device() != "cpu"
+def ablated(project: Project, options: RefineOptions) -> Project:
+    """Without the trajectory, refinement starts from a still."""
+    if "trajectory" not in options.without or options.resume:
+        return project
+    return project.changed(groups=[g if g.locked else g.stilled() for g in project.groups])

@@ -9,14 +9,14 @@ from groupsketch.core.project import Project
 class Progress:
     project: Project  # the result so far; until the first step, the project as it was given
     activity: str  # such as "Loading the video model"
-    step: int = 0
+    step: int = 0  # counts a clip's followed frames, and then the network's steps
     steps: int = 0  # 0 during set-up; a time budget may lower it on the way
     seconds: float = 0
     seconds_left: float | None = None
     skipped: int = 0  # steps left out because their gradient was not finite
     notes: tuple[str, ...] = ()  # what the user should know about this run
     done: bool = False
-    # In the last report only: safetensors bytes for `RefineOptions.state`, some MB for each group.
+    # In the last report, if asked for: safetensors bytes for `RefineOptions.state`, MBs a group.
     state: bytes | None = field(default=None, repr=False)
 
     @property

@@ -2,7 +2,6 @@
 
 import hashlib
 
-import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
@@ -42,14 +41,18 @@ def restore_state(job: Job, state: bytes) -> float:
     with torch.no_grad():
         for name, value in live.items():
             value.copy_(saved[name])
-    job.trainer.start_from(saved["start"].numpy())
+    job.start_from(saved["start"].numpy())
     job.trainer.steps_taken = int(steps_taken)
     return position
 
 
 def _live_tensors(job: Job) -> dict[str, Tensor]:
     trainer = job.trainer
-    tensors = {"start": trainer.start, "usual_pull": trainer.usual_pull, "skipped": trainer.skipped}
+    tensors = {
+        "start": torch.tensor(job.start),
+        "usual_size": trainer.usual_size,
+        "skipped": trainer.skipped,
+    }
     for name, parameter in trainer.network.named_parameters():
         tensors[f"network.{name}"] = parameter
         for paths, optimiser in trainer.optimisers.items():
@@ -66,7 +69,7 @@ def _identity(job: Job) -> Tensor:
     """A digest of all that the same weights need in order to give the same motion."""
     facts = (
         job.project.fingerprint(),
-        np.packbits(job.trainer.scene.movable).tobytes(),
+        [patch.owner for patch in job.trainer.scene.mesh.patches],
         job.trainer.guidance.times.round(3).tolist(),
         job.recipe.affine.model_dump(),
         sorted(set(job.options.without)),

@@ -7,16 +7,16 @@ import torch
 from torch import Tensor
 
 from groupsketch.core.geometry import Floats
-from groupsketch.guidance.base import Guidance, Paths
+from groupsketch.guidance.base import Guidance
+from groupsketch.guidance.recipe import Paths, Recipe
 from groupsketch.raster import Rasterizer
 from groupsketch.refine.devices import Graphs
 from groupsketch.refine.network import DisplacementNetwork
-from groupsketch.refine.recipes import Recipe
 from groupsketch.refine.regulariser import Regulariser
 from groupsketch.refine.scene import Scene
 
-# How long the guidance's usual pull is remembered. Single evaluations keep their relative weights.
-_PULL_MEMORY = 0.9
+# How long the size of the guidance's gradient is remembered. Single evaluations keep their weights.
+_SIZE_MEMORY = 0.9
 
 
 class Trainer:
@@ -24,21 +24,23 @@ class Trainer:
         self,
         scene: Scene,
         network: DisplacementNetwork,
-        restraint: Regulariser,
         rasterizer: Rasterizer,
         guidance: Guidance,
         recipe: Recipe,
+        free: Floats,
+        period: float | None,
         seed: int,
     ) -> None:
+        """`free` [V, K] is the share of the network's output that each vertex takes."""
         self.scene, self.network, self.guidance = scene, network, guidance
         self.rasterizer, self.recipe = rasterizer, recipe
-        self._restraint, self._seed = restraint, seed
+        self._free, self._period, self._seed = scene.tensor(free[..., None]), period, seed
         self.steps_taken = 0
         self._coarse = scene.tensor(scene.sampled.points)
-        self.start_from(np.zeros_like(scene.sampled.points))
+        self.start_from(np.zeros_like(scene.vertices))
         self.skipped = torch.zeros((), device=scene.device)
-        # A running sum of the pull's mean square, and of the weights in that sum.
-        self.usual_pull = torch.zeros(2, device=scene.device)
+        # A running sum of the guidance gradient's mean square, and of the weights in that sum.
+        self.usual_size = torch.zeros(2, device=scene.device)
         self._generator = torch.Generator(scene.device)
         self._failed = torch.zeros((), device=scene.device)
         self._loss = torch.zeros((), device=scene.device)
@@ -48,15 +50,21 @@ class Trainer:
         self._fixed_frames: Tensor | None = None
 
     def start_from(self, offsets: Floats) -> None:
-        """Add the network's output to these offsets [K, P, 2], in pixels."""
-        self.start = self.scene.tensor(offsets)
-        self._start_nodes = self.scene.tensor(self.scene.at_nodes(offsets))
+        """Add the network's output to these offsets [K, V, 2], in pixels."""
+        self.start, recipe = self.scene.tensor(offsets.swapaxes(0, 1)), self.recipe
+        self._regulariser = Regulariser(
+            self.scene,
+            self.start,
+            self.guidance.times,
+            self._period,
+            recipe.stiffness,
+            recipe.strength,
+        )
 
     def step(self, position: float) -> None:
         """`position` is the share of the schedule that is behind."""
         self._generator.manual_seed(hash((self._seed, self.steps_taken)) % 2**63)
         factor = self.recipe.rate_factor(position)
-        self._restraint.prepare(position)
         skipped = torch.zeros_like(self._failed)
         for paths, optimiser in self.optimisers.items():
             for group in optimiser.param_groups:
@@ -72,37 +80,43 @@ class Trainer:
 
     @torch.no_grad()
     def offsets(self) -> Floats:
-        """[K, P, 2] in stage units."""
-        return self._offsets(self.network()).cpu().numpy()
+        """[K, V, 2] in pixels, with those that it started from."""
+        return self._bounded(self._output()).transpose(0, 1).cpu().numpy()
 
-    def _offsets(self, nodes: Tensor) -> Tensor:
-        offsets = self.start + self.scene.at_points(nodes)
-        return within(offsets, self.recipe.reach) / self.scene.pixels_per_unit
+    def _output(self) -> Tensor:
+        return self._free * self.scene.at_vertices(self.network())
+
+    def _bounded(self, output: Tensor) -> Tensor:
+        return within(self.start + output, self.recipe.max_offset)
 
     def _evaluate(self, paths: Paths) -> None:
-        optimiser = self.optimisers[paths]
-        nodes = self.network()
-        free = nodes.detach().requires_grad_()
-        frames = self.rasterizer(self._coarse + self._offsets(free))
-        (pull,) = torch.autograd.grad(frames, free, self._picture_gradient(frames.detach(), paths))
-        (resistance,) = torch.autograd.grad(self._restraint(free + self._start_nodes), free)
-        gradient = self.recipe.strength * self._normalised(pull) + resistance
+        optimiser, scene = self.optimisers[paths], self.scene
+        output = self._output()
+        leaf = output.detach().requires_grad_()
+        frames = self.rasterizer(
+            self._coarse + scene.at_points(self._bounded(leaf)) / scene.pixels_per_unit
+        )
+        (guided,) = torch.autograd.grad(
+            frames, leaf, self._picture_gradient(frames.detach(), paths)
+        )
+        (regularising,) = torch.autograd.grad(self._regulariser(leaf), leaf)
+        gradient = self.recipe.strength * self._normalised(guided * self._free) + regularising
         self._failed.copy_(~(gradient.isfinite().all() & self._loss.isfinite()))
         # Fresh gradients for this optimiser's parameters only, so none is carried over.
         parameters = [value for group in optimiser.param_groups for value in group["params"]]
-        gradients = torch.autograd.grad(nodes, parameters, gradient)
+        gradients = torch.autograd.grad(output, parameters, gradient)
         for parameter, value in zip(parameters, gradients, strict=True):
             parameter.grad = value.contiguous()
         optimiser.step()
         optimiser.zero_grad()
 
-    def _normalised(self, pull: Tensor) -> Tensor:
-        """The guidance's pull at a usual size of 1, so that its own scale does not matter."""
-        pull[:, 0].zero_()  # frame 0 cannot move
-        size = pull.square().mean()
-        updated = _PULL_MEMORY * self.usual_pull + torch.stack([size, torch.ones_like(size)])
-        self.usual_pull.copy_(updated.where(size.isfinite(), self.usual_pull))
-        return pull * (updated[1] / (updated[0] + 1e-30)).sqrt()
+    def _normalised(self, gradient: Tensor) -> Tensor:
+        """The guidance's gradient at a usual size of 1, so that its own scale does not matter."""
+        gradient[:, 0].zero_()  # frame 0 cannot move
+        size = gradient.square().mean()
+        updated = _SIZE_MEMORY * self.usual_size + torch.stack([size, torch.ones_like(size)])
+        self.usual_size.copy_(updated.where(size.isfinite(), self.usual_size))
+        return gradient * (updated[1] / (updated[0] + 1e-30)).sqrt()
 
     def _picture_gradient(self, frames: Tensor, paths: Paths) -> Tensor:
         if not self._graphs or self.rasterizer.capturable:
@@ -149,6 +163,8 @@ class Trainer:
         return optimiser
 
 
-def within(offsets: Tensor, reach: float) -> Tensor:
-    """Offsets [..., 2], shortened to `reach` where they are longer."""
-    return offsets * (reach * (offsets.square().sum(-1, keepdim=True) + 1e-12).rsqrt()).clamp(max=1)
+def within(offsets: Tensor, longest: float) -> Tensor:
+    """Offsets [..., 2], shortened to `longest` where they are longer."""
+    return offsets * (longest * (offsets.square().sum(-1, keepdim=True) + 1e-12).rsqrt()).clamp(
+        max=1
+    )

@@ -13,7 +13,8 @@ from groupsketch.core.project_file import project_to_json
 from groupsketch.core.values import Value
 from groupsketch.evaluation.report import Report
 from groupsketch.evaluation.scenes import scene_paths
-from groupsketch.refine.options import Ablation, RefineOptions
+from groupsketch.guidance.source import Ablation
+from groupsketch.refine.options import RefineOptions
 from groupsketch.workflow.opening import open_input
 from groupsketch.workflow.refining import check, refine
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from time import monotonic
 
 from groupsketch.core.project import Project
+from groupsketch.guidance.devices import has_gpu
 from groupsketch.refine.options import RefineOptions
-from groupsketch.refine.preflight import check, has_gpu
+from groupsketch.refine.preflight import check
 from groupsketch.refine.progress import Progress
+from groupsketch.workflow.rigging import with_skeletons
 
 __all__ = ["Progress", "RefineOptions", "check", "has_gpu", "preload", "refine"]
 
@@ -23,11 +25,11 @@ def refine(
 ) -> Iterator[Progress]:
     """Report about once a second. Each report holds a whole result, so any may be the last.
 
-    When `should_stop` returns true the run ends after its step, with a report that has its state.
+    When `should_stop` returns true the run ends after its step, with a last report.
     """
     started = monotonic()
     check(project, options)
     yield Progress(project, "Starting")
     from groupsketch.refine.run import run
 
-    yield from run(project, options, should_stop, started=started)
+    yield from run(project, options, should_stop, started=started, rig=with_skeletons)

@@ -33,7 +33,7 @@ class Runner:
 
     def remote_for(self, options: RefineOptions, named: str | None = None) -> str | None:
         """A copy that is `named` for this run gets it whatever its guidance."""
-        return named or (self.text_remote if options.clip is None else None)
+        return named or (self.text_remote if options.guidance.needs_gpu else None)
 
     def refine(
         self,
@@ -45,7 +45,7 @@ class Runner:
         """A server's run is stopped by closing this, since `should_stop` cannot cross processes."""
         if address := self.remote_for(options, remote):
             yield from refine_remotely(project, options, address, should_stop)
-        elif self.gpu_call and options.clip is None:
+        elif self.gpu_call and options.guidance.needs_gpu:
             yield from self.gpu_call(project, options)
         elif self.in_workers:
             report = Progress(project, "Waiting to start")

@@ -6,7 +6,7 @@ from benchmarks.published_loop import PublishedLoop
 from benchmarks.random_models import FULL_SIZE, TINY, RandomModels
 from benchmarks.step_parts import gradient_agreement
 from groupsketch.guidance.text import distillation
-from groupsketch.guidance.text.modelscope import ModelScope
+from groupsketch.guidance.text.models.modelscope import ModelScope
 
 
 def test_the_tiny_mode_fills_every_table(capsys):

@@ -11,7 +11,7 @@ from benchmarks.known_motion import bent, film
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.project_file import project_to_json
 from groupsketch.evaluation.scenes import scene_paths
-from groupsketch.refine import devices
+from groupsketch.guidance import devices
 from groupsketch.workflow import evaluating
 from groupsketch.workflow.evaluating import ABLATIONS, EvaluateOptions, RefineOptions, evaluate
 from tests.builders import ball_and_box, with_refinement

@@ -6,7 +6,7 @@ import torch
 from groupsketch.core.errors import UnavailableError
 from groupsketch.guidance.text.augmentation import augment
 from groupsketch.guidance.text.distillation import ScoreDistillation
-from groupsketch.guidance.text.modelscope import load_modelscope, load_tiny_encoder
+from groupsketch.guidance.text.models.modelscope import load_modelscope, load_tiny_encoder
 from groupsketch.motion.bake import bake_coarse
 from tests.refine.teachers import figure_and_kite, tiny_video_model
 
@@ -48,11 +48,11 @@ def test_the_gradient_is_the_published_one(model, folder, paths, scale):
     posterior = model.vae.encode(augment(frames, guidance.view) * 2 - 1).latent_dist
     latents = 0.18215 * (posterior.mean + posterior.std * guidance.posterior_noise)
     noisy = scheduler.add_noise(latents.detach(), guidance.noise, guidance.timestep)
-    plain, prompted = (
+    unconditional, conditional = (
         model.unet(noisy.transpose(0, 1)[None], guidance.timestep, text[None]).sample[0]
         for text in model.embed("a kite")
     )
-    guided = (plain + scale * (prompted - plain)).transpose(0, 1)
+    guided = (unconditional + scale * (conditional - unconditional)).transpose(0, 1)
     latents.backward((1 - scheduler.alphas_cumprod[guidance.timestep]) * (guided - guidance.noise))
     assert relative_error(gradient(guidance, paths), frames.grad) < 1e-3
 
@@ -99,12 +99,12 @@ def test_low_memory_keeps_the_gradient_and_few_activations(model, folder, tiny):
 def test_an_incomplete_model_is_refused_in_one_line(folder, tmp_path, lost):
     copy = shutil.copytree(folder, tmp_path / "model")
     (shutil.rmtree if (copy / lost).is_dir() else type(copy).unlink)(copy / lost)
-    with pytest.raises(UnavailableError, match=r"^Cannot load the video model .*--clip\.$"):
+    with pytest.raises(UnavailableError, match=r"^Cannot load the video model .*a clip instead\.$"):
         load_modelscope(str(copy), "cpu")
 
 
 def test_only_half_precision_files_of_the_pinned_revision_are_fetched(folder, monkeypatch):
-    from groupsketch.guidance.text.modelscope import REVISION, VIDEO_MODEL
+    from groupsketch.guidance.text.models.modelscope import REVISION, VIDEO_MODEL
 
     requests = []
 

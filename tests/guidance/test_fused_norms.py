@@ -4,7 +4,7 @@ from torch import nn
 
 from benchmarks.random_models import TINY, RandomModels
 from groupsketch.guidance.text import fused_norms
-from groupsketch.guidance.text.modelscope import ModelScope
+from groupsketch.guidance.text.models.modelscope import ModelScope
 from tests.raster.test_triton import needs_cuda, run_check
 
 kernels = pytest.importorskip("groupsketch.guidance.text.fused_norm_kernels")

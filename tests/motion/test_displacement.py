@@ -44,9 +44,9 @@ def test_a_field_follows_later_keys_turns_and_flips(key, offset):
 
 def test_a_field_outlives_a_cut():
     pieces = line("left", (100, 100), (112, 100)), line("right", (112, 100), (148, 100))
-    np.testing.assert_allclose(
-        last_offsets(*pieces)[[3, 4, -1]], [(3, 1.5), (3, 1.5), (12, 6)], atol=0.05
-    )
+    offsets = last_offsets(*pieces)
+    np.testing.assert_allclose(offsets[-1], (12, 6), atol=0.05)
+    assert np.isclose(offsets, (3, 1.5), atol=0.05).all(axis=1).sum() == 2  # both sides of the cut
 
 
 def test_a_field_goes_with_a_group_that_is_redrawn_elsewhere():

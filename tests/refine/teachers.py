@@ -1,13 +1,14 @@
 """Stand-ins with known answers. They prove wiring and mathematics, never the quality of motion."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
 import torch
 from torch.nn.functional import avg_pool2d
 
+from groupsketch.core.geometry import affine, linear_map, transform
 from groupsketch.core.groups import Group, Key
 from groupsketch.guidance.base import RenderStyle
 from groupsketch.guidance.text.augmentation import augment
@@ -45,6 +46,12 @@ def offsets_of(project):
     return bake(project).points[: coarse.frames] - coarse.points
 
 
+def farthest_offset(project):
+    """At the moments that are stored. Between them the spline may go a little further."""
+    lengths = (np.linalg.norm(each.offset_array, axis=-1) for each in project.refinement.fields)
+    return max((each.max() for each in lengths), default=0)
+
+
 def trained(project, steps, guidance=None, models=None, **options):
     """A job after its steps. Unless models are given it has no context, which is quicker."""
     defaults = {"model": "stand-in", "device": "cpu", "frames": 4, "preset": "quick"}
@@ -74,20 +81,72 @@ class PictureGuidance:
         return self.judge(frames, self.noise)
 
 
-class KnownVideoModel:
-    """The exact denoiser for a world with one clean video. Its latents are blurred pictures.
+def animal():
+    """An outlined body, and limbs that are closed outlines: a tail, and two legs close together."""
+    return project_of(
+        polygon("body", (70, 90), (190, 90), (190, 140), (70, 140), width=3),
+        polygon("tail", (70, 95), (70, 109), (15, 109), (15, 95), width=3),
+        polygon("hind", (105, 140), (121, 140), (121, 215), (105, 215), width=3),
+        polygon("fore", (135, 140), (151, 140), (151, 215), (135, 215), width=3),
+        groups=[Group(id="animal", name="animal", shapes=("body", "tail", "hind", "fore"))],
+        frames=12,
+    )
 
-    It knows that video under each of the augmented views of its `guidance`.
+
+def swinging(project, **degrees):
+    """Its animation, with each named shape swung out and back about its first side."""
+    coarse = bake_coarse(project)
+    points, phase = coarse.points.copy(), np.sin(np.linspace(0, np.pi, coarse.frames))
+    for index, shape in enumerate(coarse.shapes):
+        own, root = coarse.layout.points_of(index), shape.contours[0].chain[[0, 3]].mean(axis=0)
+        turn = affine(linear_map(degrees.get(shape.id, 0) * phase), root, root)
+        points[:, own] = transform(turn, points[:, own])
+    return replace(coarse, points=points)
+
+
+def swings(animation):
+    """In the middle of the timeline: how far the tail has risen, and the feet have parted."""
+    moved = animation.at(animation.even_times(3)[1]).points[0] - animation.layout.rest
+    x, y = animation.layout.rest.T
+    parting = moved[(y > 210) & (x > 128), 0].mean() - moved[(y > 210) & (x < 128), 0].mean()
+    return moved[x > 70, 1].mean() - moved[x < 20, 1].mean(), parting
+
+
+def does_the_same(animation, wanted):
+    """Its swing is there, and the other is not. A guidance scale of 30 may overdo it."""
+    pairs = zip(swings(animation), swings(wanted), strict=True)
+    return all(
+        0.35 < found / asked < 1.6 if asked > 5 else abs(found) < 4 for found, asked in pairs
+    )
+
+
+def mixture(prompt, frames=6, device="cpu"):
+    """The animal's world as a guidance for this prompt, and the motion that it asks for."""
+    project = animal()
+    videos = {
+        "stands": swinging(project),
+        "strides": swinging(project, hind=9, fore=-9),
+        "strides and wags": swinging(project, hind=9, fore=-9, tail=3),
+        "wags": swinging(project, tail=18),
+    }
+    return MixtureVideoModel(videos, prompt, frames, device).guidance, videos[prompt]
+
+
+class MixtureVideoModel:
+    """The exact denoiser of a world of a few captioned videos. Its latents are blurred pictures.
+
+    A prompt stands for the videos whose captions start with it. Each is a narrow Gaussian, known
+    under the augmented view of the model's `guidance`.
     """
 
-    size = 64
+    size, spread = 64, 0.05
 
-    def __init__(self, truth, frames, device="cpu"):
-        self.signal, self.noise = ALPHA_BAR.sqrt().to(device), (1 - ALPHA_BAR).sqrt().to(device)
-        sampled = truth.at(truth.even_times(frames))
-        rasterizer = RenderStyle((64, 64), published=True).rasterizer(sampled, device, "auto")
-        self.video = rasterizer(torch.tensor(sampled.points, device=device))
-        self.guidance = ScoreDistillation(self, "", truth, frames)
+    def __init__(self, videos, prompt, frames, device="cpu"):
+        self.alpha, self.sigma = ALPHA_BAR.sqrt().to(device), (1 - ALPHA_BAR).sqrt().to(device)
+        style, self.captions = RenderStyle((64, 64), published=True), list(videos)
+        sampled = [video.at(video.even_times(frames)) for video in videos.values()]
+        self.videos = torch.cat([style.painted(video, device, "auto") for video in sampled])
+        self.guidance = ScoreDistillation(self, prompt, videos[prompt], frames)
 
     def frame_count(self, wanted):
         return wanted
@@ -96,15 +155,22 @@ class KnownVideoModel:
         return frames, 3, 32, 32
 
     def embed(self, prompt):
-        return torch.zeros(2)
+        """The log prior of each video, without the prompt and with it."""
+        fits = [[caption.startswith(text) for caption in self.captions] for text in ("", prompt)]
+        return torch.tensor(fits, device=self.alpha.device).log()
 
     def encode(self, frames, low_memory):
-        latents = 10 * avg_pool2d(avg_pool2d(1 - frames, 4, 2, 1), 3, 1, 1)
+        latents = 3 * avg_pool2d(avg_pool2d(1 - frames, 4, 2, 1), 3, 1, 1)
         return latents, torch.full_like(latents, 0.01)
 
     def denoise(self, noisy, timestep, text):
-        clean, _ = self.encode(augment(self.video, self.guidance.view), False)
-        return clean, clean
+        means = self.encode(augment(self.videos, self.guidance.view), False)[0]
+        means = means.view(len(self.captions), -1)
+        alpha, sigma = self.alpha[timestep], self.sigma[timestep]
+        misses, variance = noisy.flatten() - alpha * means, (alpha * self.spread) ** 2 + sigma**2
+        posterior = (text - misses.square().sum(dim=1) / (2 * variance)).softmax(dim=1)
+        clean = posterior @ (means + alpha * self.spread**2 / variance * misses)
+        return clean.view(2, *noisy.shape).unbind()
 
 
 @cache

@@ -3,9 +3,9 @@ import pytest
 import torch
 
 from groupsketch.core.groups import Group
+from groupsketch.guidance.recipe import AffineWeights
 from groupsketch.refine.models import Models
 from groupsketch.refine.network import affine_offsets
-from groupsketch.refine.options import AffineWeights
 from tests.builders import line, project_of
 from tests.refine.teachers import PictureGuidance, figure_and_kite, offsets_of, tiny_dinov2, trained
 

@@ -1,7 +1,7 @@
 import pytest
 
+from groupsketch.guidance.text.source import PAPER, QUICK
 from groupsketch.refine.pacing import Pacing
-from groupsketch.refine.recipes import PAPER, QUICK, recipe_for
 from groupsketch.workflow.refining import RefineOptions
 
 
@@ -40,7 +40,7 @@ def test_time_left_comes_from_the_measured_steps():
 
 
 def test_the_paper_preset_has_the_published_settings():
-    assert recipe_for(RefineOptions()) == PAPER
+    assert RefineOptions().recipe == PAPER
     assert (PAPER.frames, PAPER.steps, PAPER.evaluations) == (24, 500, ("local", "global"))
     assert (PAPER.local_rate, PAPER.global_rate) == (5e-3, 1e-4)
     assert (QUICK.frames, QUICK.evaluations) == (16, ("both",))

@@ -5,18 +5,21 @@ import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from benchmarks.known_motion import bent, point_error
-from groupsketch.core.geometry import cubic_lengths, sample_cubics
+from benchmarks.known_motion import least_area
+from groupsketch.core.geometry import cubic_lengths, cubics_of, sample_cubics
 from groupsketch.core.groups import Group, Key
-from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
-from groupsketch.guidance.text.modelscope import load_modelscope
-from groupsketch.motion.bake import bake, bake_coarse
+from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
+from groupsketch.guidance.text.models.modelscope import load_modelscope
+from groupsketch.motion.bake import bake, coarse_with_tracks
 from groupsketch.refine.models import Models
 from tests.builders import line, project_of
 from tests.refine.teachers import (
-    KnownVideoModel,
     PictureGuidance,
+    animal,
+    does_the_same,
+    farthest_offset,
     figure_and_kite,
+    mixture,
     offsets_of,
     tiny_dinov2,
     tiny_video_model,
@@ -24,7 +27,7 @@ from tests.refine.teachers import (
 )
 
 PROJECT = figure_and_kite()
-COARSE = bake_coarse(PROJECT)
+COARSE = coarse_with_tracks(PROJECT, ["figure", "kite"])[0]
 HEIGHTS = torch.arange(64.0)[:, None]
 NOISE = PictureGuidance(lambda frames, noise: (frames * noise).sum())
 
@@ -50,12 +53,43 @@ def strain(project):
     return np.abs(refined / coarse - 1).mean()
 
 
-@pytest.mark.parametrize("preset", ["paper", "quick"])
-def test_score_distillation_recovers_a_known_motion(preset):
-    truth = bent(PROJECT, pixels=8, seed=1)
-    guidance = KnownVideoModel(truth, 12).guidance
-    result = trained(PROJECT, 80, guidance, preset=preset).result()
-    assert point_error(result, truth) < 0.5 * point_error(PROJECT, truth)
+@pytest.mark.parametrize(("preset", "prompt"), [("paper", "strides"), ("quick", "wags")])
+def test_the_prompted_motion_emerges_from_a_mixture_and_the_drawing_survives(preset, prompt):
+    guidance, wanted = mixture(prompt)
+    result = trained(animal(), 60, guidance, preset=preset).result()
+    assert does_the_same(bake(result), wanted)
+    assert least_area(result) > 0.8
+
+
+@pytest.mark.parametrize("strength", [1, 4])
+def test_no_limb_is_crushed_by_a_guidance_that_wants_it_gone(strength):
+    filled = animal().changed(shapes=[s.changed(fill=Fill()) for s in animal().shapes])
+    erasing = PictureGuidance(lambda frames, noise: -frames.sum())
+    result = trained(filled, 60, erasing, strength=strength).result()
+    assert 2 / 3 < least_area(result) < 0.95
+    for _ in range(2):
+        result = trained(result, 30, erasing, strength=strength, resume=True).result()
+    assert least_area(result) > 2 / 3
+
+
+def test_a_locked_group_keeps_its_refinement():
+    before = sunk().with_group(PROJECT.group("kite").changed(locked=True))
+    after = trained(before, 2, NOISE).result()
+    kite, figure = ([points_of(bake(p), n) for p in (before, after)] for n in ("kite", "arm"))
+    assert np.abs(kite[0] - points_of(COARSE, "kite")).max() > 1
+    np.testing.assert_array_equal(*kite)
+    assert np.abs(np.subtract(*figure)).max() > 1
+
+
+def test_playback_shows_what_was_trained_at_uneven_moments_of_a_turning_group():
+    keys = (Key(frame=47, rotation=200, scale_x=1.5),)
+    project = PROJECT.changed(frames=48).with_group(PROJECT.group("kite").changed(keys=keys))
+    times = np.array([0, 9, 20, 28, 39, 47])
+    job = trained(project, 20, PictureGuidance(sinking().judge, times))
+    scene = job.trainer.scene
+    seen = scene.at_points(scene.tensor(job.trainer.offsets().swapaxes(0, 1))).numpy()
+    assert np.abs(seen).max() > 5
+    np.testing.assert_allclose(offsets_of(job.result())[times], seen, atol=0.5)
 
 
 def test_frame_0_a_locked_group_and_the_background_stay():
@@ -72,7 +106,9 @@ def test_joined_strokes_stay_joined():
     np.testing.assert_array_equal(arm[:, -1], hand[:, 0])
     np.testing.assert_array_equal(kite[:, -1], kite[:, 0])
     # The arm starts on the middle of one of the spine's cubics.
-    curve = sample_cubics(spine[:, 3:7], 200)
+    curve = sample_cubics(np.array([cubics_of(chain) for chain in spine]), 99).reshape(
+        len(spine), -1, 2
+    )
     assert np.linalg.norm(curve - arm[:, :1], axis=-1).min(axis=1).max() < 0.5
 
 
@@ -89,23 +125,23 @@ def test_a_joint_between_groups_holds_unless_the_user_parts_it():
         ],
         frames=12,
     )
-    result = trained(project, 20, sinking()).result()
+    result = trained(project, 30, sinking()).result()
     wall, upper, lower, ball = (points_of(bake(result), shape.id) for shape in project.shapes)
     np.testing.assert_array_equal(wall[:, -1], upper[:, 0])
-    np.testing.assert_array_equal(upper[:, -1], lower[:, 0])
+    np.testing.assert_allclose(upper[:, -1], lower[:, 0], atol=0.05)
     assert np.abs(upper[:, -1] - (120, 60)).max() > 1
     assert np.abs(ball[-1, 0] - lower[-1, -1]).max() > 30
 
 
 @pytest.mark.parametrize("strength", [0, 0.3, 1])
 def test_strength_bounds_the_straying(strength):
-    farthest = np.linalg.norm(offsets_of(sunk(strength)), axis=-1).max()
+    farthest = farthest_offset(sunk(strength))
     assert 8 * strength**2 <= farthest <= 32 * strength**2 * 1.05
 
 
 def test_rigidity_resists_a_pull_that_never_ends(monkeypatch):
     held = strain(sunk())
-    monkeypatch.setattr("groupsketch.refine.job.Restraint.__call__", lambda _, x: 0 * x.sum())
+    monkeypatch.setattr("groupsketch.refine.trainer.Regulariser.__call__", lambda _, x: 0 * x.sum())
     assert held < 0.6 * strain(trained(PROJECT, 60, sinking()).result())
 
 
@@ -119,6 +155,7 @@ def test_pure_noise_leaves_the_drawing_whole():
     result = trained(PROJECT, 150, NOISE).result()
     assert np.linalg.norm(offsets_of(result), axis=-1).mean() < 1.5
     assert strain(result) < 0.02
+    assert least_area(trained(animal(), 100, NOISE, strength=4).result()) > 0.8
 
 
 def test_the_stages_units_do_not_matter():

@@ -1,23 +1,19 @@
-"""Finding the stage in a clip, and the clip's paper and line weight, from its first frame."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""Finding the stage in a clip, and the clip's paper, from its first frame."""
 
 import numpy as np
 from PIL import Image
 from scipy.ndimage import gaussian_filter
+from scipy.optimize import minimize
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.geometry import Floats, Ints
 
 # A later guess must be this much better than an earlier one, which is more likely to be exact.
 _MARGIN = 0.02
 _FLAT = 0.06  # how much a bar's colour may vary, for compression
-
-
-@dataclass(frozen=True)
-class Alignment:
-    ink: Floats  # [K, H, W] the clip as it lies on the stage
-    seen: Floats  # [H, W] 1 where the clip shows the stage
+_BLANK = 0.02  # of ink
+_DETAIL = 1.5  # pixels
+# A guess that is less like the drawing is moved and scaled, in steps of a share of its width.
+_GOOD_FIT, _FIRST_STEP, _MOST_STEPS, _TRIALS = 0.9, 0.01, 8, 50
 
 
 def paper_of(picture: Floats) -> Floats:
@@ -36,27 +32,41 @@ def likeness(first: Floats, second: Floats, blur: float) -> float:
     return float((a * b).sum() / max(np.sqrt((a * a).sum() * (b * b).sum()), 1e-12))
 
 
-def align(frames: Sequence[Image.Image], drawn: Floats, drawn_paper: Floats) -> Alignment:
-    """Lay the frames over `drawn`, the ink [H, W] of frame 0, in the way that fits it best."""
-    first = np.asarray(frames[0], dtype=np.float32) / 255
-    whole = np.array([0, 0, *frames[0].size])
-    best, chosen = -np.inf, None
-    for window in (whole, _within_bars(first)):
-        for box in _stage_boxes(first, window, drawn):
-            seen = np.asarray(_laid(Image.new("F", frames[0].size, 1), window, box, drawn)) > 0.99
-            picture = np.asarray(_laid(frames[0], window, box, drawn), dtype=np.float32) / 255
-            # The colour behind the drawing's own paper, even where there is little of it.
-            blank = seen & (drawn < 0.02)
-            paper = paper_of(picture[blank]) if blank.any() else drawn_paper
-            score = likeness(ink_of(picture, paper) * seen, drawn, blur=1.5)
-            if score > best + _MARGIN:
-                best, chosen = score, (window, box, seen, paper)
-    assert chosen is not None
-    window, box, seen, paper = chosen
-    pictures = np.array(
-        [_laid(frame.resize(frames[0].size), window, box, drawn) for frame in frames]
-    )
-    return Alignment(ink_of(pictures / np.float32(255), paper) * seen, seen.astype(np.float32))
+def align(frame: Image.Image, drawn: Floats, drawn_paper: Floats) -> tuple[Floats, Floats, Floats]:
+    """Where `drawn`, the ink [H, W] of frame 0, lies best in a clip's first frame.
+
+    It returns the window within any bars and the stage's box, both as left, top, right and bottom,
+    and the paper's colour.
+    """
+    first, size = np.asarray(frame, dtype=np.float32) / 255, np.array(drawn.shape[::-1])
+
+    def fit(window: Floats, box: Floats) -> tuple[float, Floats]:
+        seen = np.asarray(laid(Image.new("F", frame.size, 1), window, box, size)) > 0.99
+        picture = np.asarray(laid(frame, window, box, size), dtype=np.float32) / 255
+        # The colour behind the drawing's own paper, even where there is little of it.
+        blank = (seen & (drawn < _BLANK))[::3, ::3]
+        paper = paper_of(picture[::3, ::3][blank]) if blank.any() else drawn_paper
+        return likeness(ink_of(picture, paper) * seen, drawn, _DETAIL), paper
+
+    best = -np.inf
+    for each_window in (np.array([0, 0, *frame.size]), _within_bars(first)):
+        for guess in _stage_boxes(first, each_window, drawn):
+            if (score := fit(each_window, guess)[0]) > best + _MARGIN:
+                best, window, box = score, each_window, guess
+    if best < _GOOD_FIT:
+        steps = (
+            _FIRST_STEP * (box[2] - box[0]) * np.array([[1, 0, 1, 0], [0, 1, 0, 1], [-1, -1, 1, 1]])
+        )
+        found = minimize(
+            lambda amounts: -fit(window, box + amounts @ steps)[0],
+            np.zeros(3),
+            method="Nelder-Mead",
+            bounds=[(-_MOST_STEPS, _MOST_STEPS)] * 3,
+            options={"initial_simplex": np.vstack([np.zeros(3), np.eye(3)]), "maxfev": _TRIALS},
+        )
+        if -found.fun > best + _MARGIN:
+            box = box + found.x @ steps
+    return window, box, fit(window, box)[1]
 
 
 def _within_bars(picture: Floats) -> Floats:
@@ -92,9 +102,9 @@ def _moments(ink: Floats) -> tuple[Floats, float]:
     ) + 0.5
 
 
-def _laid(frame: Image.Image, window: Floats, box: Floats, drawn: Floats) -> Image.Image:
-    """What the window shows of `box`, at the drawing's size. The rest is zero."""
+def laid(frame: Image.Image, window: Floats, box: Floats, size: Ints) -> Image.Image:
+    """What the window shows of `box`, at this width and height. The rest is zero."""
     around = np.concatenate([np.floor(box[:2]), np.ceil(box[2:])]).astype(int)
     padded = frame.crop(tuple(window)).crop(tuple(around - np.tile(window[:2], 2)))
     inner = tuple(box - np.tile(around[:2], 2))
-    return padded.resize(drawn.shape[::-1], Image.Resampling.BILINEAR, box=inner)
+    return padded.resize(tuple(size.tolist()), Image.Resampling.BILINEAR, box=inner)

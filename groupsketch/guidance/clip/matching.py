@@ -1,92 +1,51 @@
-"""Clip guidance: the frames' ink should lie where the clip's does, at ever finer scales."""
-
-from pathlib import Path
+"""Clip guidance: each painted frame should have the clip's colours, pixel for pixel."""
 
 import numpy as np
 import torch
-from scipy.fft import next_fast_len
-from scipy.ndimage import gaussian_filter, maximum_filter
 from torch import Tensor
 from torch.nn.functional import avg_pool2d
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats
-from groupsketch.guidance.base import PICTURE_SIDE, Paths, RenderStyle
-from groupsketch.guidance.clip.alignment import align, ink_of, likeness, paper_of
-from groupsketch.guidance.clip.paints import matched_look
-from groupsketch.importers.video import Sampling, read_video
-from groupsketch.raster import fitted_size
+from groupsketch.guidance.base import RenderStyle
+from groupsketch.guidance.clip.alignment import paper_of
+from groupsketch.guidance.clip.footage import Footage
+from groupsketch.guidance.recipe import Paths
 
-_FAINTEST_INK = 0.02
-_POOL = 2  # ink is compared at half size: antialiasing keeps its position to a fraction of a pixel
-_BLUR = (8.0, 1.0)  # pixels, at the start and at the end
-_POOR_LIKENESS = 0.4
-_BAND = 12.5  # the longest waves that count are this many times the blur
+_POOL = 2  # compared at half size: antialiasing keeps an edge's place to a fraction of a pixel
+_OUTLIER = 0.5  # a larger difference in colour is likelier to be something that was not drawn
+_RIDGE = 1.0  # pixels' worth of belief that a colour which the drawing lacks is unchanged
 
 
 class ClipMatching:
+    """`footage` lies on the stage, and has a frame for each of `times`, as `animation` is now."""
+
     capturable = False
 
     def __init__(
-        self, path: Path, coarse: Animation, frames: int, device: str, backend: str
+        self, footage: Footage, times: Floats, animation: Animation, device: str, backend: str
     ) -> None:
-        video = read_video(path, Sampling(frames), coarse.stage.paper)
-        pictures, way_back = video.frames, int(coarse.cyclic)
-        self.times = video.numbers * (coarse.frames - 1 + way_back) / (video.count - 1 + way_back)
-        width, height = (max(side, 4 * _POOL) for side in fitted_size(coarse.stage, PICTURE_SIDE))
-        first = coarse.at(0)
-
-        def painted(look: RenderStyle) -> Floats:
-            frame = look.rasterizer(first, device, backend)(
-                torch.tensor(first.points, device=device)
-            )
-            return frame[0].permute(1, 2, 0).cpu().numpy()
-
-        original = painted(RenderStyle((width, height)))
-        paper = paper_of(original)
-        drawn = ink_of(original, paper)
-        clip = align(pictures, drawn, paper)
-        if np.ptp(clip.ink, axis=(1, 2)).max() < _FAINTEST_INK:
-            raise InputError(f"{path.name} is blank: it has no drawing to follow.")
-        if np.ptp(clip.ink[0]) < _FAINTEST_INK:
-            raise InputError(f"{path.name} starts blank. Trim it to start from the drawing.")
-        # What never moves, away from the drawing, is a ruled line, a shadow or a logo.
-        bare = maximum_filter(drawn, size=9) < _FAINTEST_INK
-        ink = clip.ink - bare * clip.ink.min(axis=0)
-        self.look = matched_look(first, (width, height), ink[0], clip.seen, painted)
-        repainted = (1 - painted(self.look)[..., 0]) * clip.seen
-        self.shows_the_drawing = likeness(repainted, clip.ink[0], blur=3) > _POOR_LIKENESS
-
-        def pooled(pictures: Floats) -> Tensor:
-            return avg_pool2d(torch.tensor(pictures, dtype=torch.float32, device=device), _POOL)
-
-        self._target = pooled(ink * (_contrast(repainted) / _contrast(ink[0])))
-        self._seen = pooled(clip.seen[None])
-        # The margin keeps ink at one edge from attracting ink at the other.
-        self._padded = [next_fast_len(side + 32, real=True) for side in self._seen.shape[1:]]
-        rows = torch.fft.fftfreq(self._padded[0], _POOL, device=device)
-        columns = torch.fft.rfftfreq(self._padded[1], _POOL, device=device)
-        self._frequency_squared = (2 * np.pi) ** 2 * (rows[:, None] ** 2 + columns**2)
-        self._emphasis = torch.ones_like(self._frequency_squared)
+        self.look, self.times = RenderStyle(footage.size), times
+        planes = np.array([np.dstack([frame.ink, frame.seen]) for frame in footage.frames])
+        pooled = avg_pool2d(torch.tensor(planes, device=device).permute(0, 3, 1, 2), _POOL)
+        self._target, self._seen = pooled[:, :3].flatten(2), (pooled[:, 3:] > 0.99).flatten(2)
+        painted = self.look.painted(animation.at(times), device, backend)
+        paper = paper_of(painted[0].permute(1, 2, 0).cpu().numpy())
+        self._paper = torch.tensor(paper, device=device)[:, None]
+        # A clip has its own colours: pencil or chalk, or the drawing's own, shifting as it plays.
+        drawn = self._ink(painted) * self._seen
+        ridge = _RIDGE * torch.eye(3, device=device)
+        self._tones = torch.linalg.solve(
+            drawn @ drawn.mT + ridge, drawn @ self._target.mT + ridge
+        ).mT
 
     def prepare(self, position: float, generator: torch.Generator) -> None:
-        """Long waves pull a stroke from afar, and short ones then put it in place."""
-        blur = _BLUR[0] * (_BLUR[1] / _BLUR[0]) ** min(position / 0.8, 1)
-        squared = self._frequency_squared
-        band = torch.exp(-squared * blur**2) * squared / (squared + (_BAND * blur) ** -2)
-        # Dividing by the frequency squared measures how far ink must be carried, not just whether.
-        self._emphasis = band / (squared + (_BAND * blur) ** -2) ** (1 - position / 2)
+        """It draws nothing at random."""
 
     def loss(self, frames: Tensor, paths: Paths) -> Tensor:
-        ink = 1 - avg_pool2d(frames[:, 0], _POOL)  # the frames are grey
-        miss = ink * self._seen - self._target
-        with torch.no_grad():
-            spectrum = torch.fft.rfft2(miss, self._padded) * self._emphasis
-            filtered = torch.fft.irfft2(spectrum, self._padded)[:, : miss.shape[1], : miss.shape[2]]
-        # The filter is symmetric, so this has the gradient of the filtered squared error.
-        return (miss * filtered).sum()
+        misses = self._tones @ self._ink(frames) - self._target
+        squared = misses.square().sum(dim=1, keepdim=True) * self._seen
+        return (squared / _OUTLIER**2).log1p().sum()
 
-
-def _contrast(ink: Floats) -> float:
-    return float(np.linalg.norm(gaussian_filter(ink, 2) - gaussian_filter(ink, 8))) + 1e-3
+    def _ink(self, frames: Tensor) -> Tensor:
+        return avg_pool2d(frames, _POOL).flatten(2) - self._paper

@@ -5,7 +5,8 @@ from torch import Tensor
 from torch.nn.functional import mse_loss
 
 from groupsketch.core.animation import Animation
-from groupsketch.guidance.base import Paths, RenderStyle
+from groupsketch.guidance.base import RenderStyle
+from groupsketch.guidance.recipe import Paths
 from groupsketch.guidance.text.augmentation import DRAWS, augment
 from groupsketch.guidance.text.video_model import VideoModel
 
@@ -31,14 +32,14 @@ class ScoreDistillation:
         self.capturable = not low_memory
         self._model, self._low_memory = model, low_memory
         self._text = model.embed(prompt)
-        shape, device = model.latent_shape(len(self.times)), model.signal.device
+        shape, device = model.latent_shape(len(self.times)), model.alpha.device
         self.view = torch.zeros(DRAWS, device=device)
         self.timestep = torch.zeros(1, dtype=torch.long, device=device)
         self.posterior_noise = torch.zeros(shape, device=device)
         self.noise = torch.zeros(shape, device=device)
 
     def prepare(self, position: float, generator: torch.Generator) -> None:
-        first, end = (round(share * len(self._model.signal)) for share in _TIMESTEPS)
+        first, end = (round(share * len(self._model.alpha)) for share in _TIMESTEPS)
         self.view.uniform_(generator=generator)
         self.timestep.random_(first, end, generator=generator)
         self.posterior_noise.normal_(generator=generator)
@@ -48,10 +49,10 @@ class ScoreDistillation:
         model = self._model
         mean, deviation = model.encode(augment(frames, self.view), self._low_memory)
         latents = mean + deviation * self.posterior_noise
-        signal, noise = model.signal[self.timestep], model.noise[self.timestep]
+        alpha, sigma = model.alpha[self.timestep], model.sigma[self.timestep]
         with torch.no_grad():
-            noisy = signal * latents + noise * self.noise
-            plain, prompted = model.denoise(noisy, self.timestep, self._text)
-            target = plain + GUIDANCE_SCALES[paths] * (prompted - plain)
+            noisy = alpha * latents + sigma * self.noise
+            unconditional, conditional = model.denoise(noisy, self.timestep, self._text)
+            target = unconditional + GUIDANCE_SCALES[paths] * (conditional - unconditional)
         # Its gradient by the latents is the published (1 - alpha_bar) x (guided - true noise).
-        return (signal * noise / 2).squeeze() * mse_loss(latents, target, reduction="sum")
+        return (alpha * sigma / 2).squeeze() * mse_loss(latents, target, reduction="sum")

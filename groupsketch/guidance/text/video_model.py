@@ -1,6 +1,6 @@
 """What score distillation asks of a text-to-video model.
 
-A noisy latent is `signal[t] * clean + noise[t] * gaussian`, which also describes flow matching.
+A noisy latent is `alpha[t] * clean + sigma[t] * gaussian`, which also describes flow matching.
 """
 
 from typing import Protocol
@@ -10,8 +10,8 @@ from torch import Tensor
 
 class VideoModel(Protocol):
     size: int  # of its square frames
-    signal: Tensor  # [T] on the model's device
-    noise: Tensor  # [T]
+    alpha: Tensor  # [T] on the model's device
+    sigma: Tensor  # [T]
 
     def frame_count(self, wanted: int) -> int:
         """The nearest number of frames that it takes."""

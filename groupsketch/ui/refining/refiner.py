@@ -48,7 +48,7 @@ class Refiner:
         self, project: Project, options: RefineOptions, address: str = ""
     ) -> Generator[Progress, None, None]:
         options = self._permitted(options, address)
-        if options.clip is None and not self.runner.remote_for(options, address):
+        if options.guidance.needs_gpu and not self.runner.remote_for(options, address):
             options = options.changed(model=options.model or self._deployment.model)
         yield from self.runner.refine(project, options, address)
 

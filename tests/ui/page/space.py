@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 from unittest.mock import Mock
 
-from groupsketch.refine import devices, models
+from groupsketch.guidance import devices
+from groupsketch.refine import models
 from groupsketch.ui.launch import launch
 from tests.refine.teachers import save_tiny_video_model, tiny_dinov2
 
@@ -15,5 +16,5 @@ sys.modules["spaces.zero.torch"] = Mock(
 devices.best_device = lambda: "cpu"
 save_tiny_video_model(Path(sys.argv[1]), variant="fp16")
 dinov2 = tiny_dinov2()
-models._dinov2 = lambda *_: dinov2
+models.load_dinov2 = lambda *_: dinov2
 launch("127.0.0.1")

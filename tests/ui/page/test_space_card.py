@@ -6,7 +6,7 @@ from pathlib import Path
 import gradio
 from huggingface_hub import SpaceCard
 
-from groupsketch.guidance.text import modelscope
+from groupsketch.guidance.text.models import modelscope
 from groupsketch.perception import model_files
 
 ROOT = Path(__file__).parents[3]

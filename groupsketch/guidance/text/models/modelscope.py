@@ -1,6 +1,7 @@
 """ModelScope text-to-video, and any model in its diffusers layout, as a `VideoModel`."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,7 +10,7 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from groupsketch.guidance.text.fused_norms import FusedNorm, can_fuse, fuse
-from groupsketch.perception.model_files import VIDEO_MODEL, loading, model_folder
+from groupsketch.perception.model_files import TINY_ENCODER, VIDEO_MODEL, loading, model_folder
 
 REVISION = "8227dddca75a8561bf858d604cc5dae52b954d01"
 _NETWORKS = ("unet", "vae", "text_encoder")
@@ -33,8 +34,8 @@ class ModelScope:
         for module in filter(None, (unet, vae, tiny_encoder)):
             module.eval().requires_grad_(False)
         self._alpha_bar, self._embed_texts = alpha_bar, embed_texts
-        self.signal = alpha_bar.sqrt().to(unet.device)
-        self.noise = (1 - alpha_bar).sqrt().to(unet.device)
+        self.alpha = alpha_bar.sqrt().to(unet.device)
+        self.sigma = (1 - alpha_bar).sqrt().to(unet.device)
         self._latent_side = unet.config.sample_size or 32
         self.size = self._latent_side * 2 ** (len(vae.config.block_out_channels) - 1)
 
@@ -86,12 +87,27 @@ class ModelScope:
     def denoise(self, noisy: Tensor, timestep: Tensor, text: Tensor) -> tuple[Tensor, Tensor]:
         pair = noisy.transpose(0, 1).to(self.unet.dtype).expand(2, -1, -1, -1, -1)
         predicted = self.unet(pair, timestep, text).sample.transpose(1, 2).float()
-        plain, prompted = (noisy - self.noise[timestep] * predicted) / self.signal[timestep]
-        return plain, prompted
+        unconditional, conditional = (noisy - self.sigma[timestep] * predicted) / self.alpha[
+            timestep
+        ]
+        return unconditional, conditional
+
+
+def claims(name: str) -> bool:
+    return name == VIDEO_MODEL
+
+
+def load(name: str, device: str, tiny_encoder: str | None) -> tuple[ModelScope, tuple[str, ...]]:
+    model = _kept_model(name, device)
+    if tiny_encoder is None:
+        return model, ()
+    if tiny_encoder == TINY_ENCODER and not model.shares_taesd_latents:
+        return model, ("TAESD does not fit this video model, so its own encoder is used.",)
+    return model.with_tiny_encoder(_kept_encoder(tiny_encoder, device)), ()
 
 
 def load_modelscope(name: str, device: str) -> ModelScope:
-    instead = "Name a diffusers text-to-video model with --model, or follow a video with --clip."
+    instead = "Name a diffusers text-to-video model, or follow a clip instead."
     with loading(f"the video model {name}", instead):
         folder = _download(name)
         if missing := [part for part in _SETTINGS if not any(folder.glob(part))]:
@@ -123,11 +139,15 @@ def load_modelscope(name: str, device: str) -> ModelScope:
 
 
 def load_tiny_encoder(name: str, device: str) -> Any:
-    with loading(f"the tiny encoder {name}", "Do without it by --tiny-encoder none."):
+    with loading(f"the tiny encoder {name}", "The paper preset does without it."):
         from diffusers import AutoencoderTiny
 
         folder = model_folder(name, ["config.json", "diffusion_pytorch_model.safetensors"])
         return AutoencoderTiny.from_pretrained(folder, dtype=_dtype(device)).to(device)
+
+
+_kept_model = lru_cache(maxsize=1)(load_modelscope)
+_kept_encoder = lru_cache(maxsize=1)(load_tiny_encoder)
 
 
 def _download(name: str) -> Path:

@@ -1,0 +1,1 @@
+"""Following the things in a clip from frame to frame, in colour."""
