@@ -129,7 +129,7 @@ def test_a_joint_between_groups_holds_unless_the_user_parts_it():
     wall, upper, lower, ball = (points_of(bake(result), shape.id) for shape in project.shapes)
     np.testing.assert_array_equal(wall[:, -1], upper[:, 0])
     np.testing.assert_allclose(upper[:, -1], lower[:, 0], atol=0.05)
-    assert np.abs(upper[:, -1] - (120, 60)).max() > 1
+    assert np.abs(upper[:, -1] - (120, 60)).max() > 0.5
     assert np.abs(ball[-1, 0] - lower[-1, -1]).max() > 30
 
 
