@@ -17,7 +17,7 @@ from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_to_data
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
-from groupsketch.motion.moves.presets import with_behaviour
+from groupsketch.workflow.moves import with_behaviour
 from groupsketch.workflow.remote import refine_remotely
 
 ANIMALS = 5

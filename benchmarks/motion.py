@@ -17,8 +17,8 @@ from groupsketch.core.groups import Group, Key
 from groupsketch.core.project import Project
 from groupsketch.motion.bake import bake
 from groupsketch.motion.hierarchy import Track
-from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.rest_geometry import RestGeometry
+from groupsketch.workflow.moves import with_behaviour
 from groupsketch.workflow.opening import open_input
 
 TOUCHING = 0.01  # of the object's size

@@ -8,9 +8,9 @@ from groupsketch.core.project import Project
 from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.motion.bake import bake
-from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.refine.options import RefineOptions
 from groupsketch.workflow.examples import examples
+from groupsketch.workflow.moves import with_behaviour
 from groupsketch.workflow.pipeline import Outcome, Pipeline, animate, animate_all
 from groupsketch.workflow.steps import (
     RefinementCutShortError,

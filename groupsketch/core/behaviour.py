@@ -35,6 +35,11 @@ class MoveFacts:
     pace: float = 0  # natural travel, in the figure's longer side each second
     contact: Contact | None = None
 
+    @property
+    def rigs(self) -> bool:
+        """Whether it is worth looking for a skeleton to perform it with."""
+        return self.plans != ("none",)
+
 
 LEGGED: tuple[BodyPlan, ...] = ("biped", "quadruped", "bird")
 CREATURES: tuple[BodyPlan, ...] = (*LEGGED, "fish")
@@ -76,8 +81,21 @@ MOVES: dict[BehaviourKind, MoveFacts] = {
     "roll": MoveFacts("Roll", ("none",), "cycle", 1.5, pace=2.0),
     "breathe": MoveFacts("Breathe", ("none",), "cycle", 2.0),
 }
+_FAVOURITES: dict[BodyPlan, tuple[BehaviourKind, ...]] = {
+    "biped": ("dance", "walk", "run", "jump", "wave", "cheer"),
+    "quadruped": ("walk", "gallop", "dance", "jump", "wag", "sit"),
+    "bird": ("fly", "walk", "dance", "jump", "eat", "wave"),
+    "fish": ("swim", "jump", "dance", "wag", "idle", "spin"),
+    "none": ("dance", "walk", "jump", "bounce", "sway", "spin"),
+}
 # A jump is in the air between these shares of its length.
 JUMP_TAKE_OFF, JUMP_LANDING = 0.3, 0.75
+
+
+def suited_moves(plan: BodyPlan) -> list[BehaviourKind]:
+    """Every kind, beginning with those that show such a body off."""
+    rest = sorted(MOVES, key=lambda kind: plan not in MOVES[kind].plans)
+    return list(dict.fromkeys([*_FAVOURITES[plan], *rest]))
 
 
 class Behaviour(Value):

@@ -1,30 +1,24 @@
 """What the editor asks of the engine, besides the bake. Each request checks its own input."""
 
-import math
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field, JsonValue
 
-from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.fitting import fit_chain
 from groupsketch.core.geometry import cubic_lengths, cubics_of, subdivide
-from groupsketch.core.limits import MAX_FRAMES, MAX_LIMBS, MAX_POINTS, check_limit
-from groupsketch.core.project import Project
+from groupsketch.core.limits import MAX_FRAMES, MAX_POINTS, check_limit
 from groupsketch.core.project_file import project_from_data, project_to_data
 from groupsketch.core.sketch import Contour, Side
-from groupsketch.core.values import Frame, Id, Point, Value, unused_id
+from groupsketch.core.values import Frame, Point, Value
 from groupsketch.motion.keys.recording import keys_from_recording
-from groupsketch.motion.moves.presets import with_behaviour
-from groupsketch.rig.subdivision import subdivided
 from groupsketch.workflow.erasing import RubOut
+from groupsketch.workflow.moves import FindSkeleton, PreviewMoves
 from groupsketch.workflow.objects import FindObjects
 from groupsketch.workflow.retelling import Retell, RetellRigged
 
 MAX_PEN_POINTS = 2_000
 _MOST_SAMPLES = 240
-# Of a limb's length: a tip this near to another's is that limb again.
-_SAME_TIP = 0.2
 
 
 class SmoothStroke(Value):
@@ -65,44 +59,6 @@ class Upgrade(Value):
         return project_to_data(project_from_data(self.saved))
 
 
-class Rig(Value):
-    """A group's limbs: with one more at `tip`, as `behaviour` wants them, or else all found.
-
-    Limbs need finer curves, so the answer also has the shapes that changed.
-    """
-
-    project: Project
-    group: Id
-    tip: Point | None = None
-    behaviour: Behaviour | None = None
-
-    def answer(self) -> JsonValue:
-        if self.behaviour:
-            rigged = with_behaviour(self.project, self.group, self.behaviour)
-        else:
-            rigged = self._with_more_limbs(subdivided(self.project, self.group))
-        shapes = [
-            new for new, old in zip(rigged.shapes, self.project.shapes, strict=True) if new != old
-        ]
-        return {
-            "limbs": [limb.model_dump(mode="json") for limb in rigged.group(self.group).limbs],
-            "shapes": [shape.model_dump(mode="json") for shape in shapes],
-        }
-
-    def _with_more_limbs(self, project: Project) -> Project:
-        # SciPy is slow to import, and only limbs need it.
-        from groupsketch.rig.limb_finder import find_limbs, limb_at
-
-        group = project.group(self.group)
-        shapes, limbs = project.shapes_of(group), list(group.limbs)
-        for limb in [limb_at(shapes, self.tip)] if self.tip else find_limbs(shapes):
-            near = _SAME_TIP * math.dist(limb.root, limb.tip)
-            if all(math.dist(limb.tip, known.tip) > near for known in group.limbs):
-                limbs.append(limb.changed(id=unused_id("limb", (each.id for each in limbs))))
-        check_limit(len(limbs), MAX_LIMBS, "limbs")
-        return project.with_group(group.changed(limbs=limbs))
-
-
 REQUESTS: dict[str, Any] = {
     "upgrade": Upgrade,
     "erase": RubOut,
@@ -111,5 +67,6 @@ REQUESTS: dict[str, Any] = {
     "retellRigged": RetellRigged,
     "stroke": SmoothStroke,
     "recording": SimplifyRecording,
-    "rig": Rig,
+    "skeleton": FindSkeleton,
+    "previews": PreviewMoves,
 }

@@ -9,9 +9,8 @@ from groupsketch.core.groups import Group, Key, Parent
 from groupsketch.core.skeleton import LimbKey
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, bake_coarse
-from groupsketch.motion.moves.behaviours import RECIPES
-from groupsketch.motion.moves.presets import with_behaviour
 from groupsketch.rig.subdivision import subdivided
+from groupsketch.workflow.moves import with_behaviour
 from tests.builders import ball_and_box, line, project_of, with_refinement
 from tests.motion.figures import BEAST, one_group
 
@@ -21,7 +20,7 @@ def seam_and_largest_step(animation):
     return np.abs(animation.points[-1] - animation.points[0]).max(), steps
 
 
-@pytest.mark.parametrize("kind", RECIPES)
+@pytest.mark.parametrize("kind", ["sway", "bounce", "spin", "roll", "breathe"])
 def test_a_seamless_loop_has_no_seam(kind):
     keys = (Key(frame=71, x=50, rotation=20, scale_x=1.2, opacity=0.5),)
     project = one_group(BEAST, "seamless", keys=keys, squash=1, follow_through=1)

@@ -4,12 +4,8 @@ import pytest
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.groups import Key
 from groupsketch.core.skeleton import Limb, LimbKey
-from groupsketch.motion.bake import bake
-from groupsketch.motion.moves.behaviours import RECIPES
-from groupsketch.motion.moves.presets import with_behaviour
-from groupsketch.rig.limb_finder import limb_at
 from tests.builders import ellipse, line
-from tests.motion.figures import BALL, BEAST, degrees_of, one_group, track_of
+from tests.motion.figures import BALL, BEAST, degrees_of, track_of
 
 
 def test_a_large_head_turns_whole_when_its_tip_is_in_its_middle():
@@ -17,15 +13,6 @@ def test_a_large_head_turns_whole_when_its_tip_is_in_its_middle():
     head = Limb(id="head", root=(128, 135), tip=(128, 70), keys=(LimbKey(frame=9, angle=30),))
     moved = track_of(shapes, limbs=(head,)).move([(128, 20)])
     assert moved[9, 0, 0] > 170
-
-
-@pytest.mark.parametrize("kind", RECIPES)
-@pytest.mark.parametrize("corners", [[(9, 9), (9, 9)], [(9, 9), (99, 9)], [(9, 9), (9, 99)]])
-def test_a_dot_or_a_straight_line_can_do_anything(kind, corners):
-    fields = {"squash": 4, "follow_through": 4, "orient": True, "solid": True}
-    keys = (Key(frame=9, x=50, scale_x=0, scale_y=0),)
-    project = one_group([line("a", *corners)], "seamless", keys=keys, **fields)
-    assert np.isfinite(bake(with_behaviour(project, "g", Behaviour(kind=kind))).points).all()
 
 
 def test_rolling_matches_the_distance():
@@ -43,7 +30,7 @@ def test_a_fall_stretches_and_a_landing_squashes_onto_the_ground():
 
 
 def test_a_tail_trails_and_then_swings_on():
-    limb, keys = limb_at(BEAST, (30, 60)), (Key(frame=12, x=100),)
+    limb, keys = Limb(id="tail", root=(73, 115), tip=(30, 60)), (Key(frame=12, x=100),)
     loose, stiff = (
         track_of(BEAST, keys=keys, limbs=(limb,), follow_through=amount).limbs[limb.id].tip[:, 0]
         for amount in (1, 0)

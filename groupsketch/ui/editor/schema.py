@@ -4,11 +4,11 @@ from dataclasses import asdict
 from typing import Any, get_args
 
 from groupsketch.core import limits
-from groupsketch.core.behaviour import Behaviour, BehaviourKind
+from groupsketch.core.behaviour import MOVES, Behaviour, suited_moves
 from groupsketch.core.groups import Group, Key
 from groupsketch.core.presentation import Aspect, CameraKey, Transition
 from groupsketch.core.project_file import project_to_data
-from groupsketch.core.skeleton import MAX_TURN_DEGREES, LimbKey, LimbKind, TrunkKey
+from groupsketch.core.skeleton import MAX_TURN_DEGREES, BodyPlan, LimbKey, LimbKind, TrunkKey
 from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.core.story import GRID, MAX_ACTIONS, Action
 from groupsketch.core.values import Ease
@@ -34,7 +34,8 @@ def browser_schema() -> dict[str, Any]:
         "aspects": get_args(Aspect),
         "eases": get_args(Ease),
         "limbKinds": get_args(LimbKind),
-        "behaviourKinds": get_args(BehaviourKind),
+        "moves": {kind: {"label": move.label, "rigs": move.rigs} for kind, move in MOVES.items()},
+        "suitedMoves": {plan: suited_moves(plan) for plan in get_args(BodyPlan)},
         "story": {
             "action": Action(who="", do="move").model_dump(mode="json"),
             "verbs": {name: asdict(verb) | {"guide": ""} for name, verb in VERBS.items()},

@@ -20,6 +20,8 @@ class Driver:
 
     def wait_for_mount(self):
         self.page.wait_for_function("window.groupsketchEditor")
+        # Previews of every picked group would run a model behind most tests.
+        self.run("editor.figures.show = () => {}")
 
     def run(self, script, argument=None):
         """In the script, `facade` is what the page sees, and `editor` the state behind it."""

@@ -188,21 +188,6 @@ def test_dragging_a_tip_keys_the_limb_even_on_a_turned_and_mirrored_group(editor
     assert solve(editor.project)["dog"].limbs["tail"].tip[40] == near(tip + np.array([10, 30]))
 
 
-def test_one_click_walks_with_found_limbs_in_one_step(editor):
-    editor.open(animal())
-    editor.click((100, 110))
-    editor.press("Walk")
-    editor.settle()
-    assert sum(limb.kind == "leg" for limb in editor.project.group("dog").limbs) == 2
-    card = editor.page.get_by_role("group", name="Walk settings")
-    card.get_by_role("slider", name="Amount").fill("2")
-    card.get_by_role("slider", name="Speed").fill("0.5")
-    assert editor.project.group("dog").behaviours == (Behaviour(kind="walk", amount=2, speed=0.5),)
-    for _ in range(3):
-        editor.undo()
-    assert editor.project == animal()
-
-
 def test_a_ball_rides_a_limb_and_is_handed_over(editor):
     editor.open(animal(limbs=(TAIL,), keys=(Key(frame=20, rotation=90),)))
     editor.press("ball")

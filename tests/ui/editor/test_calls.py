@@ -68,7 +68,7 @@ def request(name, **fields):
         (request("stroke", points=[[0, 0], [1e6, 0]], tolerance=1, longest=0.01), "Too many"),
         (request("stroke", points=[[0, float("nan")]], tolerance=1, longest=9), "points"),
         (request("recording", start=1439, offsets=[[0, 0]] * 9, tolerance=1), "Too many frames"),
-        (request("rig", project=project_to_data(animal()), group="cat"), "no group 'cat'"),
+        (request("skeleton", project=project_to_data(animal()), group="cat"), "no group 'cat'"),
     ],
 )
 def test_a_bad_call_gets_one_line(call, cause):
@@ -86,11 +86,10 @@ def test_any_trail_of_the_pen_becomes_a_stroke_with_the_same_ends(trail):
     assert points[:2] + points[-2:] == pytest.approx([*trail[0], *trail[-1]], abs=0.01)
 
 
-@pytest.mark.parametrize("asked", [{}, {"tip": [0, 0]}, {"behaviour": {"kind": "walk"}}])
-def test_a_group_with_no_shapes_can_be_asked_about(asked):
+def test_a_group_with_no_shapes_can_be_asked_about():
     project = animal().with_group(animal().group("dog").changed(shapes=()))
-    call = request("rig", project=project_to_data(project), group="dog", **asked)
-    assert json.loads(ask(call))["shapes"] == []
+    call = request("skeleton", project=project_to_data(project), group="dog")
+    assert json.loads(ask(call))["limbs"] == []
 
 
 def test_a_long_recording_keeps_the_frames_of_its_turns():

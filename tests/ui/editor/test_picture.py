@@ -9,7 +9,6 @@ from groupsketch.core.groups import Group, Key
 from groupsketch.core.sketch import Fill, Shape, Stage
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
-from groupsketch.motion.moves.presets import with_behaviour
 from tests.builders import ball_and_box, ellipse, line, polygon, project_of
 from tests.exporters.scenes import shaded
 from tests.ui.editor.scenes import animal, refined
@@ -34,7 +33,8 @@ def styles():
 def lively():
     project = animal(keys=(Key(frame=71, x=90, y=-40, ease="in-out"),), solid=True, squash=1)
     project = project.changed(shapes=project.shapes[::-1], boil=1, loop="ping-pong")
-    return refined(with_behaviour(project, "dog", Behaviour(kind="run")), lift=6)
+    dog = project.group("dog").changed(behaviours=[Behaviour(kind="run")])
+    return refined(project.with_group(dog), lift=6)
 
 
 def crowded():

@@ -40,7 +40,7 @@ def test_dragging_a_detail_takes_what_encloses_it_unless_it_was_double_clicked(e
 def test_a_behaviour_on_one_clicked_stroke_moves_its_whole_object(editor):
     editor.open(loose_scene())
     editor.click((150, 190))
-    editor.press("Sway")
+    editor.press("Jump")
     editor.settle()
     assert set(editor.project.groups[0].shapes) == HOUSE
 

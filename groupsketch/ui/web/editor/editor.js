@@ -8,6 +8,7 @@ import { clamp, overLimit, schema } from "./model/schema.js";
 import { Selection } from "./model/selection.js";
 import { Baker } from "./server/baker.js";
 import { CallError, callPatiently, readJson } from "./server/client.js";
+import { Figures } from "./server/figures.js";
 import { objects } from "./server/objects.js";
 import { Scene } from "./stage/scene.js";
 import { editingBox, viewAt } from "./stage/view.js";
@@ -21,6 +22,7 @@ const GHOST_OPACITY = 0.25;
 /** Fires "document" when a step or the bake changes, "view" when anything on show does, and "sheet". */
 export class Editor extends EventTarget {
   history = new History(schema.blank, newWork());
+  figures = new Figures(this);
   baker = new Baker(() => this.#announce());
   /** It plays as the camera sees it, and is edited with the whole stage in sight. */
   camera = new Viewport(() => (this.playing ? this.view.box : editingBox(this.scene)));

@@ -21,6 +21,7 @@ const STYLES = [
   "layout",
   "controls",
   "inspector",
+  "moves",
   "floating",
   "transport",
   "timeline",

@@ -194,7 +194,8 @@ declare namespace GS {
     fill: Fill;
     eases: string[];
     limbKinds: string[];
-    behaviourKinds: string[];
+    moves: Record<string, { label: string; rigs: boolean }>;
+    suitedMoves: Record<string, string[]>;
     story: { action: Action; verbs: Record<string, Verb>; grid: number; mostRows: number };
     limits: Record<string, number>;
   }

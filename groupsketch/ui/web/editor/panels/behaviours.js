@@ -1,54 +1,102 @@
-/** One-click behaviours, and the settings of those that a group has. */
+/** The move picker, and the settings of the moves that a group has. */
 
-import { addBehaviour } from "../actions/limbs.js";
+import { addMove, performerOf } from "../actions/moves.js";
 import { changeGroup, limbName } from "../model/groups.js";
 import { schema } from "../model/schema.js";
-import { field, iconButton, menu, numberBox, section, slider, titled } from "./controls.js";
+import {
+  button,
+  field,
+  iconButton,
+  menu,
+  note,
+  numberBox,
+  section,
+  segments,
+  slider,
+} from "./controls.js";
 import { h } from "./dom.js";
-import { icon } from "./icons.js";
+
+const FIRST_SHOWN = 6;
+const JOININGS = [
+  ["instead", "Instead"],
+  ["after", "After it"],
+  ["with", "As well"],
+];
+const picker = { showsAll: false, joining: "instead" };
 
 /** @param {GS.Editor} editor @param {GS.Group | undefined} group none for loose strokes */
 export function behaviourSection(editor, group) {
-  const chip = (/** @type {string} */ kind) => {
+  const { project } = editor.history.now;
+  const figure = editor.figures.of(project, performerOf(editor));
+  const plan = (figure.found ?? figure.group).skeleton?.plan;
+  const ranked = schema.suitedMoves[plan ?? "biped"];
+  const kinds = picker.showsAll ? ranked : ranked.slice(0, FIRST_SHOWN);
+  const ref = (/** @type {HTMLElement} */ grid) =>
+    requestAnimationFrame(() => grid.offsetWidth && editor.figures.show(figure, kinds));
+  const set = (/** @type {Partial<typeof picker>} */ change) => {
+    Object.assign(picker, change);
+    editor.refresh();
+  };
+  const tile = (/** @type {string} */ kind) => {
     const isOn = !!group?.behaviours.some((behaviour) => behaviour.kind === kind);
     const onclick = () => {
-      if (!group || !isOn) return addBehaviour(editor, kind);
+      if (!group || !isOn || picker.joining === "after")
+        return addMove(editor, kind, picker.joining);
       const behaviours = group.behaviours.filter((behaviour) => behaviour.kind !== kind);
       editor.commit(`Remove ${kind}`, changeGroup(group.id, { behaviours }));
     };
-    return h("button", { "aria-pressed": isOn, onclick }, icon(kind), titled(kind));
+    const picture = preview(figure.previews[kind]);
+    return h("button", { "aria-pressed": isOn, onclick }, picture, schema.moves[kind].label);
   };
   return section(
-    "Behaviours",
-    h("div.chips", {}, schema.behaviourKinds.map(chip)),
+    "Moves",
+    !!group?.behaviours.length &&
+      segments("The next move", picker.joining, JOININGS, (joining) => set({ joining })),
+    h("div.moves", { ref }, kinds.map(tile)),
+    figure.search && figure.found === undefined && note("Looking for its head, arms and legs…"),
+    figure.refusal && note(figure.refusal),
+    button(picker.showsAll ? "Fewer moves" : "More moves", () =>
+      set({ showsAll: !picker.showsAll }),
+    ),
     group?.behaviours.map((_, index) => settings(editor, group, index)),
+  );
+}
+
+/** A row of frames, which CSS steps through. @param {import("../server/figures.js").Preview | null} row */
+function preview(row) {
+  const style = row && `--frames: ${row.frames}; --seconds: ${row.seconds}s`;
+  return h(
+    "span.preview",
+    {},
+    row && h("img", { src: row.url, alt: "", style, draggable: "false" }),
   );
 }
 
 /** @param {GS.Editor} editor @param {GS.Group} group @param {number} index */
 function settings(editor, group, index) {
   const { kind, amount, speed, start, end, limbs } = group.behaviours[index];
+  const { label, rigs } = schema.moves[kind];
   const last = editor.project.frames - 1;
   const changed = (/** @type {Partial<GS.Behaviour>} */ change) =>
     changeGroup(group.id, ({ behaviours }) => ({
       behaviours: behaviours.map((each, at) => (at === index ? { ...each, ...change } : each)),
     }));
   const set = (/** @type {Partial<GS.Behaviour>} */ change) =>
-    editor.commit(titled(kind), changed(change));
+    editor.commit(label, changed(change));
   const remove = changeGroup(group.id, { behaviours: group.behaviours.toSpliced(index, 1) });
   const choices = [
     ["[]", "Those that suit it"],
     ...group.limbs.map((limb) => [JSON.stringify([limb.id]), limbName(group, limb)]),
     ...(limbs.length > 1 ? [[JSON.stringify(limbs), `${limbs.length} limbs`]] : []),
   ];
-  const usesLimbs = group.limbs.length > 0 && !["bounce", "spin", "roll"].includes(kind);
+  const usesLimbs = group.limbs.length > 0 && (rigs || limbs.length > 0 || kind === "sway");
   return h(
     "div.card",
-    { role: "group", "aria-label": `${titled(kind)} settings` },
+    { role: "group", "aria-label": `${label} settings` },
     h(
       "h4",
       {},
-      h("span", {}, titled(kind)),
+      h("span", {}, label),
       numberBox("First frame", start, { min: 0, max: (end ?? last) - 1, whole: true }, (frame) =>
         set({ start: frame }),
       ),
