@@ -142,10 +142,8 @@ class Driver:
         self.painted()
         address = self.canvas.evaluate("(canvas) => canvas.toDataURL()")
         image = Image.open(io.BytesIO(base64.b64decode(address.split(",")[1]))).convert("RGB")
-        scale, _, _, _, left, top = self.run("editor.camera.matrix")
-        stage = self.run("editor.project.stage")
-        size = round(stage["width"] * scale), round(stage["height"] * scale)
-        return np.asarray(image.crop((left, top, left + size[0], top + size[1])))
+        corners = "Object.values(editor.camera.region).flatMap((at) => editor.camera.toScreen(at))"
+        return np.asarray(image.crop([round(side) for side in self.run(corners)]))
 
     @contextmanager
     def replies_held(self):

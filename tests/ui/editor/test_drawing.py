@@ -6,6 +6,7 @@ from pytest import approx
 from scipy.ndimage import maximum_filter, minimum_filter
 
 from groupsketch.core.geometry import bounds, cubic_lengths, polyline_chain
+from groupsketch.core.groups import Group
 from groupsketch.core.layout import Layout
 from groupsketch.core.project_file import project_to_data
 from groupsketch.core.sketch import Contour, Fill, Shape
@@ -52,6 +53,20 @@ def test_eraser_removes_what_it_crosses_and_emptied_groups(editor):
     )
     editor.undo()
     assert editor.project == ball_and_box()
+
+
+def test_eraser_rubs_through_every_layer_of_a_traced_figure(editor):
+    layers = [filled(SQUARE), filled(HOLE).changed(id="fleck", fill=Fill(colour="#ff0000"))]
+    figure = Group(id="figure", name="figure", shapes=("fill", "fleck"))
+    editor.open(project_of(*layers, groups=[figure]))
+    before = editor.project
+    editor.press("Eraser")
+    editor.drag((100, 120), (140, 120))
+    editor.settle()
+    picture = paint(bake(editor.project), size=256)[..., :3]
+    assert [picture[y, 120].tolist() for y in (60, 100, 120)] == [[0, 0, 0], [255, 0, 0], [255] * 3]
+    editor.undo()
+    assert editor.project == before
 
 
 SQUARE = [(40, 40), (200, 40), (200, 200), (40, 200)]
@@ -155,6 +170,7 @@ def test_a_phone_drags_pinches_and_draws_with_a_stylus(newcomer):
     assert editor.run("editor.camera.zoom") == approx(2, abs=0.1)
     assert editor.project == before
 
+    editor.button("Tools").tap()
     editor.button("Pen").tap()
     kinds = ["mousePressed", "mouseMoved", "mouseReleased"]
     for kind, (x, y) in zip(

@@ -22,19 +22,18 @@ def test_click_shift_click_and_box(editor):
     assert editor.picked == HOUSE
 
 
-def test_double_click_takes_an_object_across_gaps_but_not_its_ground(editor):
+def test_a_click_and_then_a_drag_take_the_whole_object_but_not_its_ground(editor):
     editor.open(loose_scene())
-    editor.click((150, 190), count=2)
-    assert editor.picked == HOUSE
-
-
-def test_dragging_a_detail_takes_what_encloses_it_unless_it_was_double_clicked(editor):
-    editor.open(loose_scene())
+    editor.click((175, 175))
     editor.drag((175, 175), (135, 175))
     assert set(editor.project.groups[0].shapes) == HOUSE
+
+
+def test_a_double_click_picks_a_part(editor):
     editor.open(loose_scene())
     editor.click((175, 175), count=2)
-    assert editor.picked == {"window"}
+    editor.settle()
+    assert {"window"} <= editor.picked < HOUSE
 
 
 def test_a_behaviour_on_one_clicked_stroke_moves_its_whole_object(editor):

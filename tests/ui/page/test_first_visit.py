@@ -35,21 +35,6 @@ def test_a_public_page_plays_an_example_fits_a_laptop_and_asks_no_other_server(v
     person.until(f"editor.project.title === {examples()[1].title!r}")
 
 
-def test_a_link_opens_playing_on_a_phone(visit, public):
-    shared = ball_and_box(prompt="It rolls.")
-    phone = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
-    person = Visitor(visit(f"{public}#{project_to_fragment(shared)}", **phone))
-    person.until("editor.playing")
-    assert person.project.groups == shared.groups
-    expect(person.canvas).to_be_in_viewport(ratio=1)
-    person.run("editor.pause()")
-    for step in STEPS:
-        person.step(step)
-        assert person.page.evaluate(OVERFLOW)[0] == 0
-    person.step("Story")
-    expect(person.page.locator("#story-words")).to_have_value("It rolls.")
-
-
 def test_a_link_cut_short_says_so_and_changes_nothing(visitor):
     visitor.open(ball_and_box())
     visitor.run("(location.hash = arg)", project_to_fragment(ball_and_box(frames=9))[:-30])

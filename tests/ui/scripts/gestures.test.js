@@ -20,6 +20,7 @@ import {
 } from "./builders.js";
 
 import * as commands from "#editor/actions/commands.js";
+import { boundsOf } from "#editor/geometry/curves.js";
 import { schema } from "#editor/model/schema.js";
 
 const mark = (id, frame) => ({ group: id, lane: "keys", frame });
@@ -130,4 +131,22 @@ test("a question on the stage is answered by a click, and dropped with the tool"
   const dropped = editor.pick("Which?");
   editor.setTool("pen");
   assert.deepEqual([await dropped, editor.tool, editor.messages.questions], [null, "pen", []]);
+});
+
+test("the knife picks all the paint on what it cuts off a traced figure, or else refuses", () => {
+  const shapes = [
+    square("coat", 0, 0, 100),
+    square("across", 70, 10),
+    square("on", 88, 60, 8),
+    square("off", 20, 60),
+  ];
+  const figure = projectOf(shapes, [group("figure", { shapes: shapes.map(({ id }) => id) })]);
+  const editor = editorOf(figure);
+  editor.setTool("knife");
+  drag(editor, [80, -10], [80, 50]);
+  assert.equal(editor.project, figure);
+  drag(editor, [80, -10], [80, 110]);
+  const picked = editor.project.shapes.filter(({ id }) => editor.selection.shapes.has(id));
+  assert.equal(picked.length, 3);
+  assertNear(Object.values(boundsOf(picked)), [80, 0, 100, 100], 0.5);
 });

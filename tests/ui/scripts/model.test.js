@@ -7,6 +7,7 @@ import * as groups from "#editor/model/groups.js";
 import { History, newWork } from "#editor/model/history.js";
 import * as keys from "#editor/model/keys.js";
 import { keepingText, mergingMotion } from "#editor/model/merging.js";
+import { changeCamera, enterInTurn } from "#editor/model/presentation.js";
 import { Selection } from "#editor/model/selection.js";
 import { cornerOf, court, framesOf, group, key, parent, projectOf, square } from "./builders.js";
 
@@ -126,4 +127,17 @@ test("a refinement's groups are merged with the edits made meanwhile", () => {
     ["bird", [142]],
   ]);
   assert.equal(groupOf(merged, "bird").parents[0].group, null);
+});
+
+test("groups enter one by one, children with their parents, and a new length keeps the order", () => {
+  const project = enterInTurn(court().groups, "pop")(court());
+  const starts = ({ groups }) => groups.map(({ entrance }) => entrance?.frame);
+  assert.deepEqual(starts(project), [1, undefined, 27, undefined]);
+  assert.deepEqual(starts(keys.retime(143)(project)), [2, undefined, 54, undefined]);
+});
+
+test("the camera stops following a group that is gone", () => {
+  const project = changeCamera({ follow: "ball" })(court());
+  assert.equal(groups.removeGroups(["hoop"])(project).camera.follow, "ball");
+  assert.equal(groups.removeGroups(["ball"])(project).camera.follow, null);
 });

@@ -85,7 +85,7 @@ export class Facade {
   async start({ example, shared }) {
     const editor = this.#editor;
     const { own, newest } = await this.#autosave.restorable();
-    // The page around a frame may keep a link in its address after the visitor has edited it.
+    // The Hub's page keeps a link in its address, and hands it to our frame at every reload.
     const isRemix = parent !== window && own?.family === location.hash;
     const record = shared && !isRemix ? undefined : (own ?? newest);
     const saved = record && (await this.#upgraded(record.project));

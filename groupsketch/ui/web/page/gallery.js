@@ -7,8 +7,6 @@ import { open, statusNamed } from "./status.js";
 
 /** @typedef {{name: string, title: string, url: string}} Card */
 
-// Its page holds a Space in a frame, and takes the fragment for its own address by message.
-const HUB = "https://huggingface.co";
 const editor = await editorReady;
 const status = statusNamed("draw");
 
@@ -50,9 +48,7 @@ export async function mount({ element, props }) {
 
 /** The address holds a link only while that is what the stage shows. @param {string} hash */
 function showInAddress(hash) {
-  if (hash === location.hash) return;
   history.replaceState(null, "", location.pathname + location.search + hash);
-  if (parent !== window) parent.postMessage({ hash }, HUB);
 }
 
 /** @param {string} name @param {object} request @returns {Promise<GS.Project | undefined>} */

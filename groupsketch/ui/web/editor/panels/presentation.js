@@ -119,7 +119,7 @@ export function cameraSection(editor) {
     h(
       "div.buttons",
       {},
-      button("Remove its keys", () => set("Reset the camera", { keys: [] }), {
+      button("Reset", () => set("Reset the camera", { keys: [] }), {
         disabled: !keys.length,
       }),
       button("Done", () => editor.setTool("select"), { class: "primary" }),

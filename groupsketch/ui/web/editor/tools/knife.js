@@ -1,13 +1,11 @@
-/** Split the shapes that a straight cut crosses, and pick the smaller parts. */
+/** Split the shapes that a straight cut crosses, and pick what it cuts off. */
 
-import { cross, minus } from "../geometry/affine.js";
-import { boundsOf, covers, linesOf, longSideOf, overlaps, thinned } from "../geometry/curves.js";
+import { covers, linesOf } from "../geometry/curves.js";
 import { cutShape } from "../geometry/cutting.js";
+import { lyingOn, smallerSide } from "../geometry/offcuts.js";
 import { longestCubic, replaceShapes, shapeNamer } from "../model/drawing.js";
 import { ownersOf } from "../model/groups.js";
 import { ALERT } from "../stage/overlay.js";
-
-const INK_SAMPLES = 40;
 
 /** @type {GS.Tool} */
 export const knife = {
@@ -39,40 +37,22 @@ function cut(editor, blade) {
     const parts = cutShape(shape, blade, longestCubic(project)).map((p) => ({ ...p, id: name() }));
     if (parts.length) pieces.set(shape.id, parts);
   }
-  if (!pieces.size)
-    return editor.messages.notify("The knife must cross a shape from side to side.");
-  editor.commit("Cut", replaceShapes(pieces));
-  // A cut changes nothing in the picture, so this is what shows that it happened.
-  editor.select({ shapes: offcut(editor.project, [...pieces.values()], blade) });
-}
-
-/**
- * The smaller side of a cut. Where that is an area, all the paint that lies on it goes with it.
- * @param {GS.Project} project @param {GS.Shape[][]} cuts each cut shape's pieces
- * @param {[GS.Point, GS.Point]} blade
- */
-function offcut(project, cuts, [start, end]) {
-  const size = (/** @type {GS.Shape[]} */ shapes) => longSideOf(boundsOf(shapes));
-  const smallestOf = (/** @type {GS.Shape[]} */ pieces) =>
-    pieces.toSorted((a, b) => size([a]) - size([b]))[0];
-  const [largest] = cuts.toSorted((a, b) => size(b) - size(a));
-  if (!largest[0].fill) return cuts.map((pieces) => smallestOf(pieces).id);
-
-  const inkOf = (/** @type {GS.Shape} */ shape) => thinned(linesOf(shape).flat(), INK_SAMPLES);
-  /** @param {GS.Shape} shape @param {(point: GS.Point) => boolean} test */
-  const mostly = (shape, test) => 2 * inkOf(shape).filter(test).length > inkOf(shape).length;
-  const isLeft = (/** @type {GS.Shape} */ shape) =>
-    mostly(shape, (point) => cross(minus(end, start), minus(point, start)) > 0);
-  const base = smallestOf(largest);
-  const pieces = new Set(cuts.flat());
-  const parted = [...pieces].filter((piece) => isLeft(piece) === isLeft(base));
-  const [box, owners] = [boundsOf(parted), ownersOf(project.groups)];
-  const lyingOn = project.shapes.filter(
+  const owners = ownersOf(project.groups);
+  const groups = new Set([...pieces.keys()].map((id) => owners.get(id)));
+  const uncut = project.shapes.filter(({ id }) => !pieces.has(id) && groups.has(owners.get(id)));
+  // That would part a traced figure's flecks, and leave the paint beneath them whole.
+  const stopsInside = uncut.some(
     (shape) =>
-      !pieces.has(shape) &&
-      owners.get(shape.id) === owners.get(base.id) &&
-      overlaps(boundsOf([shape]), box) &&
-      mostly(shape, (point) => parted.some((piece) => piece.fill && covers(linesOf(piece), point))),
+      owners.has(shape.id) && !shape.stroke && blade.some((end) => covers(linesOf(shape), end)),
   );
-  return [...parted, ...lyingOn].map(({ id }) => id);
+  if (!pieces.size || stopsInside) {
+    return editor.messages.notify(
+      "Start and end the cut outside the shape, so that it goes right across.",
+    );
+  }
+  editor.commit("Cut", replaceShapes(pieces));
+  const parted = smallerSide([...pieces.values()].flat(), blade);
+  const offcut = [...parted, ...lyingOn(parted, uncut)];
+  // A cut changes nothing in the picture, so this is what shows that it happened.
+  editor.select({ shapes: offcut.map(({ id }) => id) });
 }
