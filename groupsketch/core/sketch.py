@@ -60,9 +60,9 @@ class Gradient(Value):
     def affine(self) -> Floats:
         return np.vstack([np.reshape(self.matrix, (3, 2)).T, (0, 0, 1)])
 
-    def placed(self, affine: Floats) -> Self:
-        """With this [3, 3] as its matrix."""
-        return self.changed(matrix=[float(f"{entry:.6g}") for entry in affine[:2].T.ravel()])
+    def moved(self, affine: Floats) -> Self:
+        entries = (affine @ self.affine)[:2].T.ravel()
+        return self.changed(matrix=[float(f"{entry:.6g}") for entry in entries])
 
 
 class Paint(Value):
@@ -77,6 +77,10 @@ class Paint(Value):
         along = np.linspace(0, 1, 17) ** (0.5 if self.gradient.kind == "radial" else 1)
         offsets, opacities = np.array([(s.offset, s.opacity) for s in self.gradient.stops]).T
         return self.opacity * float(np.interp(along, offsets, opacities).mean())
+
+    def moved(self, affine: Floats) -> Self:
+        """For a shape whose points are drawn anew by this affine."""
+        return self.changed(gradient=self.gradient.moved(affine)) if self.gradient else self
 
     def recoloured(self, colour_of: Callable[[str], str]) -> Self:
         """Not validated: `colour_of` gives #rrggbb in lower case."""

@@ -10,9 +10,9 @@ from groupsketch.core.limits import MAX_FRAMES, MAX_GROUPS, MAX_NAME_LENGTH, che
 from groupsketch.importers.folders import Folder
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.peer_groups import keys_over_timeline, with_groups
-from groupsketch.importers.svg.node import Node
 from groupsketch.importers.svg.reader import read_svg
-from groupsketch.importers.svg.units import NUMBER
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.units import NUMBER
 
 DRAWING = "postprocess.svg"
 _GROUP = re.compile(r"group_(\d{1,9})", re.IGNORECASE)

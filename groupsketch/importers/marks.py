@@ -1,15 +1,23 @@
 """Painted curves as readers find them, and their way into a project."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, Ints, bounds, cubic_lengths, cubic_spans, ranks_within
+from groupsketch.core.geometry import (
+    Floats,
+    Ints,
+    bounds,
+    cubic_lengths,
+    cubic_spans,
+    ranks_within,
+    transform,
+)
 from groupsketch.core.limits import MAX_COORDINATE, MAX_POINTS, MAX_SHAPES, check_limit
 from groupsketch.core.project import Project
 from groupsketch.core.sketch import Fill, Stage, Stroke
@@ -30,6 +38,35 @@ class Mark:
     stroke: Stroke | None = None
     fill: Fill | None = None
     source: tuple[Any, ...] = ()  # the elements of an SVG that led to it, outermost first
+    whole: bool = False  # its curves are one shape, even if they do not touch
+
+    @property
+    def coats(self) -> "list[Mark]":
+        """Its fill alone and its stroke alone, in paint order."""
+        if self.fill and self.stroke:
+            return [replace(self, stroke=None), replace(self, fill=None)]
+        return [self]
+
+    @property
+    def paint(self) -> Fill | Stroke:
+        """That of its first coat."""
+        paint = self.fill or self.stroke
+        assert paint
+        return paint
+
+    def repainted(self, change: Callable[[Any], Any]) -> "Mark":
+        return replace(
+            self, fill=self.fill and change(self.fill), stroke=self.stroke and change(self.stroke)
+        )
+
+    def moved(self, matrix: Floats) -> "Mark":
+        """By an affine. A stroke's width scales evenly."""
+        curves = [Curve(transform(matrix, chain), closed) for chain, closed in self.curves]
+        scale = math.sqrt(abs(np.linalg.det(matrix)))
+        stroke = self.stroke and self.stroke.changed(
+            width=float(f"{self.stroke.width * scale:.3g}")
+        )
+        return replace(self, curves=curves, stroke=stroke).repainted(lambda it: it.moved(matrix))
 
     @property
     def box(self) -> Floats:

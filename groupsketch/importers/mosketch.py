@@ -11,8 +11,8 @@ from groupsketch.importers.captions import read_captions
 from groupsketch.importers.folders import CAPTIONS, Folder, match_key
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.peer_groups import keys_over_timeline, with_groups
-from groupsketch.importers.svg.outlines import SHAPE_TAGS
 from groupsketch.importers.svg.reader import ImportedSvg, read_svg
+from groupsketch.importers.svg.syntax.outlines import SHAPE_TAGS
 
 GROUPS_SUFFIX = "_semantic.txt"
 MOTION_SUFFIX = "_traj.txt"

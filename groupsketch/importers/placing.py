@@ -14,7 +14,7 @@ from groupsketch.core.groups import Group
 from groupsketch.core.layout import Layout
 from groupsketch.core.limits import MAX_NAME_LENGTH
 from groupsketch.core.project import Project
-from groupsketch.core.sketch import Contour, Paint, Shape
+from groupsketch.core.sketch import Contour, Shape
 from groupsketch.importers.marks import SIGNIFICANT_DIGITS, shape_id
 
 MARGIN = 0.12  # of the drawing's long side: room to move in
@@ -192,15 +192,9 @@ class _Move:
             dashes=list(map(self.length, shape.stroke.dashes)),
             dash_offset=self.length(shape.stroke.dash_offset),
         )
-        return shape.changed(
-            contours=contours, stroke=self.paint(stroke), fill=self.paint(shape.fill)
-        )
-
-    def paint(self, paint: Paint | None) -> Paint | None:
-        if not (paint and paint.gradient):
-            return paint
         matrix = affine(self.scale * np.eye(2), (0, 0), self.shift)
-        return paint.changed(gradient=paint.gradient.placed(matrix @ paint.gradient.affine))
+        stroke, fill = stroke and stroke.moved(matrix), shape.fill and shape.fill.moved(matrix)
+        return shape.changed(contours=contours, stroke=stroke, fill=fill)
 
     def group(self, group: Group) -> Group:
         keys = [

@@ -2,17 +2,27 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Protocol, Self
 
 from groupsketch.core.geometry import Floats
-from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.units import OWN_TRANSFORMS, Size, length, parse_transform, placement
+from groupsketch.importers.marks import Mark
+from groupsketch.importers.svg.losses import Losses
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.units import (
+    OWN_TRANSFORMS,
+    Size,
+    fitted,
+    length,
+    parse_transform,
+    placement,
+)
 
 INHERITED = frozenset(
     """color fill fill-opacity fill-rule clip-rule stroke stroke-opacity stroke-width stroke-linecap
     stroke-linejoin stroke-miterlimit stroke-dasharray stroke-dashoffset visibility paint-order
     marker-start marker-mid marker-end font-family font-weight font-style text-anchor
-    dominant-baseline letter-spacing word-spacing white-space space""".split()  # noqa: SIM905
+    dominant-baseline letter-spacing word-spacing white-space space text-align
+    line-height""".split()  # noqa: SIM905
 )
 
 _TRANSFORMS = (*OWN_TRANSFORMS.values(), "transform")
@@ -70,3 +80,31 @@ class Context:
         """How much the matrix enlarges a line's width."""
         (a, c, _), (b, d, _), _ = self.matrix.tolist()
         return math.sqrt(abs(a * d - b * c))
+
+
+class Picture(NamedTuple):
+    address: str
+    context: Context  # its trail ends at the `image`
+
+
+def image_matrix(context: Context, size: Size) -> Floats:
+    """To the stage, from a picture of this size in the `image` at the end of the trail."""
+    node = context.trail[-1]
+    width, height = context.x(node.get("width")), context.y(node.get("height"))
+    width = width or (height * size[0] / size[1] if height else size[0])
+    port = width, height or width * size[1] / size[0]
+    corner = placement(context.x(node.get("x")), context.y(node.get("y")))
+    return context.matrix @ corner @ fitted([0, 0, *size], port, node.get("preserveaspectratio"))
+
+
+class Tree(Protocol):
+    """The walk, as effects and paints use it to draw the elements that they refer to."""
+
+    losses: Losses
+    pictures: list[Picture]
+
+    def enter(self, node: Node, outer: Context) -> Context: ...
+    def at_definition(self, node: Node, context: Context) -> Context: ...
+    def follow(self, reference: str, context: Context) -> Node | None: ...
+    def children(self, node: Node, context: Context) -> list[Mark]: ...
+    def in_port(self, node: Node, size: Size, context: Context) -> list[Mark]: ...

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from groupsketch.core.limits import MAX_POINTS, MAX_SHAPES, check_limit
 from groupsketch.importers.marks import Curve
 from groupsketch.importers.svg.context import Context
-from groupsketch.importers.svg.document import MAX_DEPTH
-from groupsketch.importers.svg.node import Node
+from groupsketch.importers.svg.syntax.document import MAX_DEPTH
+from groupsketch.importers.svg.syntax.node import Node
 
 MAX_EXPANDED_ELEMENTS = 100_000
 MAX_EXPANDED_CHARACTERS = 24_000_000
+MAX_TEXT_CHARACTERS = 20_000
+MAX_EMBEDDED_SVG_BYTES = 4_000_000
 # These take several times as long as other elements.
 _WEIGHTS = {"marker": 4, "lineargradient": 8, "radialgradient": 8, "pattern": 8, "text": 2}
 
@@ -17,6 +19,7 @@ _WEIGHTS = {"marker": 4, "lineargradient": 8, "radialgradient": 8, "pattern": 8,
 class Expansion:
     def __init__(self) -> None:
         self._elements = self._characters = self._points = self._shapes = 0
+        self._letters = self._embedded_bytes = 0
 
     def count_element(self, node: Node, outer: Context) -> None:
         entries = len(node.children) + len(outer.style) + len(node.attributes)
@@ -37,3 +40,11 @@ class Expansion:
         self._points += sum(len(curve.chain) for curve in curves)
         check_limit(self._shapes, MAX_SHAPES, "shapes")
         check_limit(self._points, MAX_POINTS, "points")
+
+    def count_text(self, characters: int) -> None:
+        self._letters += characters
+        check_limit(self._letters, MAX_TEXT_CHARACTERS, "characters of text")
+
+    def count_embedded(self, content: bytes) -> None:
+        self._embedded_bytes += len(content)
+        check_limit(self._embedded_bytes, MAX_EMBEDDED_SVG_BYTES, "bytes of SVG inside the SVG")

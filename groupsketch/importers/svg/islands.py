@@ -8,7 +8,7 @@ import shapely
 
 from groupsketch.core.geometry import Floats, Ints
 from groupsketch.importers.marks import Curve, Mark
-from groupsketch.importers.svg.regions import (
+from groupsketch.importers.svg.effects.regions import (
     Effort,
     TooIntricateError,
     flatten,
@@ -26,6 +26,9 @@ def split_marks(marks: list[Mark], tolerance: float) -> list[Mark]:
 
 
 def _parts(mark: Mark, tolerance: float, effort: Effort) -> Iterator[Mark]:
+    if mark.whole:
+        yield mark
+        return
     solid: list[Curve] = []
     lines: list[Curve] = []
     for curve in mark.curves:

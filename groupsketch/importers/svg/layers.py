@@ -9,7 +9,7 @@ from typing import Any
 from groupsketch.core.limits import MAX_GROUPS, MAX_NAME_LENGTH
 from groupsketch.importers.marks import shape_id
 from groupsketch.importers.svg.losses import Loss, Losses
-from groupsketch.importers.svg.node import Node
+from groupsketch.importers.svg.syntax.node import Node
 
 # The names that editors make up, in the languages that they are most used in.
 _MADE_UP_WORDS = """layer ebene calque capa camada livello laag warstwa слой 图层 圖層 レイヤー
@@ -47,6 +47,10 @@ def named_groups(trails: Sequence[tuple[Node, ...]], losses: Losses) -> list[dic
         seen[name] += 1
         groups.append({"name": name + f" {seen[name]}" * (seen[name] > 1), "shapes": members[node]})
     return groups
+
+
+def has_chosen_name(node: Node) -> bool:
+    return _is_chosen(_name(node))
 
 
 def _name(node: Node) -> str:

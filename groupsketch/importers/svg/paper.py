@@ -10,8 +10,8 @@ from groupsketch.core.colours import hex_colour, rgb_of
 from groupsketch.core.geometry import Floats
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.marks import Mark
-from groupsketch.importers.svg.colours import Rgba
-from groupsketch.importers.svg.regions import flatten
+from groupsketch.importers.svg.effects.regions import flatten
+from groupsketch.importers.svg.paints.colours import Rgba
 
 DARK_PAPER = "#20242b"
 GREY_PAPER = "#8f98a3"  # for a drawing with both light and dark ink
@@ -29,6 +29,8 @@ def take_paper(
     layers = [(np.array(background[:3]), background[3])] if background and background[3] else []
     taken = 0
     while taken < len(marks) and (fill := marks[taken].fill) and _covers(marks[taken], stage):
+        if fill.gradient:
+            break
         layers.append((rgb_of(fill.colour), fill.opacity))
         if marks[taken].stroke:
             marks = [replace(marks[taken], fill=None), *marks[taken + 1 :]]

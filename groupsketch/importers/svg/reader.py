@@ -2,10 +2,10 @@
 
 The normal form:
 - The stage is the file's own page in CSS pixels. Its background is the paper colour.
-- Shapes are cubic Béziers on the stage, in paint order. Transforms, clones, markers, text, clips
-  and masks have all been worked into them. Hidden elements are gone.
+- Shapes are cubic Béziers on the stage, in paint order. Transforms, clones, markers, text, clips,
+  masks, blurs and embedded files have all been worked into them. Hidden elements are gone.
 - Each stroked subpath is a shape. A fill is split into islands that keep their holes.
-- A paint is one colour with an opacity.
+- A paint is a colour or a gradient, with an opacity.
 - No cubic is longer than an eighth of the drawing, and coordinates keep five or six digits.
 - Named layers are groups.
 Whatever this cannot hold is in the notes.
@@ -22,18 +22,17 @@ from groupsketch.importers.imported import DARKENED_PAPER, Imported
 from groupsketch.importers.marks import Mark, project_of
 from groupsketch.importers.peer_groups import with_groups
 from groupsketch.importers.placing import fit_stage
-from groupsketch.importers.svg.colours import colour_in
 from groupsketch.importers.svg.context import Context
-from groupsketch.importers.svg.css import apply_css
-from groupsketch.importers.svg.document import parse_document
-from groupsketch.importers.svg.effects import TOLERANCE
+from groupsketch.importers.svg.effects.compositing import TOLERANCE, Allowances
 from groupsketch.importers.svg.islands import split_marks
 from groupsketch.importers.svg.layers import named_groups
-from groupsketch.importers.svg.losses import Loss, Losses
-from groupsketch.importers.svg.node import Node
+from groupsketch.importers.svg.losses import Loss
+from groupsketch.importers.svg.paints.colours import colour_in
 from groupsketch.importers.svg.paper import paper_for_light_ink, take_paper
-from groupsketch.importers.svg.units import IDENTITY, length, view_box
-from groupsketch.importers.svg.walker import Picture, Walker
+from groupsketch.importers.svg.syntax.document import Document, parse_document
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.units import IDENTITY, page_size, view_box
+from groupsketch.importers.svg.walker import Reading, Walker
 
 UNSTATED_PAGE = Stage(width=1000, height=1000)
 
@@ -49,27 +48,32 @@ class ImportedSvg(Imported):
 
 @np.errstate(all="ignore")  # numbers that overflow are refused where they become coordinates
 def read_svg(content: bytes, name: str, sensitivity: float = 0.5) -> ImportedSvg:
-    losses = Losses()
     document = parse_document(content, name)
     root = document.root
-    fonts = apply_css(root, losses)
     page = _page(root, name)
     stage = page or UNSTATED_PAGE
-    walker = Walker(document, fonts, stage, losses)
-    context = walker.enter(root, Context(IDENTITY, (stage.width, stage.height), {}))
-    marks = walker.effects.applied(walker.in_port(root, context.port, context), context)
-    marks = split_marks(marks, TOLERANCE * stage.long_side)
-    background = colour_in(root.get("background-color") or root.get("background"), context)
-    marks, paper = take_paper(marks, stage, background)
-    pictures = [picture for picture in walker.pictures if picture.address[:5].lower() == "data:"]
-    losses[Loss.OUTSIDE_FILE] += len(walker.pictures) - len(pictures)
-    if pictures and not marks:
-        return _traced(pictures, stage, name, sensitivity, losses)
-    if walker.pictures and not marks:
+    marks, paper = _walk(document, stage, reading := Reading(name, Allowances(stage)))
+    pictures = [picture for picture in reading.pictures if picture.address[:5].lower() == "data:"]
+    if pictures:
+        from groupsketch.importers.svg.pictures import Pictures  # tracing is slow to load
+
+        embedded = Pictures(pictures, stage, name)
+        if not marks:
+            reading.losses[Loss.OUTSIDE_FILE] += len(reading.pictures) - len(pictures)
+            traced = embedded.as_drawing(sensitivity)
+            note = "The file holds only pictures, so they were traced."
+            return ImportedSvg(traced.project, (note, *traced.notes, *reading.losses.notes()))
+        # Only now is it known how finely each can be traced, so a second walk puts them in.
+        root = (document := parse_document(content, name)).root
+        reading = Reading(name, Allowances(stage), embedded.in_place)
+        marks, paper = _walk(document, stage, reading)
+        reading.losses += embedded.losses
+    elif reading.pictures and not marks:
         raise InputError(
             f"{name} has no shapes, only a link to a picture. Open the picture itself."
         )
-    losses[Loss.PICTURE] += len(pictures)
+    losses = reading.losses
+    losses[Loss.OUTSIDE_FILE] += len(reading.pictures) - len(pictures)
     notes: tuple[str, ...] = ()
     if paper is None and (paper := paper_for_light_ink(marks, stage)):
         notes = (DARKENED_PAPER,)
@@ -84,17 +88,20 @@ def read_svg(content: bytes, name: str, sensitivity: float = 0.5) -> ImportedSvg
     return ImportedSvg(project if page else fit_stage(project), notes, root, trails, scale)
 
 
+def _walk(document: Document, stage: Stage, reading: Reading) -> tuple[list[Mark], str | None]:
+    """The marks, and the colour of the paper if the file has one."""
+    page = Context(IDENTITY, (stage.width, stage.height), {})
+    marks, context = Walker(document, reading).page(page)
+    root = document.root
+    background = colour_in(root.get("background-color") or root.get("background"), context)
+    return take_paper(split_marks(marks, TOLERANCE * stage.long_side), stage, background)
+
+
 def _page(root: Node, name: str) -> Stage | None:
     """None if the file states no size."""
-    width, height = (
-        0 if "%" in root.get(side) else max(length(root.get(side)), 0)
-        for side in ("width", "height")
-    )
-    if box := view_box(root.get("viewbox")):
-        width = width or (height * box[2] / box[3] if height else box[2])
-        height = height or width * box[3] / box[2]
-    if not (width and height):
+    if (stated := page_size(root)) is None:
         return None
+    (width, height), box = stated, view_box(root.get("viewbox"))
     # A map's page may be in metres. The view box then scales it down like any other.
     shrink = min(1, MAX_COORDINATE / 10 / max(width, height)) if box else 1
     size = {"width": round(width * shrink, 4), "height": round(height * shrink, 4)}
@@ -104,14 +111,3 @@ def _page(root: Node, name: str) -> Stage | None:
 def _is_off_page(mark: Mark, stage: Stage) -> bool:
     (left, top), (right, bottom) = mark.box.tolist()
     return right < 0 or bottom < 0 or left > stage.width or top > stage.height
-
-
-def _traced(
-    pictures: list[Picture], stage: Stage, name: str, sensitivity: float, losses: Losses
-) -> ImportedSvg:
-    from groupsketch.importers.svg.pictures import page_of_pictures
-    from groupsketch.importers.tracing.tracer import trace_picture
-
-    traced = trace_picture(page_of_pictures(pictures, stage, name), sensitivity, name, stage)
-    note = "The file holds only pictures, so they were traced."
-    return ImportedSvg(traced.project, (note, *traced.notes, *losses.notes()))

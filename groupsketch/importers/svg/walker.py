@@ -1,59 +1,83 @@
 """The tree, element by element, as marks on the stage in paint order."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats, bounds, transform
 from groupsketch.core.limits import MAX_COORDINATE
-from groupsketch.core.sketch import Stage
+from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.importers.marks import Curve, Mark, all_cubics
-from groupsketch.importers.svg.colours import (
-    BLACK,
-    CLEAR,
-    Rgba,
-    colour_in,
-    gradient_colour,
-    with_templates,
-)
-from groupsketch.importers.svg.context import Context
-from groupsketch.importers.svg.document import Document, address_in
-from groupsketch.importers.svg.effects import Effects
+from groupsketch.importers.svg.context import Context, Picture, image_matrix
+from groupsketch.importers.svg.effects.compositing import Allowances, Effects
 from groupsketch.importers.svg.expansion import Expansion
 from groupsketch.importers.svg.losses import Loss, Losses
-from groupsketch.importers.svg.markers import PLACES, marker_placements, marker_size
-from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.outlines import SHAPE_TAGS, outline_of
-from groupsketch.importers.svg.paint import fill_of, stroke_of, stroke_width
-from groupsketch.importers.svg.patterns import Pattern
-from groupsketch.importers.svg.text import Typesetter
-from groupsketch.importers.svg.units import Size, fitted, placement, view_box
+from groupsketch.importers.svg.paints.colours import (
+    BLACK,
+    CLEAR,
+    colour_in,
+    with_templates,
+)
+from groupsketch.importers.svg.paints.gradients import Ink, gradient_ink
+from groupsketch.importers.svg.paints.markers import PLACES, marker_placements, marker_size
+from groupsketch.importers.svg.paints.patterns import Pattern
+from groupsketch.importers.svg.paints.styles import fill_of, stroke_of, stroke_width
+from groupsketch.importers.svg.syntax.css import apply_css
+from groupsketch.importers.svg.syntax.document import (
+    Document,
+    address_in,
+    embedded_bytes,
+    parse_document,
+)
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.outlines import SHAPE_TAGS, outline_of
+from groupsketch.importers.svg.syntax.selectors import Steps
+from groupsketch.importers.svg.syntax.units import Size, fitted, page_size, placement, view_box
+from groupsketch.importers.svg.text.html import Label
+from groupsketch.importers.svg.text.typesetter import Typesetter
+
+AnyPaint = TypeVar("AnyPaint", Fill, Stroke)
 
 _CSS_SHAPE = re.compile(r"(?!url)[a-z]+\(", re.IGNORECASE)
-_DRAWN = SHAPE_TAGS | {"g", "a", "svg", "switch", "use", "text", "image"}
-_UNDRAWABLE = dict.fromkeys(("foreignobject", "flowroot"), Loss.FLOWED_TEXT)
-_UNDRAWABLE |= dict.fromkeys(("animate", "animatetransform", "animatemotion"), Loss.ANIMATION)
+_DRAWN = SHAPE_TAGS | {"g", "a", "svg", "switch", "use", "text", "image", "foreignobject"}
+_UNDRAWABLE = dict.fromkeys(("animate", "animatetransform", "animatemotion"), Loss.ANIMATION)
+_UNDRAWABLE["flowroot"] = Loss.FLOWED_TEXT
+UNSTATED_IMAGE = (300.0, 150.0)
 
 
-class Picture(NamedTuple):
-    address: str
-    context: Context  # its trail ends at the `image`
+@dataclass
+class Reading:
+    """What a file shares with the files that it embeds, so that its limits cover them too."""
+
+    name: str
+    allowances: Allowances
+    trace: Callable[[Picture], list[Mark]] = lambda _: []
+    losses: Losses = field(default_factory=Losses)
+    pictures: list[Picture] = field(default_factory=list)
+    expansion: Expansion = field(default_factory=Expansion)
+    steps: Steps = field(default_factory=Steps)
+    embedded: "dict[str, Walker | None]" = field(default_factory=dict)  # by address
 
 
 class Walker:
-    def __init__(
-        self, document: Document, fonts: dict[str, list[str]], stage: Stage, losses: Losses
-    ) -> None:
-        self.document, self.losses = document, losses
-        self.typesetter = Typesetter(document, fonts, losses)
-        self.effects = Effects(self, stage)
-        self.pictures: list[Picture] = []
-        self._expansion = Expansion()
+    def __init__(self, document: Document, reading: Reading) -> None:
+        self.document, self.reading = document, reading
+        self.losses, self.pictures = reading.losses, reading.pictures
+        self._expansion = reading.expansion
+        fonts = apply_css(document.root, self.losses, reading.steps)
+        self.typesetter = Typesetter(document, fonts, self.losses, self._expansion)
+        self.effects = Effects(self, reading.allowances)
         self._homes: dict[Node, Context] = {}
+
+    def page(self, outer: Context) -> tuple[list[Mark], Context]:
+        """The marks of the whole file, shown in the port of `outer`, and its root's context."""
+        root = self.document.root
+        context = self.enter(root, outer)
+        return self.effects.applied(self.in_port(root, outer.port, context), context), context
 
     def enter(self, node: Node, outer: Context) -> Context:
         self._expansion.count_element(node, outer)
@@ -110,10 +134,10 @@ class Walker:
         if node.tag == "text":
             runs = self.typesetter.outlines(context, self.enter)
             return [mark for own, curves in runs for mark in self._painted(curves, own)]
+        if node.tag == "foreignobject":
+            return self._label(context)
         if node.tag == "image":
-            if context.keyword("visibility") != "hidden":
-                self.pictures.append(Picture(node.get("href"), context))
-            return []
+            return [] if context.keyword("visibility") == "hidden" else self._image(context)
         if node.tag == "switch":
             chosen = next(filter(_is_supported, node.children), None)
             return self.marks(chosen, context) if chosen else []
@@ -126,6 +150,43 @@ class Walker:
             inner = self.enter(target, context)
             return self.effects.applied(self._nested(target, node, inner), inner)
         return self.marks(target, context) if target else []
+
+    def _label(self, context: Context) -> list[Mark]:
+        marks = []
+        for own, colour, curves in Label(self.typesetter, self.enter).outlines(context):
+            if colour_in(colour, own):
+                paints = {"fill": colour, "stroke": "none", "fill-opacity": "1", "fill-rule": ""}
+                marks += self._painted(curves, replace(own, style=own.style | paints))
+        unread = any(it.tag in ("img", "svg", "video", "canvas") for it in context.trail[-1].walk())
+        self.losses[Loss.FLOWED_TEXT] += unread
+        self.losses[Loss.SUBSTITUTE_FONT] += bool(marks)
+        return marks
+
+    def _image(self, context: Context) -> list[Mark]:
+        address = context.trail[-1].get("href")
+        if (inner := self._embedded_svg(address)) is None:
+            self.pictures.append(picture := Picture(address, context))
+            marks = self.reading.trace(picture)
+        else:
+            size = page_size(inner.document.root) or UNSTATED_IMAGE
+            outer = Context(image_matrix(context, size), size, {}, trail=context.trail)
+            marks = self.effects.cropped(inner.page(outer)[0], size, outer)
+        node = context.trail[-1]
+        if "slice" not in node.get("preserveaspectratio"):
+            return marks
+        corner = placement(context.x(node.get("x")), context.y(node.get("y")))
+        port = context.x(node.get("width")), context.y(node.get("height"))
+        return self.effects.cropped(marks, port, context.moved(corner))
+
+    def _embedded_svg(self, address: str) -> "Walker | None":
+        known = self.reading.embedded
+        if address not in known:
+            known[address] = None
+            if "svg" in address.partition(",")[0][:80] and (content := embedded_bytes(address)):
+                self._expansion.count_embedded(content)
+                document = parse_document(content, f"An SVG inside {self.reading.name}")
+                known[address] = Walker(document, self.reading)
+        return known[address]
 
     def _nested(self, node: Node, sizer: Node, context: Context) -> list[Mark]:
         width, height = (sizer.get(side) or node.get(side) for side in ("width", "height"))
@@ -176,7 +237,8 @@ class Walker:
             return [Mark(placed, fill=fill_of(BLACK, replace(context, style=rule)))]
         inside, tiles = self._paint(context.style.get("fill", "black"), curves, context)
         edge, _ = self._paint(context.style.get("stroke", "none"), curves, context, tile=False)
-        fill, stroke = fill_of(inside, context), stroke_of(edge, curves, context, self.losses)
+        fill = _graded(fill_of(inside.colour, context), inside)
+        stroke = _graded(stroke_of(edge.colour, curves, context, self.losses), edge)
         mark = Mark(placed, stroke, fill, context.trail)
         if tiles is not None:
             shown = self.effects.filling(tiles, replace(mark, stroke=None))
@@ -188,8 +250,8 @@ class Walker:
 
     def _paint(
         self, value: str, curves: Sequence[Curve], context: Context, tile: bool = True
-    ) -> tuple[Rgba, list[Mark] | None]:
-        """A colour and, for a pattern of a few tiles, their marks."""
+    ) -> tuple[Ink, list[Mark] | None]:
+        """A colour or a gradient and, for a pattern of a few tiles, their marks."""
         if value.startswith("context-"):
             value = context.style.get(f"--{value}", "none")
         if value[:4].lower() == "url(":
@@ -199,18 +261,21 @@ class Walker:
                 if server.tag == "pattern":
                     home = self.enter(server, self.at_definition(server, context))
                     self._expansion.count_element(merged, context)
-                    return Pattern(self, merged, box, home).paint(tile)
+                    tint, tiles = Pattern(self, self.effects.clipper, merged, box, home).paint(tile)
+                    return Ink(tint), tiles
                 for node in (merged, *merged.children):
                     self._expansion.count_element(node, context)
-                colour, varies = gradient_colour(merged, box, context)
-                self.losses[Loss.GRADIENT] += varies
-                return colour, None
+                return gradient_ink(merged, box, context, self.losses), None
             value = value.partition(")")[2].strip() or "none"
         if value == "none":
-            return CLEAR, None
+            return Ink(CLEAR), None
         plain = colour_in(value, context)
         self.losses[Loss.COLOUR] += plain is None
-        return plain or BLACK, None
+        return Ink(plain or BLACK), None
+
+
+def _graded(paint: AnyPaint | None, ink: Ink) -> AnyPaint | None:
+    return paint.changed(gradient=ink.gradient) if paint and ink.gradient else paint
 
 
 def _is_supported(node: Node) -> bool:

@@ -19,7 +19,6 @@ from groupsketch.importers.marks import Mark
 from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.tracing.masks import Mask, grown, shrunk, spread_from
 from groupsketch.importers.tracing.patches import Patch, patches_of
-from groupsketch.importers.tracing.sheet import Sheet
 
 LUMA = np.array([0.3, 0.5, 0.2], np.float32)
 BLUR_PX = 2  # how far an edge's colours mix
@@ -36,12 +35,12 @@ CORNER_DEGREES = 75
 Outline = tuple[Floats, Floats]  # a closed run of points, and how far off each may be
 
 
-def trace_areas(sheet: Sheet, covered: Mask, strokes: Mask | None = None) -> list[Mark]:
+def trace_areas(colours: Floats, covered: Mask, strokes: Mask | None = None) -> list[Mark]:
     """The pixels of `covered`, in paint order. `strokes` are lines that will be drawn over them."""
     if not covered.any():
         return []
     [box] = ndimage.find_objects(grown(covered, BLUR_PX).astype(int))
-    colours, covered = sheet.colours[:, box[0], box[1]], covered[box]
+    colours, covered = colours[:, box[0], box[1]], covered[box]
     if strokes is not None:
         colours = spread_from(colours, covered & ~grown(strokes[box], BLUR_PX))
     patches, top_patch = patches_of(_sharpened(colours, covered), covered, OUTLINE_BUDGET_PX)
@@ -51,7 +50,7 @@ def trace_areas(sheet: Sheet, covered: Mask, strokes: Mask | None = None) -> lis
     runs = [points + corner for points, _ in outlines]
     curves = iter(smooth_curves(runs, [tolerances for _, tolerances in outlines], CORNER_DEGREES))
     return [
-        Mark(list(islice(curves, len(own))), fill=Fill(colour=hex_colour(sheet.true_colour(rgb))))
+        Mark(list(islice(curves, len(own))), fill=Fill(colour=hex_colour(rgb)))
         for rgb, own in fills
     ]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from groupsketch.core.limits import MAX_POINTS, check_limit
 from groupsketch.importers.marks import Curve
 from groupsketch.importers.pen import Pen
-from groupsketch.importers.svg.units import NUMBER
+from groupsketch.importers.svg.syntax.units import NUMBER
 
 MAX_PATH_LENGTH = 12_000_000
 _COMMAND = re.compile(r"([MmLlHhVvCcSsQqTtAaZz])([^MmLlHhVvCcSsQqTtAaZz]*)")

@@ -19,7 +19,12 @@ from groupsketch.core.geometry import (
 from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.importers.marks import Curve, Mark
 from groupsketch.importers.smoothing import smooth_curves
-from groupsketch.importers.svg.regions import Effort, filled_region, painted_region, stroked_region
+from groupsketch.importers.svg.effects.regions import (
+    Effort,
+    filled_region,
+    painted_region,
+    stroked_region,
+)
 
 CLIPPING_STEPS = 20_000_000
 # A cut stroke stays a stroke, which animates better, while that misplaces at most this share of it.
@@ -29,9 +34,9 @@ LUMINANCE = (0.2126, 0.7152, 0.0722)
 
 
 class Clipper:
-    def __init__(self, page: Geometry, tolerance: float) -> None:
+    def __init__(self, page: Geometry, tolerance: float, steps: int = CLIPPING_STEPS) -> None:
         self.page, self.tolerance = page, tolerance
-        self.effort = Effort(CLIPPING_STEPS)
+        self.effort = Effort(steps)
 
     def union(self, marks: list[Mark]) -> Geometry:
         self.effort.spend(len(marks) ** 2)
@@ -40,13 +45,13 @@ class Clipper:
     def mask_region(self, marks: list[Mark], by_alpha: bool) -> tuple[Geometry, float, bool]:
         """Where a mask lets paint through, how strongly, and whether that is exact."""
         layers = [
-            (alone, paint.opacity, 1 if by_alpha else float(rgb_of(paint.colour) @ LUMINANCE))
+            (coat, paint.mean_opacity, 1 if by_alpha else float(rgb_of(paint.colour) @ LUMINANCE))
             for mark in marks
-            for alone in (replace(mark, stroke=None), replace(mark, fill=None))
-            if (paint := alone.fill or alone.stroke)
+            for coat in mark.coats
+            if (paint := coat.paint)
         ]
         strength = max((opacity * light for _, opacity, light in layers), default=0)
-        region, exact = shapely.Polygon(), True
+        region, exact = shapely.Polygon(), not any(coat.paint.gradient for coat, *_ in layers)
         for mark, opacity, light in layers:
             self.effort.spend(5 * shapely.get_num_coordinates(region))
             area = painted_region(mark, self.tolerance, self.effort)
@@ -65,8 +70,8 @@ class Clipper:
         return [part for mark in marks for part in self._parts(mark, region)]
 
     def _parts(self, mark: Mark, region: Geometry) -> Iterator[Mark]:
-        reach = (mark.stroke.width / 2 if mark.stroke else 0) - self.tolerance
-        box = shapely.box(*(mark.box + np.array([[-reach], [reach]])).ravel())
+        spread = (mark.stroke.width / 2 if mark.stroke else 0) - self.tolerance
+        box = shapely.box(*(mark.box + np.array([[-spread], [spread]])).ravel())
         self.effort.spend(100)
         if region.covers(box):
             yield mark
@@ -76,7 +81,7 @@ class Clipper:
             body = filled_region(mark.curves, mark.fill.rule, self.tolerance, self.effort)
             whole = replace(mark, stroke=None)
             shown = self._shown(body, region)
-            fills = [whole] if shown is body else self._filled(whole, shown, mark.fill)
+            fills = [whole] if shown is body else self.filled(whole, shown, mark.fill)
         if mark.stroke:
             for curve in mark.curves:
                 strokes += self._stroked(Mark([curve], mark.stroke, None, mark.source), region)
@@ -95,13 +100,15 @@ class Clipper:
         shown = body.intersection(region)
         return body if shown.area > 0.999 * body.area else shown
 
-    def _filled(self, mark: Mark, area: Geometry, paint: Fill | Stroke) -> list[Mark]:
+    def filled(self, mark: Mark, area: Geometry, paint: Fill | Stroke) -> list[Mark]:
         rings = shapely.get_rings(shapely.get_parts(shapely.get_parts(area)))
         self.effort.spend(3000 * len(rings) + 50 * shapely.get_num_coordinates(area))
         curves = smooth_curves(
             [shapely.get_coordinates(ring) for ring in rings], self.tolerance, CORNER_DEGREES
         )
-        fill = Fill(colour=paint.colour, opacity=paint.opacity, rule="evenodd")
+        fill = Fill(
+            colour=paint.colour, opacity=paint.opacity, gradient=paint.gradient, rule="evenodd"
+        )
         return [Mark(curves, None, fill, mark.source)] if curves else []
 
     def _stroked(self, mark: Mark, region: Geometry) -> list[Mark]:
@@ -120,7 +127,7 @@ class Clipper:
         if not stroke.dashes:
             error = self.union(cut).symmetric_difference(shown).area if cut else shown.area
             if error > MAX_STROKE_ERROR * shown.area:
-                return self._filled(mark, shown, stroke)
+                return self.filled(mark, shown, stroke)
         return cut
 
     def _inside(self, curve: Curve, region: Geometry) -> list[Curve]:

@@ -8,18 +8,20 @@ from typing import NamedTuple
 from groupsketch.core.errors import InputError
 from groupsketch.core.limits import check_limit
 from groupsketch.importers.svg.losses import Loss, Losses
-from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.selectors import Matcher, Selector, parse_selector
-from groupsketch.importers.svg.units import OWN_TRANSFORMS
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.selectors import Matcher, Steps
+from groupsketch.importers.svg.syntax.units import OWN_TRANSFORMS
 
 MAX_CSS_LENGTH = 500_000  # without embedded fonts
 MAX_CSS_WITH_FONTS = 4_000_000
 MAX_DECLARATIONS = 1_500_000
 _DECLARATION = re.compile(r"""(?:[^;"'(]++|"[^"]*+"|'[^']*+'|\([^()]*+\)|["'(])++""")
+# Up to a comma that is in no brackets.
+_SELECTOR = re.compile(r"(?:[^,(\[]++|\[[^\[\]]*+\]|\((?:[^()]++|\([^()]*+\))*+\)|[(\[])++")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
-_FONT = re.compile(r"(?:^|\s)([\d.]{1,12}(?:px|pt|r?em|mm|%))(?:\s?/\s?\S+)?\s+(.+)")
+_FONT = re.compile(r"(?:^|\s)([\d.]{1,12}(?:px|pt|r?em|mm|%))(?:\s?/\s?(\S+))?\s+(.+)")
 # Editors put an sRGB value before these, for readers like this one.
-_WIDE_COLOUR = re.compile(r"(?:color|color-mix|(?:ok)?l(?:ab|ch))\(")
+_WIDE_COLOUR = re.compile(r"(?:color|color-mix)\(")
 _TOO_NEW = re.compile(
     r"\b(?:(?:calc|matrix3d|rotate3d|rotate[xy]|perspective)\(|transform-box\s*:\s*fill)",
     re.IGNORECASE,
@@ -34,17 +36,17 @@ class Block(NamedTuple):
     is_too_new: bool
 
 
-def apply_css(root: Node, losses: Losses) -> dict[str, list[str]]:
+def apply_css(root: Node, losses: Losses, steps: Steps) -> dict[str, list[str]]:
     """Returns the `url(...)` of each font that the CSS declares, by family in lower case."""
     nodes = list(root.walk())
     inline = sum(node.get("style").count(";") for node in nodes)
     check_limit(inline, MAX_DECLARATIONS, "CSS declarations over all elements")
-    rules, fonts = _parse_sheet("\n".join(n.text for n in nodes if n.tag == "style"), losses)
-    matcher = Matcher(rules)
+    matcher: Matcher[Block] = Matcher(steps)
+    fonts = _parse_sheet("\n".join(n.text for n in nodes if n.tag == "style"), matcher, losses)
     cascades = [
-        (node, [*matcher.matching(node), _parse_block(node.get("style"))])
-        for node in nodes
-        if rules or "style" in node.attributes
+        (node, [*blocks, _parse_block(node.get("style"))])
+        for node, blocks in zip(nodes, matcher.matches(root), strict=True)
+        if blocks or "style" in node.attributes
     ]
     count = sum(len(b.ordinary) + len(b.important) for _, blocks in cascades for b in blocks)
     check_limit(count, MAX_DECLARATIONS, "CSS declarations over all elements")
@@ -59,13 +61,11 @@ def apply_css(root: Node, losses: Losses) -> dict[str, list[str]]:
     return fonts
 
 
-def _parse_sheet(
-    text: str, losses: Losses
-) -> tuple[list[tuple[Selector, Block]], dict[str, list[str]]]:
-    rules: list[tuple[Selector, Block]] = []
+def _parse_sheet(text: str, matcher: Matcher[Block], losses: Losses) -> dict[str, list[str]]:
+    """Its rules go to the matcher, and its fonts are returned."""
     fonts: dict[str, list[str]] = defaultdict(list)
     if not text.strip():
-        return rules, fonts
+        return fonts
     import tinycss2
 
     check_limit(len(text), MAX_CSS_WITH_FONTS, "characters of CSS and fonts")
@@ -88,14 +88,13 @@ def _parse_sheet(
         elif keyword.endswith("keyframes"):
             losses.add(Loss.ANIMATION)
         elif _always_holds(keyword, prelude.strip().lower()):
-            rules += _parse_sheet(content.replace("@", ""), losses)[0]
+            _parse_sheet(content.replace("@", ""), matcher, losses)
         elif not keyword:
-            for part in prelude.split(","):
-                if selector := parse_selector(part):
-                    rules.append((selector, _parse_block(content)))
-                elif not re.search(r":(hover|focus|active|visited|:)", part):
+            block = _parse_block(content)
+            for selector in _SELECTOR.findall(prelude):
+                if not (matcher.add(selector, block) or ":-" in selector):  # one browser's own
                     losses.add(Loss.SELECTOR)
-    return rules, fonts
+    return fonts
 
 
 def _always_holds(keyword: str, condition: str) -> bool:
@@ -126,7 +125,8 @@ def _longhands(name: str, value: str) -> dict[str, str]:
         manner = value[: font.start()]
         return {
             "font-size": font[1],
-            "font-family": font[2],
+            "line-height": font[2] or "normal",
+            "font-family": font[3],
             "font-weight": manner or "normal",
             "font-style": manner or "normal",
         }

@@ -11,15 +11,15 @@ from groupsketch.core.geometry import Floats, sample_cubics, transform
 from groupsketch.core.limits import check_limit
 from groupsketch.importers.marks import Curve, all_cubics
 from groupsketch.importers.svg.context import Context
-from groupsketch.importers.svg.document import Document
-from groupsketch.importers.svg.font_faces import Fonts
+from groupsketch.importers.svg.expansion import MAX_TEXT_CHARACTERS, Expansion
 from groupsketch.importers.svg.losses import Loss, Losses
-from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.outlines import outline_of
-from groupsketch.importers.svg.units import length, lengths, parse_transform
+from groupsketch.importers.svg.syntax.document import Document
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.outlines import outline_of
+from groupsketch.importers.svg.syntax.units import length, lengths, parse_transform
+from groupsketch.importers.svg.text.font_faces import Fonts
 from groupsketch.importers.text.fonts import Font, Glyph, font_for
 
-MAX_CHARACTERS = 20_000
 _POSITIONS = ("x", "y", "dx", "dy", "rotate")
 # How far the letters move down for each baseline, in ems.
 _BASELINES = {"middle": 0.27, "central": 0.35, "mathematical": 0.4, "hanging": 0.74}
@@ -43,9 +43,20 @@ class _Placed(NamedTuple):
 
 
 class Typesetter:
-    def __init__(self, document: Document, faces: dict[str, list[str]], losses: Losses) -> None:
+    def __init__(
+        self, document: Document, faces: dict[str, list[str]], losses: Losses, expansion: Expansion
+    ) -> None:
         self.document, self.fonts, self.losses = document, Fonts(faces), losses
-        self.count = 0
+        self._expansion = expansion
+
+    def count_characters(self, count: int) -> None:
+        self._expansion.count_text(count)
+
+    def fonts_noted(self, letters: str, context: Context) -> list[Font]:
+        """The fonts to try, with a note of the letters that none of them has."""
+        fonts = self.fonts.choices(context)
+        self.losses[Loss.MISSING_GLYPH] += sum(not font_for(letter, fonts) for letter in letters)
+        return fonts
 
     def outlines(
         self, context: Context, enter: Callable[[Node, Context], Context]
@@ -89,25 +100,23 @@ class Typesetter:
     def _append(self, text: str, context: Context, found: list[_Character]) -> None:
         if not text:
             return
-        check_limit(len(text), 10 * MAX_CHARACTERS, "characters of text")
+        check_limit(len(text), 10 * MAX_TEXT_CHARACTERS, "characters of text")
         fonts, keeps_spaces = self.fonts.choices(context), _keeps_spaces(context)
         for letter in text.translate({9: " ", 10: " ", 13: " "}):
             if letter == " " and not keeps_spaces and (not found or found[-1].letter == " "):
                 continue
-            self.count += 1
-            check_limit(self.count, MAX_CHARACTERS, "characters of text")
+            self.count_characters(1)
             font = font_for(letter, fonts)
             if font is None:
                 self.losses.add(Loss.MISSING_GLYPH)
-            found.append(_Character(letter, context, font or fonts[-1]))
+            found.append(_Character(letter, context, font or fonts[0]))
 
     def _path_of(self, context: Context) -> _Path | None:
         """The path that the text follows, measured from where the text starts."""
         holder = next((node for node in context.trail if node.tag == "textpath"), None)
         if not (holder and (target := self.document.target(holder.get("href")))):
             return None
-        self.count += len(target.get("d")) // 100
-        check_limit(self.count, MAX_CHARACTERS, "characters of text")
+        self.count_characters(len(target.get("d")) // 100)
         if not (curves := outline_of(target, context.port, context.em)[0]):
             return None
         points = sample_cubics(all_cubics(curves)[0], 17).reshape(-1, 2)

@@ -8,6 +8,7 @@ import numpy as np
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats, affine, linear_map
 from groupsketch.core.limits import check_limit
+from groupsketch.importers.svg.syntax.node import Node
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _QUANTITY = re.compile(rf"({NUMBER.pattern})([a-zA-Z%]*)", re.ASCII)
@@ -48,6 +49,11 @@ def fraction(text: str) -> float:
 
 def placement(x: float = 0, y: float = 0, scale_x: float = 1, scale_y: float = 1) -> Floats:
     return np.array([[scale_x, 0, x], [0, scale_y, y], [0, 0, 1]], dtype=float)
+
+
+def unit_box(box: Floats) -> Floats:
+    """The affine from the unit square to a box."""
+    return placement(*box[0], *(box[1] - box[0]))
 
 
 def parse_transform(text: str, port: Size = (1, 1)) -> Floats:
@@ -106,3 +112,15 @@ def fitted(box: list[float], size: Size, aspect: str) -> Floats:
         scale_x,
         scale_y,
     )
+
+
+def page_size(root: Node) -> Size | None:
+    """That of an outermost `svg` in pixels. None if it states none."""
+    width, height = (
+        0 if "%" in root.get(side) else max(length(root.get(side)), 0)
+        for side in ("width", "height")
+    )
+    if box := view_box(root.get("viewbox")):
+        width = width or (height * box[2] / box[3] if height else box[2])
+        height = height or width * box[3] / box[2]
+    return (width, height) if width and height else None

@@ -4,9 +4,9 @@ import math
 
 from groupsketch.importers.marks import Curve
 from groupsketch.importers.pen import Pen
-from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.path_data import parse_path
-from groupsketch.importers.svg.units import Size, length
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.path_data import parse_path
+from groupsketch.importers.svg.syntax.units import Size, length
 
 SHAPE_TAGS = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})
 

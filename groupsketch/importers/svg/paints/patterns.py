@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -10,23 +9,23 @@ import shapely
 from groupsketch.core.colours import rgb_of
 from groupsketch.core.geometry import Floats, transform
 from groupsketch.importers.marks import Mark
-from groupsketch.importers.svg.colours import BLACK, CLEAR, Rgba
-from groupsketch.importers.svg.context import Context
+from groupsketch.importers.svg.context import Context, Tree
+from groupsketch.importers.svg.effects.clipping import Clipper
+from groupsketch.importers.svg.effects.regions import TooIntricateError
 from groupsketch.importers.svg.losses import Loss
-from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.regions import TooIntricateError
-from groupsketch.importers.svg.units import length, parse_transform, placement
-
-if TYPE_CHECKING:
-    from groupsketch.importers.svg.walker import Walker
+from groupsketch.importers.svg.paints.colours import BLACK, CLEAR, Rgba
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.units import length, parse_transform, placement
 
 MAX_TILES = 36
 
 
 class Pattern:
-    def __init__(self, walker: "Walker", node: Node, box: Floats, context: Context) -> None:
+    def __init__(
+        self, tree: Tree, clipper: Clipper, node: Node, box: Floats, context: Context
+    ) -> None:
         """`box` is that of the shape to paint, in its own coordinates."""
-        self.walker, self.node, self.box = walker, node, box
+        self.tree, self.clipper, self.node, self.box = tree, clipper, node, box
         self.matrix = parse_transform(node.get("patterntransform"))
         self.context = context.moved(self.matrix)
         relative = node.get("patternunits").lower() != "userspaceonuse"
@@ -48,7 +47,7 @@ class Pattern:
         if tile and np.maximum(high - low, 1).prod() <= MAX_TILES:
             places = product(*(range(int(a), int(b)) for a, b in zip(low, high, strict=True)))
             return BLACK, [mark for place in places for mark in self._tile(place)]
-        self.walker.losses.add(Loss.PATTERN)
+        self.tree.losses.add(Loss.PATTERN)
         return self._tint(), None
 
     def _tile(self, place: tuple[int, ...]) -> list[Mark]:
@@ -61,19 +60,18 @@ class Pattern:
             node = replace(
                 node, attributes=node.attributes | unit | {"preserveaspectratio": "none"}
             )
-        return self.walker.in_port(node, tuple(self.size), context)
+        return self.tree.in_port(node, tuple(self.size), context)
 
     def _tint(self) -> Rgba:
         """One tile's paints, laid over each other by the share of it that each covers."""
         premultiplied = np.zeros(4)
         for mark in self._tile((0, 0)):
-            paint = mark.fill or mark.stroke
-            assert paint
+            paint = mark.paint
             try:
-                area = self.walker.effects.clipper.union([mark]).area / self.context.scale**2
+                area = self.clipper.union([mark]).area / self.context.scale**2
             except (TooIntricateError, shapely.errors.GEOSException):
                 continue
-            cover = paint.opacity * min(1, area / self.size.prod())
+            cover = paint.mean_opacity * min(1, area / self.size.prod())
             premultiplied += cover * (np.append(rgb_of(paint.colour), 1) - premultiplied)
         return (
             *(premultiplied[:3] / max(premultiplied[3], 1e-9)).tolist(),

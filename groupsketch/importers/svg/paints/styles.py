@@ -8,10 +8,10 @@ from groupsketch.core.colours import hex_colour
 from groupsketch.core.geometry import cubic_lengths
 from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.importers.marks import Curve, all_cubics
-from groupsketch.importers.svg.colours import Rgba
 from groupsketch.importers.svg.context import Context
 from groupsketch.importers.svg.losses import Loss, Losses
-from groupsketch.importers.svg.units import fraction, length, lengths
+from groupsketch.importers.svg.paints.colours import Rgba
+from groupsketch.importers.svg.syntax.units import fraction, length, lengths
 
 MAX_STRETCH = 1.3
 MAX_DASHES = 32

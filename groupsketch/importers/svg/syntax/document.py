@@ -11,14 +11,15 @@ from lxml import etree
 
 from groupsketch.core.errors import InputError, LimitError
 from groupsketch.core.limits import check_limit
-from groupsketch.importers.svg.node import Node
+from groupsketch.importers.svg.syntax.node import Node
 
 MAX_DEPTH = 120
 MAX_ELEMENTS = 200_000
 MAX_ATTRIBUTES = 1_000_000
 MAX_ENTITIES = 1_000
 MAX_ENTITY_USES = 500_000
-_SVG_NAMESPACES = ("", "{http://www.w3.org/2000/svg")
+_NAMESPACES = ("", "{http://www.w3.org/2000/svg", "{http://www.w3.org/1999/xhtml")
+_WIDE_DECLARATION = re.compile(rb"""\A<\?xml[^>]*encoding\s*=\s*["']utf-?(16|32)[^>]*>""", re.I)
 _CLOSING_TAG = re.compile(rb"</(\w+:)?svg\s*>", re.IGNORECASE)
 _HTML_ENTITY = re.compile(rb"&([a-zA-Z]{2,8});")
 
@@ -59,7 +60,7 @@ def parse_document(content: bytes, name: str) -> Document:
         check_limit(depth, MAX_DEPTH, f"levels of nesting in {name}")
         namespace, _, tag = element.tag.rpartition("}")
         node = Node(
-            tag.lower() if namespace in _SVG_NAMESPACES else "",
+            tag.lower() if namespace in _NAMESPACES else "",
             {_attribute_name(str(key)): str(value).strip() for key, value in element.items()},
             parent,
             element.text or "",
@@ -92,6 +93,8 @@ def _parse_xml(content: bytes, name: str) -> etree._Element:
     if b"<!ENTITY" not in content:
         content = _HTML_ENTITY.sub(_as_character_reference, content)
     content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    # A declaration that can be read byte by byte is not in the encoding that it names.
+    content = _WIDE_DECLARATION.sub(b"", content)
     root = _root(content, name, expand=False)
     declared = root.getroottree().docinfo.internalDTD
     if entities := list(declared.iterentities()) if declared else []:  # type: ignore[attr-defined]
@@ -116,11 +119,13 @@ def _root(content: bytes, name: str, expand: bool) -> etree._Element:
     except etree.XMLSyntaxError:
         root = None
     for fault in parser.error_log.filter_from_errors():
-        cause = fault.message[:120].strip()
         if fault.type_name in ("ERR_RESOURCE_LIMIT", "ERR_ENTITY_LOOP"):
             raise LimitError(f"{name} nests too deeply, or its entities expand too far.")
         if fault.domain_name != "NAMESPACE" and fault.type_name != "DTD_ID_REDEFINED":
-            raise InputError(f"{name} is damaged or cut short at line {fault.line}: {cause}.")
+            raise InputError(
+                f"{name} is damaged or cut short at line {fault.line}. "
+                "Save it again from the program that made it."
+            )
         # libxml2 stops reporting after 100 errors, which could hide that the file breaks off.
         if not _CLOSING_TAG.search(content[-1000:].replace(b"\0", b"")):
             raise InputError(f"{name} is damaged or cut short: it does not end as an SVG does.")

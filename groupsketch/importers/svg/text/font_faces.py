@@ -8,7 +8,7 @@ import zlib
 import uharfbuzz as hb
 
 from groupsketch.importers.svg.context import Context
-from groupsketch.importers.svg.document import address_in, embedded_bytes
+from groupsketch.importers.svg.syntax.document import address_in, embedded_bytes
 from groupsketch.importers.text.fonts import Font, bundled, fallbacks
 
 MAX_FONT_BYTES = 1_500_000  # unpacked, over all the fonts of one file

@@ -6,8 +6,8 @@ import numpy as np
 
 from groupsketch.core.geometry import Floats, affine, linear_map, transform_point
 from groupsketch.importers.marks import Curve, all_cubics
-from groupsketch.importers.svg.node import Node
-from groupsketch.importers.svg.units import Size, fitted, length, view_box
+from groupsketch.importers.svg.syntax.node import Node
+from groupsketch.importers.svg.syntax.units import Size, fitted, length, view_box
 
 PLACES = {"marker-start": slice(1), "marker-mid": slice(1, -1), "marker-end": slice(-1, None)}
 

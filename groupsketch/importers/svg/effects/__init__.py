@@ -1,0 +1,1 @@
+"""Clips, masks, filters and opacity, worked into the shapes."""

@@ -1,0 +1,1 @@
+"""What a shape is painted with: colours, gradients, patterns and markers."""

@@ -1,0 +1,1 @@
+"""Reading the file: XML, CSS, numbers and path data."""

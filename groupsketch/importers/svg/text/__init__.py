@@ -1,0 +1,1 @@
+"""SVG text and HTML labels as outlines."""
