@@ -9,6 +9,7 @@ from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.limits import MAX_BEHAVIOURS, MAX_LIMBS
 from groupsketch.core.presentation import Transition
 from groupsketch.core.skeleton import Limb, LimbKey, Skeleton, TrunkKey
+from groupsketch.core.text import Text
 from groupsketch.core.values import (
     Amount,
     Colour,
@@ -70,6 +71,7 @@ class Group(Value):
     behaviours: Annotated[tuple[Behaviour, ...], Field(max_length=MAX_BEHAVIOURS)] = ()
     entrance: Transition | None = None  # it is hidden until then
     exit: Transition | None = None
+    text: Text | None = None  # what its shapes spell, if they were set from words
     orient: bool = False  # turn along the path
     follow_through: Amount = 0
     squash: Amount = 0

@@ -12,8 +12,8 @@ from groupsketch.core.sketch import Contour, Shape, Side
 from groupsketch.core.values import Point, Value
 from groupsketch.importers.marks import Curve
 from groupsketch.importers.smoothing import smooth_curves
-from groupsketch.importers.svg.clipping import CLIPPING_STEPS, CORNER_DEGREES
-from groupsketch.importers.svg.regions import Effort, TooIntricateError, filled_region
+from groupsketch.importers.svg.effects.clipping import CLIPPING_STEPS, CORNER_DEGREES
+from groupsketch.importers.svg.effects.regions import Effort, TooIntricateError, filled_region
 
 MAX_TRAIL_POINTS = 2_000
 # Of the longest cubic: about a quarter of a pixel at 1,000.

@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from PIL import Image
 
+from groupsketch.core.colours import rgb_of
+from groupsketch.core.errors import LimitError
 from groupsketch.core.geometry import cubic_lengths
 from groupsketch.core.layout import Layout
 from groupsketch.importers.kinds import read_content
@@ -58,6 +61,24 @@ def test_strokes_split_by_subpath_and_fills_by_island(path, contours):
 def test_a_web_pages_css_places_shapes_as_a_browser_does(style, box):
     imported = read(f"<style>{style}</style>{BOX}")
     assert (box_of(*imported.project.shapes), imported.notes) == (pytest.approx(box), ())
+
+
+@pytest.mark.parametrize(
+    ("selector", "red"),
+    [
+        ("rect:not(.a, #b)", [2]),
+        ("rect:nth-child(2n)", [0, 2]),
+        (".a ~ *", [1, 2]),
+        ("rect:last-of-type, [class^=a]", [0, 2]),
+        ("svg:has(#b) > :is(.a, #b)", [0, 1]),
+        ("rect:hover, rect::before", []),
+    ],
+)
+def test_selectors(selector, red):
+    boxes = "".join(BOX.replace("<rect", f"<rect {it}") for it in ('class="a"', 'id="b"', ""))
+    imported = read(f"<style>{selector}{{fill:red}}</style>{boxes}")
+    fills = [shape.fill.colour for shape in imported.project.shapes]
+    assert ([at for at, fill in enumerate(fills) if fill == "#ff0000"], imported.notes) == (red, ())
 
 
 @pytest.mark.parametrize("attribute", ['clip-path="circle(40%)"', 'style="width:calc(9px * 2)"'])
@@ -117,23 +138,24 @@ FINE = (
     '<path d="M0 0h1v2H0z"/></pattern>'
 )
 LOSSES = {
-    Loss.GRADIENT: f'{GRADIENT}<g fill="url(#g)">{BOX}</g>',
+    Loss.GRADIENT: f'{GRADIENT}<linearGradient id="h" href="#g" x2=".01" spreadMethod="repeat"/>'
+    f'<g fill="url(#h)">{BOX}</g>',
     Loss.PATTERN: f'{FINE}<g fill="url(#p)">{BOX}</g>',
     Loss.SOFT_MASK: f'<mask id="m"><g fill="#fff">{BOX}</g><circle r="20" fill="grey"/></mask>'
     f'<g mask="url(#m)">{BOX}</g>',
-    Loss.FILTER: f'<g filter="blur(2px)">{BOX}</g>',
+    Loss.FILTER: f'<g filter="sepia(1)">{BOX}</g>',
     Loss.BLEND: f'<g style="mix-blend-mode:multiply">{BOX}</g>',
-    Loss.GROUP_OPACITY: f'<g opacity=".5">{BOX}{BOX}</g>',
+    Loss.GROUP_OPACITY: f'<g opacity=".5"><g id="cat">{BOX}</g><g id="dog">{BOX}</g></g>',
     Loss.STRETCHED_STROKE: f'<g transform="scale(2 1)" stroke="red">{BOX}</g>',
-    Loss.PICTURE: '<image href="data:image/png;base64,AAAA"/>',
+    Loss.UNREADABLE_PICTURE: '<image href="data:image/png;base64,AAAA"/>',
     Loss.OUTSIDE_FILE: '<use href="other.svg#a"/>',
     Loss.BROKEN_REFERENCE: '<g id="a"><use href="#a"/></g>',
     Loss.SUBSTITUTE_FONT: '<text y="20">a</text>',
     Loss.MISSING_GLYPH: '<text y="20">\U0001f992</text>',
     Loss.TEXT_LAYOUT: '<text y="20" text-decoration="underline">a</text>',
-    Loss.FLOWED_TEXT: "<foreignObject/>",
+    Loss.FLOWED_TEXT: "<foreignObject><img/></foreignObject>",
     Loss.ANIMATION: '<circle r="5"><animate attributeName="r"/></circle>',
-    Loss.SELECTOR: "<style>rect:first-child{fill:red}</style>",
+    Loss.SELECTOR: "<style>rect:nonsense{fill:red}</style>",
     Loss.NEWER_CSS: '<circle r="5" style="clip-path:circle(40%)"/>',
     Loss.COLOUR: '<circle r="5" fill="blurple"/>',
     Loss.BROKEN_PATH: '<path d="M0 0H9V9L5"/>',
@@ -147,7 +169,7 @@ def test_each_approximation_is_listed(loss):
     assert f"{loss.value} (1)." in read(BOX + LOSSES[loss]).notes
 
 
-def test_gradients_and_fine_patterns_keep_their_mean():
+def test_fine_gradients_and_patterns_keep_their_mean():
     gradient, pattern = (
         read(LOSSES[loss]).project.shapes[0].fill for loss in (Loss.GRADIENT, Loss.PATTERN)
     )
@@ -211,6 +233,66 @@ def test_an_svg_of_only_a_picture_is_traced_in_place():
     assert "traced" in imported.notes[0]
 
 
+def address(content, kind):
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def test_a_picture_among_shapes_is_traced_in_its_place_and_order_as_one_group():
+    picture, draw = canvas(size=(60, 60))
+    draw.ellipse((10, 10, 49, 49), "orange", "black", 4)
+    image = f'<image x="40" width="30" href="{address(encoded(picture), "png")}"/>'
+    project = read(BOX + image + BOX).project
+    [group] = project.groups
+    assert group.shapes == tuple(shape.id for shape in project.shapes[1:-1])
+    assert box_of(*project.shapes_of(group)) == pytest.approx((45, 5, 65, 25), abs=0.5)
+    assert rgb_of(project.shapes[1].fill.colour) == pytest.approx(rgb_of("#ffa500"), abs=0.05)
+
+
+def test_files_inside_an_svg_share_its_limits():
+    huge = encoded(Image.new("1", (11_000, 11_000)))
+    inner = svg(f'<image href="{address(huge, "png")}"/>')
+    with pytest.raises(LimitError, match="pixels in"):
+        read(f'{BOX}<image href="{address(inner, "svg+xml")}"/>')
+    words = svg(f"<text>{' x' * 1500}</text>".replace("x x", "\u00a0 \u00a0"))
+    with pytest.raises(LimitError, match="characters of text"):
+        read(f'<image href="{address(words, "svg+xml")}"/>' * 8)
+
+
+def label(html, width=80):
+    page = 'xmlns="http://www.w3.org/1999/xhtml" style="font: 10px Arial; margin: 0"'
+    box = f'<foreignObject x="10" y="20" width="{width}" height="60">'
+    return read(f"{box}<body {page}>{html}</body></foreignObject>").project.shapes
+
+
+def test_an_html_label_is_centred_by_its_flex_box_and_keeps_its_spans():
+    centring = "display: flex; align-items: unsafe center; justify-content: unsafe center"
+    shapes = label(
+        f'<div style="{centring}; width: 60px; height: 1px; padding-top: 30px; margin-left: 10px">'
+        '<div><div style="display: inline-block">H<font color="red">H</font></div></div></div>'
+    )
+    assert box_of(*shapes).reshape(2, 2).mean(axis=0) == pytest.approx((50, 50), abs=1)
+    assert [shape.fill.colour for shape in shapes] == ["#000000", "#ff0000"]
+
+
+@pytest.mark.parametrize(
+    ("html", "lines"),
+    [
+        ("HH HH HH", 2),
+        ('<div style="white-space: nowrap">HH HH HH</div>', 1),
+        ("H<br/>H<div>H</div>", 3),
+    ],
+)
+def test_an_html_label_wraps(html, lines):
+    assert len({round(box_of(shape)[3]) for shape in label(html, 35)}) == lines
+
+
+@pytest.mark.parametrize("words", ["你好", "こん", "안녕"])
+def test_chinese_japanese_and_korean_have_their_letters(words):
+    imported = read(f'<text y="50" font-size="40">{words}</text>')
+    assert imported.notes == (f"{Loss.SUBSTITUTE_FONT.value} (1).",)
+    assert box_of(*imported.project.shapes)[2] > 65
+
+
 CLEAN = svg(f'\n<g id="café" fill="red">\n{BOX}</g>\n<circle r="9"/>\n')
 DECLARATION = '<?xml version="1.0" encoding="{}"?>\n'
 VARIANTS = {
@@ -218,6 +300,7 @@ VARIANTS = {
     "byte-order mark": b"\xef\xbb\xbf" + CLEAN,
     "blank lines first": b"\n\n" + DECLARATION.format("UTF-8").encode() + CLEAN,
     "UTF-16": (DECLARATION.format("UTF-16") + CLEAN.decode()).encode("utf-16"),
+    "UTF-8 that says UTF-16": DECLARATION.format("utf-16").encode() + CLEAN,
     "Latin-1": (DECLARATION.format("ISO-8859-1") + CLEAN.decode()).encode("latin-1"),
     "upper case": CLEAN.replace(b"<rect", b"<RECT").replace(b'fill="red"', b'FILL="RED"'),
     "no namespace": CLEAN.replace(b'xmlns="http://www.w3.org/2000/svg"', b""),

@@ -17,7 +17,7 @@ WHITE = 0.94
 PAPER_SHARE = 0.9  # of the rim. If that much is white, the picture is a drawing on paper.
 LINE_ART_SHARE = 0.15  # the most of a line drawing that is ink
 SOFT_SHARE = 0.5  # of what shows. If more is see-through, the picture is a shadow or a glow.
-MOST_ZOOM = 3  # enlarged further, its blurred edges would be traced as bands
+MOST_ZOOM = 2  # enlarged further, its blurred edges would be traced as bands
 SHADING_SIDE_PX = 120
 
 

@@ -21,10 +21,17 @@ from groupsketch.importers.svg.text.font_faces import Fonts
 from groupsketch.importers.text.fonts import Font, Glyph, font_for
 
 _POSITIONS = ("x", "y", "dx", "dy", "rotate")
-# How far the letters move down for each baseline, in ems.
-_BASELINES = {"middle": 0.27, "central": 0.35, "mathematical": 0.4, "hanging": 0.74}
-_BASELINES |= {"text-before-edge": 0.93, "text-after-edge": -0.24, "ideographic": -0.24}
-_BASELINES |= {"super": -0.4, "sub": 0.2}
+# How far the letters move down for each baseline: in ascents, descents and ems.
+_BASELINES = {
+    "middle": (0, 0, 0.26),
+    "central": (0.5, -0.5, 0),
+    "mathematical": (0.5, 0, 0),
+    "hanging": (0.8, 0, 0),
+    "text-before-edge": (1, 0, 0),
+    "text-after-edge": (0, -1, 0),
+    "ideographic": (0, -1, 0),
+}
+_SHIFTS_EM = {"super": -0.4, "sub": 0.2}
 _Path = tuple[np.ndarray, Floats]  # its points as complex numbers, and their distances along it
 
 
@@ -160,11 +167,11 @@ def _lay_out(characters: list[_Character]) -> Iterator[_Placed]:
 def _curves(placed: _Placed, path: _Path | None) -> list[Curve]:
     glyph, character, at = placed
     context, node = character.context, character.context.trail[-1]
-    baseline = _BASELINES.get(
-        node.get("alignment-baseline") or context.keyword("dominant-baseline")
-    )
+    baseline = node.get("alignment-baseline") or context.keyword("dominant-baseline")
     shift = node.get("baseline-shift")
-    drop = ((baseline or 0) + _BASELINES.get(shift, 0)) * context.em
+    drop = _SHIFTS_EM.get(shift, 0) * context.em
+    if baseline in _BASELINES:
+        drop += np.dot(_BASELINES[baseline], (*character.font.extents[:2], 1)) * context.em
     at += glyph.offset * context.em + 1j * (drop - length(shift, 0, context.em, context.em))
     turn = np.exp(1j * np.radians(character.position.get("rotate", 0)))
     if path:
