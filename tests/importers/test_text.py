@@ -9,7 +9,7 @@ from groupsketch.core.project_file import project_from_data
 from groupsketch.core.sketch import Contour
 from groupsketch.importers.captions import read_captions
 from groupsketch.importers.text.lettering import add_text, reword
-from groupsketch.workflow.editing import REQUESTS
+from groupsketch.workflow.lettering import AddText, Reword
 from tests.builders import ellipse, project_of
 from tests.importers.drawings import box_of
 
@@ -64,12 +64,10 @@ def test_text_that_cannot_be_set(words, cause):
 
 
 def test_the_editors_requests():
-    added = project_from_data(REQUESTS["text"](project=SUN, words="A", at=(50, 60)).answer())
+    added = project_from_data(AddText(project=SUN, words="A", at=(50, 60)).answer())
     assert text_box(added).reshape(2, 2).mean(axis=0) == pytest.approx((50, 60), abs=1)
     text = added.groups[-1].text.changed(colour="#ff0000", outline=None)
-    changed = project_from_data(
-        REQUESTS["reword"](project=added, group="text1", text=text).answer()
-    )
+    changed = project_from_data(Reword(project=added, group="text1", text=text).answer())
     assert [shape.fill.colour for shape in changed.shapes[1:]] == ["#ff0000"]
 
 

@@ -109,7 +109,7 @@ def test_each_coloured_figure_is_a_group_and_line_art_beside_it_stays_strokes():
     picture, draw = canvas()
     felt_pen_figure(draw, -60)
     felt_pen_figure(draw, 300)
-    draw.line((750, 100, 850, 300), "black", 5)
+    draw.line((730, 100, 780, 300), "black", 5)
     project = trace_picture(picture).project
     lefts = sorted(box_of(*project.shapes_of(group))[0] for group in project.groups)
     assert lefts == pytest.approx([40, 400], abs=2)
