@@ -61,7 +61,7 @@ class ProviderSettings:
 def default_provider() -> ProviderName:
     """The provider whose key is in the environment. HF_TOKEN is mostly there for downloads."""
     paid: tuple[ProviderName, ...] = ("openai", "anthropic")
-    return next((name for name in paid if _variable(SERVICES[name].key_variable)), "none")
+    return next((name for name in paid if _variable(SERVICES[name].key_variable)), "builtin")
 
 
 def provider_from(settings: ProviderSettings) -> Provider | None:

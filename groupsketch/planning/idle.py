@@ -28,7 +28,7 @@ def propose_without_a_model(project: Project, request: str) -> Draft:
     idling = [
         Action(
             who=group.id,
-            do="idle" if group.limbs else "breathe",
+            do="idle",
             end=project.frames / project.fps,
             speed=1 + 0.15 * (index % 3),
         )

@@ -212,7 +212,7 @@ def test_nothing_from_the_environment_goes_to_another_server(server, monkeypatch
 
 @both
 def test_the_environment_is_used_only_when_asked_for(server, monkeypatch, name):
-    assert default_provider() == "none"
+    assert default_provider() == "builtin"
     monkeypatch.setenv(SERVICES[name].key_variable, "owners-secret")
     monkeypatch.setenv(SERVICES[name].url_variable, server.url)
     assert default_provider() == name

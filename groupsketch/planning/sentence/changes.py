@@ -8,8 +8,8 @@ from groupsketch.core.errors import InputError
 from groupsketch.core.story import Action
 from groupsketch.core.verbs import VERBS
 from groupsketch.planning.sentence.english.clauses import Clause
-from groupsketch.planning.sentence.staging.director import Event, direct
-from groupsketch.planning.sentence.staging.script import UP, Script
+from groupsketch.planning.sentence.staging.director import direct
+from groupsketch.planning.sentence.staging.script import UP, Event, Script
 
 _LIFT = 15.0  # grid units by which "higher" raises travel that has no height
 _LEAST_HEIGHT = 6.0  # grid units

@@ -8,8 +8,8 @@ from groupsketch.planning.sentence.casting.references import UNNAMED, References
 from groupsketch.planning.sentence.english import lexicon
 from groupsketch.planning.sentence.english.clauses import Clause
 from groupsketch.planning.sentence.english.phrases import Mention
-from groupsketch.planning.sentence.staging.director import Event
-from groupsketch.planning.sentence.staging.script import Where
+from groupsketch.planning.sentence.staging.script import Event, Where
+from groupsketch.planning.sentence.staging.showing import is_of_picture
 from groupsketch.planning.sentence.staging.senses import FOR_THINGS
 
 # The direction in which a place lies, when nothing in the drawing is that place.
@@ -60,11 +60,17 @@ class EventReader:
         return events
 
     def _event(self, clause: Clause) -> Event | None:
-        subjects = self.references.subjects(clause.subjects, clause.sense in FOR_THINGS)
-        for mention in () if clause.is_aside else clause.subjects or [Mention()]:
-            self._check_subject(mention, bool(subjects))
-        if not subjects:
-            return None
+        subjects = []
+        if not is_of_picture(clause):
+            if clause.sense == "draw" and any(mention.noun for mention in clause.objects):
+                clause.subjects, clause.objects = clause.objects, []
+            subjects = self.references.subjects(clause.subjects, clause.sense in FOR_THINGS)
+            for mention in () if clause.is_aside else clause.subjects or [Mention()]:
+                self._check_subject(mention, bool(subjects))
+            if not subjects:
+                return None
+        elif clause.sense != "follow":
+            clause.objects = [mention for mention in clause.objects if may_be_drawn(mention)]
         event = Event(clause, subjects, directions=[*clause.directions])
         parts = [
             m.kind for m in (*clause.objects, *clause.subjects) if m.kind in lexicon.LIMB_KINDS
@@ -82,7 +88,8 @@ class EventReader:
             event.oncoming += found if lexicon.APPROACHING & {*mention.modifiers} else []
             if not found:
                 event.directions += (directions := _directions(link, mention))
-                if link in ("over", "around", "after") or (link in _GOALS and not directions):
+                is_aim = link in ("over", "around", "after") or not subjects
+                if is_aim or (link in _GOALS and not directions):
                     self._check_object(mention, clause)
         return event
 

@@ -1,12 +1,11 @@
 """From a sentence to a draft of the story: the passes, in order."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.project import Project
 from groupsketch.core.story import MAX_ACTIONS, Story
-from groupsketch.perception.downloads import NAMING_MODEL, SKELETON_MODEL, WORD_MODEL
 from groupsketch.planning.draft import Draft
 from groupsketch.planning.merge.ownership import IDLE_VERBS, without_guesses
 from groupsketch.planning.sentence.casting.bodies import Rigger, with_bodies
@@ -83,7 +82,7 @@ def plan_sentence(
     if len(script.rows) > MAX_ACTIONS:
         raise InputError(f"The story would have over {MAX_ACTIONS} rows. Tell a shorter one.")
     draft = Draft(
-        rigged,
+        script.project,
         tuple(sorted(script.rows, key=lambda row: (row.do == "idle", row.start))),
         script.roles,
         seconds,
@@ -92,17 +91,6 @@ def plan_sentence(
         unread=tuple(dict.fromkeys([*notes, *reader.notes, *trouble])),
     )
     return draft if follows_up else replace(draft, caption=sentence)
-
-
-def preload() -> Iterator[str]:
-    """Download and load every model, as a Space does when it starts."""
-    from groupsketch.perception.meanings import load_minilm
-    from groupsketch.perception.naming import load_siglip
-
-    for model in (SKELETON_MODEL, WORD_MODEL, NAMING_MODEL):
-        yield from model.download()
-    load_minilm()
-    load_siglip()
 
 
 def _open_to_regrouping(project: Project, wanted: Sequence[Wanted]) -> Project:

@@ -86,7 +86,7 @@ class Company:
 
 
 def find_company(
-    project: Project, wanted: Sequence[Wanted], answers: Answers, must_look: bool = False
+    project: Project, wanted: Sequence[Wanted], answers: Answers, is_introduction: bool = False
 ) -> Generator[str, None, Company]:
     """Names count first, then the user's clicks, and then what the naming model sees."""
     groups = visible_groups(project)
@@ -96,10 +96,15 @@ def find_company(
     lone = _lone_figure(project) if len(missing) <= 1 and not taken else None
     is_single = all(noun.least == 1 for noun in missing)
     # A lone figure is worth a look, to see that it is not something else, but not a download.
-    if lone and is_single and not (NAMING_MODEL.is_on_disk and (missing or must_look)):
+    has_names = bool(groups) and not any(map(is_nameless, groups))
+    is_curious = NAMING_MODEL.is_on_disk and (bool(missing) or (is_introduction and not has_names))
+    if lone and is_single and not is_curious:
         noun = missing[0].noun if missing else ""
         return _company(project, [Thing(lone.shapes, lone.group, noun=noun)], called)
-    if groups and not must_look and not any(noun.kind or noun.is_subject for noun in missing):
+    if is_introduction and not is_curious and not groups:
+        return _company(project, match_by_clicks(project, (), {}), called)
+    is_needed = any(noun.kind or noun.is_subject for noun in missing)
+    if groups and not is_needed and not (is_introduction and is_curious):
         return _company(project, [Thing(project.shapes_of(g), g) for g in groups], called)
     try:
         yield from NAMING_MODEL.download()
@@ -152,6 +157,8 @@ def _worth_a_group(project: Project, things: list[Thing]) -> list[Thing]:
     known = [thing for thing in things if thing.group or thing.noun]
     new = [thing for thing in things if thing not in known]
     sizeable = [thing for thing in new if not is_speck(thing.shapes, project.stage)]
+    if any(thing.group for thing in known):
+        sizeable = []  # what the user or an earlier story left loose is background
     new = sorted(sizeable if sizeable or known else new, key=lambda thing: -len(thing.shapes))
     room = min(MAX_OBJECTS - len(known), MAX_GROUPS - len(known) - len(project.groups))
     return known + new[: max(room, 0)]

@@ -6,6 +6,7 @@ picks candidates that do not overlap, by how much each looks like a noun and lik
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
@@ -34,9 +35,10 @@ _TEMPERATURE = 1.5
 _SIZE = 0.6  # the weight of a small region's log area
 _SMALL_AREA = 0.03  # of the drawing's square
 _NOT_A_SUBJECT, _MORE = 0.5, 0.1  # the worth of finding these, against a subject
-_FRAGMENT = 1.0  # log-odds for joining what is tiny
+_FRAGMENT = 1.5  # log-odds for joining a scrap, or more of the same noun
+_SCRAP = 4  # shapes
 _FRAGMENT_SHARE = 0.15  # of the area of what it would join
-_NAMEABLE = 0.2  # the probability that a name needs, or failing that a kind
+_NAMEABLE = 0.4  # the probability that a name needs, or failing that a kind
 _KINDS = np.array([*OBJECT_NAMES.values()])
 _KIND_NAMES = {"person": "person", "animal": "animal", "bird": "bird", "vehicle": "vehicle"}
 
@@ -61,7 +63,7 @@ class Thing:
         best = int((shares * (kind == _KINDS)).argmax())
         if shares[best] > _NAMEABLE:
             return [*OBJECT_NAMES][best], str(kind)
-        is_likely = shares[kind == _KINDS].sum() > 2 * _NAMEABLE
+        is_likely = shares[kind == _KINDS].sum() > _NAMEABLE
         return (_KIND_NAMES.get(kind, ""), str(kind)) if is_likely else ("", "")
 
 
@@ -185,34 +187,37 @@ def _choose(things: list[Thing], wanted: Sequence[Wanted], answers: Answers) -> 
     for row, index in sorted(picks, key=lambda pick: -gains[pick[0]][pick[1]]):
         thing, column = things[index], (row - 1) // 2
         if row:
-            is_doubtful = bool(evidence[index, column] < _DOUBTFUL)
+            is_doubtful = bool(evidence[index, column] < _DOUBTFUL) and len(picks) > 1
             thing = replace(thing, noun=wanted[column].noun, is_doubtful=is_doubtful)
         chosen.append(thing)
     return chosen
 
 
 def _with_fragments(things: list[Thing], wanted: Sequence[Wanted], regions: Regions) -> list[Thing]:
-    """A leftover joins a named thing that it lies by, if it looks like more of the same."""
-    chosen, leftovers = [t for t in things if t.noun], [t for t in things if not t.noun]
-    if not chosen or not leftovers:
-        return chosen + leftovers
-    nouns, result, alone = [noun.noun for noun in wanted], [*chosen], []
-    for leftover, evidence in zip(leftovers, _evidence(leftovers, wanted), strict=True):
-        odds = np.full(len(chosen), -np.inf)
-        for index, thing in enumerate(chosen):
-            if thing.region is None or leftover.region is None:
-                continue
-            own = evidence[nouns.index(thing.noun)]
-            is_same = own == evidence.max() and own > _SCENERY
-            if regions.are_near(thing.region, leftover.region):
-                is_tiny = leftover.region.hull.area < _FRAGMENT_SHARE * thing.region.hull.area
-                odds[index] = regions.odds(thing.region, leftover.region)
-                odds[index] += _FRAGMENT * is_tiny
-            if is_same and lexicon.kind_of(thing.noun) == "scenery":
-                odds[index] = max(odds[index], 0)
-        if odds.max() < 0:
-            alone.append(leftover)
-        else:
-            owner = result[odds.argmax()]
-            result[odds.argmax()] = replace(owner, shapes=owner.shapes + leftover.shapes)
-    return result + alone
+    """What no noun needs joins a larger thing that it lies by, if it may well be part of that."""
+    stated = {noun.noun: noun.least for noun in wanted}
+    needed = [t for noun in stated for t in [t for t in things if t.noun == noun][: stated[noun]]]
+    best_nouns = dict.fromkeys(things, "")
+    for thing, evidence in zip(things, _evidence(things, wanted), strict=True):
+        if len(evidence) and evidence.max() > _SCENERY:
+            best_nouns[thing] = wanted[evidence.argmax()].noun
+
+    def odds(part: Thing, whole: Thing) -> float:
+        if not (part.region and whole.region) or part is whole:
+            return -np.inf
+        if whole.noun == best_nouns[part] and lexicon.kind_of(whole.noun) == "scenery":
+            return 0
+        is_smaller = len(part.shapes) <= len(whole.shapes) or whole in needed
+        if not (is_smaller and regions.are_near(part.region, whole.region)):
+            return -np.inf
+        is_tiny = part.region.hull.area < _FRAGMENT_SHARE * whole.region.hull.area
+        is_scrap = len(part.shapes) <= _SCRAP or (is_tiny and not part.looks_like[0])
+        is_double = bool(part.noun) and part.noun == whole.noun
+        return regions.odds(part.region, whole.region) + _FRAGMENT * (is_scrap or is_double)
+
+    shapes = {thing: thing.shapes for thing in things}
+    for part in sorted(things, key=lambda thing: len(thing.shapes)):
+        whole = max(shapes, key=partial(odds, part))
+        if part not in needed and odds(part, whole) >= 0:
+            shapes[whole] += shapes.pop(part)
+    return [replace(thing, shapes=own) for thing, own in shapes.items()]

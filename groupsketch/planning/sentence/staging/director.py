@@ -1,42 +1,23 @@
 """From clauses to rows: when each begins, and what goes along that the sentence leaves unsaid."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 from groupsketch.core.story import Action
 from groupsketch.core.verbs import VERBS
 from groupsketch.planning.merge.ownership import has_users_motion
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.english.clauses import Clause
-from groupsketch.planning.sentence.staging import poses
-from groupsketch.planning.sentence.staging.script import MARGIN, Beat, Script, Where, gap_between
+from groupsketch.planning.sentence.staging import poses, showing
+from groupsketch.planning.sentence.staging.script import MARGIN, Beat, Event, Script, gap_between
 from groupsketch.planning.sentence.staging.senses import ERGATIVE, STAGINGS
 
-_SHORTEST_STORY, _TAIL, _SHORTEST_IDLE = 2.5, 0.5, 1.0  # seconds
+_SHORTEST_STORY, _TAIL, _SHORTEST_IDLE = 2.0, 0.5, 1.0  # seconds
 _MOST_IDLING = 8
 _MOUNTS = ("animal", "vehicle", "boat", "aircraft", "fish", "bird")
 _CARRIED_ALONG = ("go", "walk", "run", "gallop", "fly", "rise", "leave", "reverse", "chase")
 _PURSUITS = ("chase", "flee", "follow", "push", "pull")
 _GOING = {name for name, verb in VERBS.items() if verb.family in ("Go", "With another")}
 _IDLE_SPEEDS = (1.0, 1.15, 1.3)  # so that a crowd does not breathe in step
-
-
-@dataclass
-class Event:
-    """A clause with its figures."""
-
-    clause: Clause
-    subjects: list[Figure]
-    things: list[Figure] = field(default_factory=list)
-    places: list[Where] = field(default_factory=list)
-    directions: list[str] = field(default_factory=list)
-    limb: str = ""
-    oncoming: list[Figure] = field(default_factory=list)
-
-    @property
-    def figures(self) -> list[Figure]:
-        named = [*self.subjects, *self.things, *(place.figure for place in self.places)]
-        return [figure for figure in named if figure]
 
 
 def direct(script: Script, events: Sequence[Event]) -> None:
@@ -55,7 +36,12 @@ def direct(script: Script, events: Sequence[Event]) -> None:
         elif link != "meanwhile" or _clashes(script, event, start):
             doers = [*event.subjects, *(t for t in event.things if not t.is_scenery)]
             start = max([start, *(free[figure.id] for figure in doers)])
-        ends = [_play(script, event, who, start) for who in _doers(script, event)]
+        if do := showing.showing_verb(event.clause):
+            ends = [showing.show(script, event, start)]
+            if VERBS[do].family == "Come" and not event.subjects:
+                free = dict.fromkeys(free, ends[0])
+        else:
+            ends = [_play(script, event, who, start) for who in _doers(script, event)]
         _meet_oncoming(script, event, start, max(ends, default=start))
         for row in script.rows[before:]:
             ends.append(row.end)
@@ -79,7 +65,7 @@ def finish(script: Script) -> float:
             do = "ride" if figure.is_alive else "carry"
             script.rows.append(Action(who=who.id, do=do, target=target.id, end=seconds))
     for index, row in enumerate(script.rows):
-        if row.do == "ride" and not any(
+        if row.do in ("ride", "track") and not any(
             r.who == row.who and r.start > row.start for r in script.rows
         ):
             script.rows[index] = row.changed(end=seconds)
@@ -106,7 +92,13 @@ def carrier_of(script: Script, figure: Figure, among: set[str] | None = None) ->
         is_rider = is_seated and other.kind in _MOUNTS and figure.kind in ("person", "", "prop")
         is_coupled = is_touching and figure.kind == other.kind == "vehicle" and among is not None
         is_detail = not figure.noun and figure.size < other.size / 2 and is_touching and top < y
-        if is_rider or is_coupled or (is_detail and among is not None and left < x < right):
+        is_hanging = is_touching and other.kind == "aircraft" and figure.is_alive and bool(among)
+        if (
+            is_rider
+            or is_coupled
+            or is_hanging
+            or (is_detail and among is not None and left < x < right)
+        ):
             return other
     return None
 

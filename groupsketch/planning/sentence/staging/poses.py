@@ -69,6 +69,7 @@ def wiggle(beat: Beat, do: str) -> None:
         beat.act("turn", seconds, amount=_TREMBLE_DEGREES * beat.clause.size, repeat=times)
     elif do == "sway" and beat.who.kind == "crawler":
         beat.meanwhile("swim", _CYCLE_SECONDS["sway"])
+        beat.clause.size *= 2
         perform(beat, do)
     else:
         perform(beat, do if beat.who.is_alive or not beat.who.kind else "sway")

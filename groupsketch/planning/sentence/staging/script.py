@@ -9,16 +9,20 @@ from groupsketch.core.geometry import Floats
 from groupsketch.core.project import Project
 from groupsketch.core.story import MAX_ACTIONS, Action, Role
 from groupsketch.core.verbs import VERBS
+from groupsketch.motion.presentation.camera import whole_view
 from groupsketch.planning.compiler.cast import cast_of
 from groupsketch.planning.compiler.compile import compile_draft
 from groupsketch.planning.compiler.places import grid_unit
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.draft import Draft
+from groupsketch.planning.segmentation.grouping import is_backdrop
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.english.clauses import Clause
 
 LEFT, RIGHT, UP, DOWN = (np.array(way) for way in ((-1, 0), (1, 0), (0, -1), (0, 1)))
 MARGIN = 2.0  # grid units that things keep from the stage's edge, and from each other
+_AMPLE_ROOM = 22.0  # grid units
+_LONG_STAGE = 1.5  # times its other side
 _TIMES = (0.2, 20.0)  # the shortest and the longest row, in seconds
 _MOST_REPEATS, _TOP_SPEED, _FURTHEST = 12, 4, 200
 
@@ -33,6 +37,21 @@ class Script:
         self.traits: dict[str, dict[str, Any]] = {}  # for the roles
         self.elastic: set[Action] = set()  # rows that may go on while something else does
         self._played: tuple[int, SolverState] | None = None
+
+    @property
+    def surround(self) -> Floats:
+        """[2]: how much paper the camera shows beyond each side of the stage."""
+        return (whole_view(self.project) / grid_unit(self.project.stage) - self.stage) / 2
+
+    def make_room(self, way: Floats) -> None:
+        """Show more paper along that axis, if there is no ground or scenery that would end."""
+        project = self.project
+        is_set = any(figure.kind == "scenery" for figure in self.figures)
+        is_set |= any(is_backdrop(shape, project.stage) for shape in project.shapes)
+        is_long = self.stage @ np.abs(way) > _LONG_STAGE * self.stage.min()
+        if project.camera.aspect == "stage" and not is_set and not is_long:
+            camera = project.camera.changed(aspect="16:9" if way[0] else "9:16")
+            self.project = project.changed(camera=camera)
 
     @property
     def end(self) -> float:
@@ -73,6 +92,24 @@ class Where:
 
 
 @dataclass
+class Event:
+    """A clause with its figures."""
+
+    clause: Clause
+    subjects: list[Figure]
+    things: list[Figure] = field(default_factory=list)
+    places: list[Where] = field(default_factory=list)
+    directions: list[str] = field(default_factory=list)
+    limb: str = ""
+    oncoming: list[Figure] = field(default_factory=list)
+
+    @property
+    def figures(self) -> list[Figure]:
+        named = [*self.subjects, *self.things, *(place.figure for place in self.places)]
+        return [figure for figure in named if figure]
+
+
+@dataclass
 class Beat:
     script: Script
     clause: Clause
@@ -108,8 +145,12 @@ class Beat:
 
     def room(self, way: Floats) -> float:
         """How far it can go along one axis, and stay on the stage."""
-        edge = max(self.script.stage @ way, 0)
+        edge = max(self.script.stage @ way, 0) + self.script.surround @ np.abs(way)
         return max(float(edge - (self.box @ way).max() - MARGIN), 0)
+
+    def make_room(self, way: Floats) -> None:
+        if self.room(way) < min(self.who.extent @ np.abs(way) / 2, _AMPLE_ROOM):
+            self.script.make_room(way)
 
     def ahead(self) -> Floats:
         """The way that it last went or that it faces, unless there is far more room behind it."""

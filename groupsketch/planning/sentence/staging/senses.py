@@ -24,7 +24,7 @@ ERGATIVE = (
     "shrink",
     "explode",
 )
-ERGATIVE += ("rise", "sink", "stretch", "vanish", "collapse", "wave", "turn", "stop")
+ERGATIVE += ("rise", "sink", "stretch", "collapse", "wave", "turn", "stop")
 # "It rolls" is said of the ball and not of the dog that has pushed it.
 FOR_THINGS = ("roll", "bounce", "fall", "spin", "explode", "swing", "land", "fly", "sink", "go")
 
@@ -90,8 +90,7 @@ STAGINGS: dict[str, Callable[[Beat], object]] = {
     "squat": partial(poses.stretch, factor=0.65),
     "pulse": partial(poses.throb, do="scale", amount=1.25),
     "blink": partial(poses.throb, do="fade", amount=0),
-    "vanish": lambda beat: beat.act("fade", 1.2, amount=0),
-    "appear": lambda beat: beat.act("fade", 1.2, amount=1),
+    "enter": travel.approach,
     "explode": poses.explode,
     "dig": poses.dig,
     "stop": lambda beat: setattr(beat, "time", beat.time + 0.6),

@@ -168,6 +168,8 @@ def _change_depth(beat: Beat, gait: str, size: float, down: float) -> None:
 
 def _by_pattern(beat: Beat, gait: str) -> bool:
     """Travel that is not one straight trip."""
+    if beat.says("to_and_fro", "around"):
+        beat.make_room(RIGHT if beat.room(RIGHT) > beat.room(LEFT) else LEFT)
     way, times = beat.ahead(), beat.clause.times or 2
     if beat.says("to_and_fro", "up_and_down") and gait != "bounce":
         ways = (way, -way) if beat.says("to_and_fro") else (UP, DOWN)
@@ -224,6 +226,8 @@ def _by_direction(beat: Beat, gait: str) -> None:
         if source := beat.figure_at("source"):
             way = -beat.way_to(source)
     axes = [RIGHT * way[0]] * bool(way[0]) + [DOWN * way[1]] * bool(way[1])
+    if not beat.says("away") and (is_stated or gait == "move" or beat.script.figures[1:]):
+        beat.make_room(axes[0])
     shift = sum(beat.room(axis) * axis for axis in axes) * min(beat.clause.size, 1)
     distance = float(np.hypot(*shift))
     is_cramped = distance < _WORTH_A_TRIP * min(beat.clause.size, 1)
@@ -236,7 +240,8 @@ def _by_direction(beat: Beat, gait: str) -> None:
     elif is_cramped:
         beat.script.elastic.add(beat.act(gait, 3.0, speed=beat.clause.speed))
     elif len(axes) == 1 and beat.clause.size >= 1 and (is_stated or not is_free):
-        _trip(beat, gait, distance, at=side_of(way))
+        is_on_stage = not beat.script.surround.any()
+        _trip(beat, gait, distance, **{"at": side_of(way)} if is_on_stage else {"by": shift})
     else:
         _shift(beat, gait, shift + UP * beat.room(UP) / 3 * (is_free and not is_stated))
 
@@ -303,6 +308,7 @@ def jump(beat: Beat, hops: int = 1) -> None:
     shift = np.zeros(2)
     if way is not None and way[0]:
         across = RIGHT * way[0]
+        beat.make_room(across)
         shift = across * min(beat.room(across), hops * max(who.size, 2 * _LEAST_HOP))
     if source := beat.figure_at("source"):
         shift = shift + DOWN * max(source.box[1, 1] - beat.box[1, 1], 0)
@@ -315,6 +321,11 @@ def _hop_height(beat: Beat) -> float:
 
 
 def _leap_over(beat: Beat, other: Figure) -> None:
+    way = beat.way_to(other)
+    if beat.of(other).room(way) < beat.who.extent[0] and not beat.script.figures[2:]:
+        beat.script.make_room(way)
+    if beat.who.kind in ("vehicle", "fish"):
+        beat.script.set_traits(beat.who, steers=True)
     lift = beat.box[1, 1] - beat.box_of(other)[0, 1] + MARGIN
     for _ in range(min(beat.clause.times or 1, 4)):
         beat.act("over", 2.2, target=other, amount=lift * beat.clause.size * (beat.clause.size > 1))
@@ -349,7 +360,9 @@ def land(beat: Beat) -> None:
 def dive(beat: Beat) -> None:
     other = beat.figure_at("on", "onto", "toward", "to", "into", "after") or beat.thing
     if other and not other.is_scenery:
-        beat.act("move", 1.5, target=other, at="top", part="bottom", amount=-6, ease="in")
+        way, shift = beat.way_to(other), (beat.box_of(other) - beat.box).mean(axis=0)
+        beat.act("through", 1.2, by=on_stage(beat, shift * (1, 0.7)))
+        beat.act("move", 1.2, by=on_stage(beat, way * abs(shift[0]) - DOWN * abs(shift[1]) / 2))
     elif other:
         beat.act("jump", 1.5, target=other, at="middle")
     else:
@@ -408,6 +421,8 @@ def chase(beat: Beat, do: str = "chase") -> None:
         beat.directions = [*beat.directions, *["away"] * (do == "flee")]
         go(beat, _GAITS.get(beat.who.kind, "run" if do != "follow" else "move"))
     else:
+        way = beat.way_to(other) * (-1 if do == "flee" else 1)
+        (beat if do == "flee" else beat.of(other)).make_room(way)
         beat.act(do, 3.0, target=other)
 
 
