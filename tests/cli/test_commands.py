@@ -18,7 +18,7 @@ BASKETBALL, *_, JELLYFISH = api.examples()
 
 def test_import_plan_refine_export(run):
     assert run("import", JELLYFISH.drawing_path, "-o", "a.json").code == 0
-    planned = run("plan", "a.json", "--prompt", "It swims.", "-o", "b.json")
+    planned = run("plan", "a.json", "--prompt", "It swims.", "--provider", "none", "-o", "b.json")
     assert planned.code == 0 and "not used" in planned.err
     refined = run("refine", "b.json", "--clip", JELLYFISH.clip_path, "--steps", 3, "-o", "c.json")
     assert refined.code == 0, refined.err
@@ -122,6 +122,7 @@ def test_a_batch_goes_past_a_bad_file_and_a_rerun_skips_what_is_done(run):
     Path("prompts.txt").write_text("a/toy.json\tIt rolls.\r\n\r\nbad\tNothing.\n", "utf-8-sig")
     batch = ("animate", "a/toy.json", "bad.svg", "b/toy.json", "-o", "out", "--no-refine")
     batch += ("--format", "gif", "--size", 32, "--prompts", "prompts.txt", "--keep-project")
+    batch += ("--provider", "none")
 
     first = run(*batch)
     assert first.code == 1 and "1 of 3 inputs failed" in first.err

@@ -9,8 +9,8 @@ from groupsketch.planning.sentence.english import lexicon
 from groupsketch.planning.sentence.english.clauses import Clause
 from groupsketch.planning.sentence.english.phrases import Mention
 from groupsketch.planning.sentence.staging.script import Event, Where
-from groupsketch.planning.sentence.staging.showing import is_of_picture
 from groupsketch.planning.sentence.staging.senses import FOR_THINGS
+from groupsketch.planning.sentence.staging.showing import is_of_picture
 
 # The direction in which a place lies, when nothing in the drawing is that place.
 _PLACES = {

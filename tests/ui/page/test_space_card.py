@@ -7,7 +7,7 @@ import gradio
 from huggingface_hub import SpaceCard
 
 from groupsketch.guidance.text.models import modelscope
-from groupsketch.perception import model_files
+from groupsketch.perception import downloads, model_files
 
 ROOT = Path(__file__).parents[3]
 CARD = SpaceCard.load(ROOT / "README.md").data
@@ -19,10 +19,12 @@ def test_it_starts_the_app_on_the_gradio_that_is_tested():
     assert len(CARD.short_description) <= 60
 
 
-def test_it_preloads_all_that_a_refinement_would_download(monkeypatch, tmp_path):
+def test_it_preloads_all_that_planning_and_refining_would_download(monkeypatch, tmp_path):
     preloaded = {name: rest for name, *rest in map(str.split, CARD.preload_from_hub)}
     video = model_files.VIDEO_MODEL
-    assert preloaded.keys() == {video, model_files.TINY_ENCODER, model_files.CONTEXT_MODEL}
+    small = (downloads.NAMING_MODEL, downloads.WORD_MODEL, downloads.SKELETON_MODEL)
+    assert preloaded.keys() == {video, model_files.TINY_ENCODER, *(model.name for model in small)}
+    assert all(preloaded[model.name] == [",".join(model.files)] for model in small)
     files, commit = preloaded[video]
     for file in files.split(","):
         (tmp_path / file).parent.mkdir(exist_ok=True)
