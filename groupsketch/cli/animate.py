@@ -11,6 +11,8 @@ from groupsketch.cli.terminal import gentle_interrupt, say, status_line
 from groupsketch.core.errors import InputError
 from groupsketch.core.files import read_text
 from groupsketch.exporters.formats import FORMATS
+from groupsketch.importers.captions import read_captions
+from groupsketch.importers.folders import match_key
 
 
 def animate(
@@ -25,7 +27,7 @@ def animate(
         list[str] | None, typer.Option(help="Once for all inputs, or once for each in order.")
     ] = None,
     prompts: Annotated[
-        Path | None, typer.Option(help="Lines of an input's name, a tab, and its prompt.")
+        Path | None, typer.Option(help="A table of inputs' names and their prompts.")
     ] = None,
     refine: Annotated[
         bool | None, typer.Option(help="Default: with a clip, a model, a remote or a GPU.")
@@ -82,11 +84,10 @@ def _prompts_for(sources: list[Path], given: list[str], table: Path | None) -> l
     prompts = given if len(given) == len(sources) else ["".join(given)] * len(sources)
     if table is None:
         return prompts
-    rows = (line.partition("\t") for line in read_text(table).splitlines())
-    by_name = {name.strip().casefold(): text.strip() for name, _, text in rows if text.strip()}
+    by_name = read_captions(read_text(table), table.name)
     for index, source in enumerate(sources):
-        names = (name.casefold() for name in (str(source), source.name, source.stem))
+        names = (match_key(name) for name in (str(source), source.name, source.stem))
         prompts[index] = next((by_name[name] for name in names if name in by_name), prompts[index])
         if not prompts[index]:
-            say(f"{table.name} has no line of {source.stem}, a tab and a prompt.")
+            say(f"{table.name} has no row with {source.stem} and a prompt.")
     return prompts

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,9 @@ from groupsketch.workflow.planning import ProviderSettings, make_provider, plan
 from groupsketch.workflow.pools import IMPORTS
 from groupsketch.workflow.refining import RefineOptions
 from groupsketch.workflow.remote import progress_to_data
+from groupsketch.workflow.steps import planned_project
+
+_EXPORT_OPTIONS = ", ".join(each.name for each in fields(ExportOptions) if each.name != "format")
 
 
 def add_endpoints(access: LlmAccess, refiner: Refiner, public: bool) -> None:
@@ -37,7 +41,7 @@ def add_endpoints(access: LlmAccess, refiner: Refiner, public: bool) -> None:
         request: gr.Request,
         project: str,
         prompt: str = "",
-        provider: str = "none",
+        provider: str = "",
         api_key: str = "",
         model: str = "",
         review: bool = False,
@@ -49,11 +53,15 @@ def add_endpoints(access: LlmAccess, refiner: Refiner, public: bool) -> None:
                 project=project, prompt=prompt, provider=provider, key=api_key, model=model
             )
             given = project_from_json(project)
-            asked = ProviderSettings(provider, model, api_key)  # type: ignore[arg-type]
+            name = provider or ("builtin" if prompt.strip() or given.prompt.strip() else "none")
+            asked = ProviderSettings(name, model, api_key)  # type: ignore[arg-type]
             chosen = make_provider(access.settings(asked, request, None))
-            *_, last = plan(given, prompt, chosen, review=bool(review))
-            assert last.project
-            return {"project": project_to_json(last.project), "summary": list(last.summary)}
+            *_, last = plan(given, prompt, chosen, review=bool(review), runner=refiner.runner)
+            return {
+                "project": project_to_json(planned_project(last)),
+                "message": last.message,
+                "summary": list(last.summary),
+            }
 
     # Gradio reads the type of one event from the return annotation.
     async def refine_project(  # type: ignore[misc]
@@ -76,19 +84,40 @@ def add_endpoints(access: LlmAccess, refiner: Refiner, public: bool) -> None:
 
     gr.api(refine_project, api_name="refine", concurrency_limit=CONCURRENCY)
 
+    async def mimic_video(  # type: ignore[misc]
+        project: str, video: FileData, group: str = "", start: float = 0, end: float | None = None
+    ) -> dict:
+        """Give a figure the move in a video. Each event holds the result so far, if there is one."""
+
+        def events() -> Any:
+            _require_text(project=project, group=group)
+            if not all(isinstance(time, int | float) for time in (start, end or 0)):
+                raise InputError("The start and the end must be numbers of seconds.")
+            given = project_from_json(project)
+            for progress in refiner.runner.mimic(given, _upload(video), group or None, start, end):
+                yield vars(progress) | {
+                    "project": progress.project and project_to_json(progress.project)
+                }
+
+        with _refusals():
+            async for event in latest_of(events()):
+                yield event
+
+    gr.api(mimic_video, api_name="mimic", concurrency_limit=CONCURRENCY)
+
     async def export_project(  # type: ignore[misc]
-        project: str, format: str = "mp4", options: dict | None = None
+        project: str, format: str = "", options: dict | None = None
     ) -> FileData | None:
         """Write a project out. The events are empty until the last, which holds the file."""
         with _refusals():
             _require_text(project=project, format=format)
             try:
-                chosen = ExportOptions(format=format, **options or {})
+                chosen = ExportOptions(format=format or None, **options or {})
             except TypeError:
-                raise InputError("The options are size, fps, loop, background and frame.") from None
+                raise InputError(f"The options are {_EXPORT_OPTIONS}.") from None
             # Only a call that yields can be cancelled, or stopped when its caller leaves.
-            async for path in latest_of(downloads.exporting(project, chosen, public)):
-                yield path and FileData(path=str(path), orig_name=path.name)
+            async for file in latest_of(downloads.exporting(project, chosen, public)):
+                yield file and FileData(path=str(file.path), orig_name=file.path.name)
 
     gr.api(export_project, api_name="export", concurrency_limit=downloads.CONCURRENCY)
 

@@ -5,11 +5,12 @@ that a command pays only for those that it uses.
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from groupsketch.core.errors import GroupSketchError, UnavailableError
+from groupsketch.core.errors import GroupSketchError, InputError, UnavailableError
 from groupsketch.core.project import Project
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.refine.options import RefineOptions
@@ -47,35 +48,69 @@ def plan(
     provider: ProviderSettings | None = None,
     *,
     review: bool = False,
+    answers: Mapping[str, Sequence[str]] | None = None,
     on_progress: Callable[[str], None] = lambda message: None,
 ) -> Project:
     """Add groups and motion.
 
     The default provider is the one whose key is in the environment, or else the built-in planner.
-    With no sentence to read, it is "none".
+    With no sentence to read, it is "none". `answers` gives the ids of the shapes that a noun names.
     """
     from groupsketch.workflow import planning
 
     has_sentence = prompt.strip() or project.prompt.strip()
     name = default_provider() if has_sentence else "none"
     settings = provider or ProviderSettings(name, use_environment=True)
-    for report in planning.plan(project, prompt, planning.make_provider(settings), review=review):
+    for report in planning.plan(project, prompt, planning.make_provider(settings), review=review, answers=answers):
         on_progress(report.message)
-    # With no model, the summary says that the prompt was not used.
-    return _planned(report, logging.WARNING if settings.name == "none" else logging.INFO)
+    return _reported(report)
 
 
 def plan_from_reply(project: Project, prompt: str, reply: str) -> Project:
     """Apply a model's saved reply to the request for this same project and prompt."""
     from groupsketch.workflow import planning
 
-    return _planned(planning.apply_reply(project, prompt, reply), logging.INFO)
+    return _reported(planning.apply_reply(project, prompt, reply))
 
 
-def _planned(report: "PlanProgress", level: int) -> Project:
-    assert report.project is not None
+def planned_project(report: "PlanProgress") -> Project:
+    """Where nobody can click an answer, a question is a refusal."""
+    if report.project is None:
+        raise InputError(
+            f"{report.message} Open the drawing in the page to point at it, or give its layer or "
+            "group that name."
+        )
+    return report.project
+
+
+def _reported(report: "PlanProgress") -> Project:
+    project = planned_project(report)
     for line in report.summary:
-        log.log(level, line)
+        log.log(logging.WARNING if line in report.notes else logging.INFO, line)
+    return project
+
+
+def mimic(
+    project: Project,
+    video: Path | str,
+    group: str | None = None,
+    *,
+    start: float = 0,
+    end: float | None = None,
+    on_progress: Callable[[str], None] = lambda message: None,
+    should_stop: Callable[[], bool] = lambda: False,
+) -> Project:
+    """Give `group`, or else the largest figure, the move of whoever is in the video."""
+    with closing(HERE.mimic(project, Path(video), group, start, end)) as reports:
+        for report in reports:
+            on_progress(report.message)
+            if should_stop():
+                break
+    if report.project is None:
+        raise UnavailableError("Stopped before the figure was seen to move, so there is no result.")
+    for note in report.notes:
+        log.warning(note)
+    log.info(report.message if report.fraction == 1 else "Stopped, with the move so far.")
     return report.project
 
 
@@ -120,4 +155,7 @@ def export(project: Project, path: Path | str, options: ExportOptions | None = N
     """Write the format that the extension names. A .json is the project itself."""
     from groupsketch.workflow import exporting
 
-    return exporting.export(project, path, options)
+    exported = exporting.export_with_notes(project, path, options)
+    for note in exported.notes:
+        log.warning(note)
+    return exported.path

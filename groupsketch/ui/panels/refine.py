@@ -1,14 +1,16 @@
-"""Step 3: the network adds the motion that keys cannot, guided by the prompt or by a clip."""
+"""Step 3: motion from a video, or from the network guided by the prompt."""
 
 from collections.abc import Generator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import gradio as gr
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.project import Project
 from groupsketch.ui.deployment import Deployment
+from groupsketch.ui.panels.copying import copy_move, performance_chooser
 from groupsketch.ui.panels.heading import heading, hint
 from groupsketch.ui.panels.story import sentence_box
 from groupsketch.ui.refining.refiner import CONCURRENCY, Refiner
@@ -18,45 +20,43 @@ from groupsketch.ui.status import Call, Edit, Report, Status
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.refining import Progress, RefineOptions
 
-_NO_GPU = (
-    "This machine has no GPU, which the video model needs. A clip works here, and so do limbs and "
-    "behaviours on the canvas."
-)
+_NO_GPU = "Refining from the sentence needs a GPU, and this machine has none."
 
 
 def refine_panel(step: gr.Tab, refiner: Refiner, deployment: Deployment) -> None:
-    heading("Refine", "A small network bends each group to make the motion natural.")
+    owner = not deployment.public
+    heading("Refine", "Take the motion from a video, or let a video model add life to it.")
     guidance = gr.Radio(
-        [("From the prompt", "text"), ("From a clip", "clip")],
-        value="text" if refiner.is_set_up_for_text else "clip",
+        [("Copy a move", "move"), ("Follow a clip", "clip"), ("From the sentence", "text")],
+        value="text" if refiner.is_set_up_for_text else "move",
         show_label=False,
         label="Guidance",
+        elem_id="guidance",
         elem_classes="segments",
     )
+    with gr.Column() as by_move:
+        performance = performance_chooser()
     with gr.Column() as by_text:
         sentence_box("refine")
-        no_gpu = hint(
-            _NO_GPU + ("" if deployment.public else " Or name another copy under Advanced."),
-            "notice",
-        )
-        no_gpu.visible = False
         if deployment.zero_gpu:
             hint("A run takes about a minute of your daily GPU time on Hugging Face.")
     with gr.Column(elem_id="by-clip") as by_clip:
         note = _example_clips()
         clip = gr.File(label="Clip", show_label=False, elem_id="clip")
     note.clear(None, None, clip, js="() => null")
-    show_by_choice(guidance, {by_text: ["text"], by_clip: ["clip"]})
     strength = gr.Slider(
         0.2, 2, 1, step=0.1, label="Strength", info="How far it may stray.", buttons=[]
     )
     with gr.Row(elem_classes="actions"):
+        copy = gr.Button("Copy the move", variant="primary", elem_classes="when-idle")
         go = gr.Button("Refine", variant="primary", elem_classes="when-idle")
         more = gr.Button("Refine more", elem_classes=["when-idle", "when-refined"])
         stop = gr.Button("Stop and keep the result", elem_classes="when-busy")
     status = Status("refine")
-    owner = not deployment.public
-    with gr.Accordion("Advanced", open=False):
+    # While this shows, the styles hide the choice that could only refuse.
+    no_gpu = hint(_NO_GPU + (" You can name another copy under Advanced." if owner else ""))
+    no_gpu.elem_id, no_gpu.visible = "no-gpu", not refiner.is_set_up_for_text
+    with gr.Accordion("Advanced", open=False) as settings:
         advanced = {
             "preset": gr.Radio(
                 [("Paper", "paper"), ("Quick", "quick")],
@@ -80,6 +80,13 @@ def refine_panel(step: gr.Tab, refiner: Refiner, deployment: Deployment) -> None
             visible=owner,
         )
 
+    refining = dict.fromkeys((strength, go, more), ("clip", "text"))
+    moving = dict.fromkeys((by_move, copy), ("move",))
+    everywhere = ("move", "clip", "text") if owner else ("clip", "text")
+    show_by_choice(
+        guidance, refining | moving | {by_text: ["text"], by_clip: ["clip"], settings: everywhere}
+    )
+
     def refine(
         call: Call,
         kind: str,
@@ -100,28 +107,31 @@ def refine_panel(step: gr.Tab, refiner: Refiner, deployment: Deployment) -> None
         for progress in refiner.refine(call.project, options, (address or "").strip()):
             yield _report(progress)
 
+    running: dict[str, Any] = {"stop": stop, "stopped": "Stopped.", "at_once": CONCURRENCY}
+    running["starting"] = "Waiting to start"
+    status.run(partial(copy_move, refiner.runner), [copy.click], [performance], **running)
     for button, resume in ((go, False), (more, True)):
-        status.run(
-            partial(refine, resume=resume),
-            [button.click],
-            [guidance, clip, strength, remote, *advanced.values()],
-            starting="Waiting to start",
-            stop=stop,
-            stopped="Stopped.",
-            at_once=CONCURRENCY,
-        )
+        fields = [guidance, clip, strength, remote, *advanced.values()]
+        status.run(partial(refine, resume=resume), [button.click], fields, **running)
+
+    def offer_what_works(kind: str, address: str, model: str) -> tuple[object, object]:
+        works = bool(address or model) or refiner.can_follow_text()
+        return gr.update(visible=not works), gr.skip() if works or kind != "text" else "move"
+
     # Only now is it worth starting the worker, which imports torch to find out.
-    step.select(
-        lambda: gr.update(visible=not refiner.can_follow_text()),
-        None,
-        no_gpu,
+    gr.on(
+        [step.select, remote.input, advanced["model"].input],
+        offer_what_works,
+        [guidance, remote, advanced["model"]],
+        [no_gpu, guidance],
+        trigger_mode="always_last",
         show_progress="hidden",
         api_visibility="private",
     )
 
 
 def _report(progress: Progress) -> Report:
-    has_result = progress.step > 0 and progress.project.refinement is not None
+    has_result = progress.step > 0
     return Report(
         progress.summary,
         progress.notes,

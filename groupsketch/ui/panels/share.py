@@ -13,7 +13,7 @@ from groupsketch.ui.downloads import CONCURRENCY, exporting
 from groupsketch.ui.panels.heading import heading
 from groupsketch.ui.scripts import download_offer, show_by_choice
 from groupsketch.ui.status import Call, Report, Status
-from groupsketch.workflow.exporting import FORMATS, ExportOptions
+from groupsketch.workflow.exporting import DESTINATIONS, FORMATS, ExportOptions
 from groupsketch.workflow.pools import result_of
 
 _SIZES = (256, 480, 720, 1080, 1440, 2160)
@@ -22,7 +22,9 @@ _BACKGROUNDS = {"Paper": "", "Transparent": "transparent", "White": "white", "Bl
 
 
 def share_panel(deployment: Deployment) -> None:
-    heading("Share", "Save a file, or send a link that anyone can play and remix.")
+    heading("Share", "Make it fit where it is going, save any file, or send a link to remix.")
+    with gr.Row(elem_classes=["pairs", "when-idle"], elem_id="destinations"):
+        places = {name: gr.Button(place.label) for name, place in DESTINATIONS.items()}
     kind = _menu("Format", {entry.label: entry.name for entry in FORMATS.values()}, "mp4")
     with gr.Accordion("Size, frame rate, loop and background", open=False) as settings:
         with gr.Row(elem_classes="pairs"):
@@ -52,7 +54,7 @@ def share_panel(deployment: Deployment) -> None:
                 exporting(call.project_json, ExportOptions(format="html"), deployment.public)
             )
             message = "This is too large for a link. Send this page instead: it plays anywhere."
-            return Report(message, offers=[download_offer(page)])
+            return Report(message, offers=[download_offer(page.path)])
         offer = {
             "kind": "link",
             "name": "Copy the link",
@@ -70,6 +72,9 @@ def share_panel(deployment: Deployment) -> None:
         starting="Exporting…",
         **running,
     )
+    for name, button in places.items():
+        job = partial(_reports, options=ExportOptions(destination=name), public=deployment.public)
+        status.run(job, [button.click], starting="Exporting…", **running)
     status.run(make_link, [link.click], starting="Packing the link…", **running)
 
 
@@ -89,10 +94,13 @@ def _export(
         background=_BACKGROUNDS.get(background, background) or None,
         frame=call.frame if still else None,
     )
-    message = f"Frame {call.frame}, as on the stage." if still else ""
+    return _reports(call, options, public)
+
+
+def _reports(call: Call, options: ExportOptions, public: bool) -> Generator[Report, None, None]:
+    message = "" if options.frame is None else f"Frame {call.frame}, as on the stage."
     for file in exporting(call.project_json, options, public):
-        yield (
-            Report(message, offers=[download_offer(file)])
-            if file
-            else Report("Exporting…", busy=True)
-        )
+        if file:
+            yield Report(message, file.notes, offers=[download_offer(file.path)])
+        else:
+            yield Report("Exporting…", busy=True)
