@@ -110,7 +110,9 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
-            start_new_session=True,  # Ctrl+C is for the server; the child ends with its input
+            # Ctrl+C is for the server; the child ends with its input. Not a new session, which
+            # Linux would schedule as the server's equal whatever its niceness.
+            process_group=0,
         )
         assert self._process.stdout
         self._inbox = _messages_from(self._process.stdout)

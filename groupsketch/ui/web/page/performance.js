@@ -28,7 +28,7 @@ export function mount({ element, props, upload }) {
   const parts = [label("Figure", figure), sources, video, picture, trim];
   element.replaceChildren(make("div", { className: "performance" }, ...parts));
 
-  let [path, address, work, picked] = ["", "", "", ""];
+  let [path, address, work] = ["", "", ""];
   /** @type {(() => void) | undefined} */
   let stopFilming;
 
@@ -110,10 +110,15 @@ export function mount({ element, props, upload }) {
   editor.subscribe((snapshot) => {
     if (snapshot.work !== work) void use(null);
     const groups = snapshot.project.groups.filter(({ hidden, locked }) => !hidden && !locked);
-    const chosen = snapshot.picked && snapshot.picked !== picked ? snapshot.picked : figure.value;
-    [work, picked] = [snapshot.work, snapshot.picked];
+    const chosen = figure.value;
+    work = snapshot.work;
     const options = groups.map(({ id, name }) => new Option(name, id, false, id === chosen));
     figure.replaceChildren(new Option("The largest figure", ""), ...options);
+    publish();
+  });
+  editor.onPick((id) => {
+    figure.value = id;
+    if (figure.selectedIndex < 0) figure.value = "";
     publish();
   });
 }
