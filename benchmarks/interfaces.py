@@ -59,7 +59,7 @@ class Panels:
     def choose_refinement(self, clip: Path, steps: int) -> None:
         self._tab("Refine")
         panel = self._page.locator("#refine")
-        panel.get_by_text("From a clip").click()
+        panel.get_by_text("Follow a clip").click()
         if panel.locator("#clip .file-preview").count():
             panel.locator("#clip").get_by_label("Clear").click()
         panel.locator("#clip input[type=file]").set_input_files(clip)

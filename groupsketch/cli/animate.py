@@ -6,7 +6,13 @@ from typing import Annotated
 import typer
 
 from groupsketch import api
-from groupsketch.cli.flags import ExportFlags, PlanFlags, RefineFlags
+from groupsketch.cli.flags import (
+    ExportFlags,
+    PlanFlags,
+    RefineFlags,
+    Remote,
+    runner_from_environment,
+)
 from groupsketch.cli.terminal import gentle_interrupt, say, status_line
 from groupsketch.core.errors import InputError
 from groupsketch.core.files import read_text
@@ -21,8 +27,8 @@ def animate(
         Path, typer.Option("--output", "-o", help="A file, or a folder for one file per input.")
     ],
     plan_flags: PlanFlags,
-    refine_flags: RefineFlags,
-    export_flags: ExportFlags,
+    refine_options: RefineFlags,
+    export_options: ExportFlags,
     prompt: Annotated[
         list[str] | None, typer.Option(help="Once for all inputs, or once for each in order.")
     ] = None,
@@ -32,6 +38,7 @@ def animate(
     refine: Annotated[
         bool | None, typer.Option(help="Default: with a clip, a model, a remote or a GPU.")
     ] = None,
+    remote: Remote = None,
     keep_project: Annotated[
         bool, typer.Option("--keep-project", help="Also write NAME.project.json.")
     ] = False,
@@ -53,9 +60,10 @@ def animate(
             provider=plan_flags.settings(),
             review=plan_flags.review,
             refine=refine,
-            refine_options=refine_flags.options(),
-            remote=refine_flags.remote,
-            export_options=export_flags.options(),
+            refine_options=refine_options,
+            remote=remote,
+            runner=runner_from_environment(),
+            export_options=export_options,
             keep_project=keep_project,
             on_status=show,
             should_stop=should_stop,

@@ -9,11 +9,19 @@ from groupsketch import api
 from groupsketch.cli.animate import animate
 from groupsketch.cli.evaluate import evaluate
 from groupsketch.cli.flag_sets import with_flag_sets
-from groupsketch.cli.flags import ExportFlags, Output, PlanFlags, Prompt, RefineFlags, Source
+from groupsketch.cli.flags import (
+    ExportFlags,
+    Output,
+    PlanFlags,
+    Prompt,
+    RefineFlags,
+    Remote,
+    Source,
+    runner_from_environment,
+)
 from groupsketch.cli.terminal import gentle_interrupt, say, status_line
 from groupsketch.core.errors import InputError
-from groupsketch.core.files import check_writable, read_text, written_whole
-from groupsketch.refine.progress import Progress
+from groupsketch.core.files import read_text
 from groupsketch.workflow.steps import check_output
 
 app = typer.Typer(
@@ -65,17 +73,11 @@ def plan(
 ) -> None:
     """Suggest groups and motion. On a planned project, the prompt is a follow-up."""
     from groupsketch.workflow import planning
+    from groupsketch.workflow.files import save_request
 
     project = api.load(source)
     if request is not None:
-        asked = planning.write_request(project, prompt)
-        # Not the same stem, which the user's own photo of this drawing may well have.
-        picture = request.with_name(f"{request.name}.png")
-        for file in (request, picture):
-            check_writable(file, source)
-        with written_whole(request) as text_file, written_whole(picture) as picture_file:
-            text_file.write_text(asked.text, encoding="utf-8")
-            picture_file.write_bytes(asked.picture)
+        picture = save_request(project, prompt, request, source)
         say(f"Give {request} and {picture} to a chat assistant, then pass its reply as --reply.")
         return
     if output is None:
@@ -101,54 +103,53 @@ def plan(
 def refine(
     source: Source,
     output: Output,
-    flags: RefineFlags,
+    options: RefineFlags,
     prompt: Prompt = "",
+    remote: Remote = None,
     state: Annotated[
         Path | None,
         typer.Option(help="Save the network and the optimiser here. --continue reads them."),
     ] = None,
 ) -> None:
-    """Refine the motion against a clip, or against the video model on a GPU."""
-    options = flags.options()
-    check_output(output, source, options.clip)
-    if state is not None:
-        if flags.remote:
-            raise InputError("Another copy keeps no --state. --continue works without one.")
-        check_writable(state, source, options.clip, output)
-        options = options.changed(keep_state=True)
-        if options.resume and state.is_file():
-            options = options.changed(state=state.read_bytes())
-        elif options.resume:
-            say(f"There is no {state} yet, so a new network goes on from the project's refinement.")
-    project = api.load(source)
+    """Follow a clip of the drawing, or refine against the video model on a GPU."""
+    from groupsketch.workflow.files import refine_file
 
     with status_line() as show, gentle_interrupt() as should_stop:
+        pipeline = api.Pipeline(
+            refine_options=options,
+            remote=remote,
+            runner=runner_from_environment(),
+            on_status=show,
+            should_stop=should_stop,
+        )
+        _say_saved(refine_file(source, output, prompt, pipeline, state), output)
 
-        def follow(progress: Progress) -> None:
-            show(progress.summary)
-            if state is not None and progress.state is not None and progress.step:
-                with written_whole(state) as scratch:
-                    scratch.write_bytes(progress.state)
 
-        try:
-            project = api.refine(
-                project.changed(prompt=prompt or project.prompt),
-                options,
-                remote=flags.remote,
-                on_progress=follow,
-                should_stop=should_stop,
-            )
-        except api.RefinementCutShortError as error:
-            _save(error.project, output)
-            raise
-        _save(project, output)
+@app.command()
+def mimic(
+    source: Source,
+    output: Output,
+    video: Annotated[Path, typer.Option(help="A video or GIF of a person, animal or character.")],
+    group: Annotated[
+        str | None, typer.Option(help="The figure that copies it. Default: the largest.")
+    ] = None,
+    start: Annotated[float, typer.Option(help="Copy from this second of the video.")] = 0,
+    end: Annotated[float | None, typer.Option(help="Copy up to this second.")] = None,
+) -> None:
+    """Give a figure the move of whoever is in a video."""
+    check_output(output, source, video)
+    project = api.load(source)
+    with status_line() as show, gentle_interrupt() as should_stop:
+        project = api.mimic(
+            project, video, group, start=start, end=end, on_progress=show, should_stop=should_stop
+        )
+    _save(project, output)
 
 
 @app.command()
 @with_flag_sets
-def export(source: Source, output: Output, flags: ExportFlags) -> None:
-    """Write a video, a GIF, an animated SVG, Lottie, frames or a web page."""
-    options = flags.options()
+def export(source: Source, output: Output, options: ExportFlags) -> None:
+    """Write a video, a GIF, a sticker, an animated SVG, Lottie, frames or a web page."""
     check_output(output, source, options=options)
     say(f"Wrote {api.export(api.load(source), output, options)}")
 
@@ -183,4 +184,8 @@ def serve(
 
 def _save(project: api.Project, output: Path) -> None:
     api.export(project, output)
+    _say_saved(project, output)
+
+
+def _say_saved(project: api.Project, output: Path) -> None:
     say(f"Wrote {output}: {len(project.shapes)} shapes, {len(project.groups)} groups.")

@@ -7,7 +7,6 @@ import typer
 
 from groupsketch.cli.flags import RefineFlags
 from groupsketch.cli.terminal import status_line
-from groupsketch.core.errors import InputError
 from groupsketch.core.files import check_writable, written_whole
 
 Scorer = Annotated[str | None, typer.Option(help="A hub id, a folder, or none.")]
@@ -17,7 +16,7 @@ def evaluate(
     sources: Annotated[
         list[Path], typer.Argument(metavar="INPUT...", help="Scenes, or folders of them.")
     ],
-    flags: RefineFlags,
+    refine_options: RefineFlags,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Each scene's scores, as JSON.")
     ] = None,
@@ -35,14 +34,12 @@ def evaluate(
     """Score animations, always beside their stills and their coarse versions."""
     from groupsketch.workflow import evaluating
 
-    if flags.remote:
-        raise InputError("Evaluation refines on this machine, and takes no --remote.")
     if output is not None:
-        check_writable(output, *sources, flags.options().clip)
+        check_writable(output, *sources, refine_options.clip)
     given = {"keep": keep, "clip_model": clip_model, "xclip_model": xclip_model}
     options = evaluating.EvaluateOptions.checked(
         {name: None if value == "none" else value for name, value in given.items() if value}
-        | {"refine": flags.options() if refine else None, "ablations": ablations},
+        | {"refine": refine_options if refine else None, "ablations": ablations},
         "Invalid option",
     )
     with status_line() as show:

@@ -87,7 +87,7 @@ def add_endpoints(access: LlmAccess, refiner: Refiner, public: bool) -> None:
     async def mimic_video(  # type: ignore[misc]
         project: str, video: FileData, group: str = "", start: float = 0, end: float | None = None
     ) -> dict:
-        """Give a figure the move in a video. Each event holds the result so far, if there is one."""
+        """Give a figure the move in a video. Each event holds any result so far."""
 
         def events() -> Any:
             _require_text(project=project, group=group)

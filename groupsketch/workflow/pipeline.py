@@ -65,7 +65,9 @@ def animate_all(
     An output that was already made from the same input, prompt and settings is skipped.
     """
     pipeline = pipeline or Pipeline()
-    extension = format_named(pipeline.export_options.format or "mp4").extension
+    options = pipeline.export_options
+    usual = options.place.formats[0] if options.place else "mp4"
+    extension = format_named(options.format or usual).extension
     paths = [Path(source) for source, _ in sources]
     for source, name, (_, prompt) in zip(paths, _distinct_names(paths), sources, strict=True):
         output = Path(folder, name + extension)

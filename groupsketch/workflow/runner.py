@@ -3,14 +3,18 @@
 import shutil
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from groupsketch.core.project import Project
 from groupsketch.workflow import pools
 from groupsketch.workflow.refining import Progress, RefineOptions, refine
 from groupsketch.workflow.remote import refine_remotely
 from groupsketch.workflow.worker import items_of
+
+if TYPE_CHECKING:
+    from groupsketch.workflow.mimic import MimicProgress
 
 GpuCall = Callable[[Project, RefineOptions], Iterator[Progress]]
 
@@ -27,9 +31,19 @@ class Runner:
         """What a job that needs torch yields or returns, and None while it is quiet."""
         return self._stream(pools.MODELS, job, *arguments)
 
-    def at_length(self, job: Callable[..., Any], *arguments: Any) -> Generator[Any, None, None]:
-        """The same for a job that reads a whole video, and so must not hold up the others."""
-        return self._stream(pools.REFINEMENTS, job, *arguments)
+    def mimic(
+        self, project: Project, video: Path, group: str | None, start: float, end: float | None
+    ) -> Generator["MimicProgress", None, None]:
+        """Each report holds the latest result, so any may be the last."""
+        from groupsketch.workflow.mimic import MimicProgress, mimic  # its codecs are slow to import
+
+        report = MimicProgress(0, "Waiting to start")
+        arguments = project, video, group, start, end
+        with closing(self._stream(pools.REFINEMENTS, mimic, *arguments)) as reports:
+            for news in reports:
+                if news:
+                    report = replace(news, project=news.project or report.project)
+                yield report
 
     def remote_for(self, options: RefineOptions, named: str | None = None) -> str | None:
         """A copy that is `named` for this run gets it whatever its guidance."""
@@ -49,7 +63,7 @@ class Runner:
             yield from self.gpu_call(project, options)
         elif self.in_workers:
             report = Progress(project, "Waiting to start")
-            with closing(self.at_length(refine, project, options)) as reports:
+            with closing(pools.REFINEMENTS.stream(refine, project, options)) as reports:
                 for news in reports:
                     yield (report := news or report)
         else:

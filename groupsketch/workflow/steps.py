@@ -61,7 +61,9 @@ def plan(
     has_sentence = prompt.strip() or project.prompt.strip()
     name = default_provider() if has_sentence else "none"
     settings = provider or ProviderSettings(name, use_environment=True)
-    for report in planning.plan(project, prompt, planning.make_provider(settings), review=review, answers=answers):
+    for report in planning.plan(
+        project, prompt, planning.make_provider(settings), review=review, answers=answers
+    ):
         on_progress(report.message)
     return _reported(report)
 

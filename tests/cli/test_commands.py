@@ -10,24 +10,58 @@ from PIL import Image
 
 from groupsketch import api
 from groupsketch.core.link import project_from_fragment
+from groupsketch.workflow import runner
 from groupsketch.workflow.refining import has_gpu
 from tests.builders import ball_and_box
 
-BASKETBALL, *_, JELLYFISH = api.examples()
+EXAMPLES = {example.name: example for example in api.examples()}
+BASKETBALL, JELLYFISH = EXAMPLES["basketball"], EXAMPLES["jellyfish"]
 
 
 def test_import_plan_refine_export(run):
     assert run("import", JELLYFISH.drawing_path, "-o", "a.json").code == 0
     planned = run("plan", "a.json", "--prompt", "It swims.", "--provider", "none", "-o", "b.json")
     assert planned.code == 0 and "not used" in planned.err
-    refined = run("refine", "b.json", "--clip", JELLYFISH.clip_path, "--steps", 3, "-o", "c.json")
+    refined = run(
+        "refine",
+        "b.json",
+        "--clip",
+        JELLYFISH.clip_path,
+        "--steps",
+        3,
+        "--without",
+        "context",
+        "-o",
+        "c.json",
+    )
     assert refined.code == 0, refined.err
     saved = json.loads(Path("c.json").read_text())
-    assert saved["groups"] == json.loads(Path("b.json").read_text())["groups"]
+    assert saved["shapes"] == json.loads(Path("b.json").read_text())["shapes"]
     assert saved["refinement"]["fields"] and saved["prompt"] == "It swims."
     assert run("export", "c.json", "-o", "d.mp4", "--size", 240).code == 0
     with av.open("d.mp4") as video:
         assert (video.streams.video[0].width, video.streams.video[0].height) == (240, 160)
+
+
+def test_a_key_with_no_sentence_is_not_used(run, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-unused")
+    api.export(ball_and_box(frames=4).changed(groups=()), "still.json")
+    assert run("animate", "still.json", "-o", "idle.json").code == 0
+    assert api.load("idle.json").moves
+
+
+@pytest.mark.parametrize(("flags", "is_sent"), [((), True), (("--clip", "missing.gif"), False)])
+def test_the_remote_in_the_environment_gets_prompts_and_no_clips(run, monkeypatch, flags, is_sent):
+    sent = []
+    monkeypatch.setenv("GROUPSKETCH_REMOTE", "someone/sketch")
+    monkeypatch.setattr(runner, "refine_remotely", lambda *call: sent.append(call) or ())
+    run("refine", JELLYFISH.project_path, *flags, "-o", "out.json")
+    assert bool(sent) == is_sent
+
+
+def test_a_size_may_be_a_whole_frame(run):
+    assert run("export", BASKETBALL.project_path, "-o", "f.png", "--size", "90x160").code == 0
+    assert Image.open("f.png").size == (90, 160)
 
 
 def test_one_frame_on_another_background(run):
@@ -100,12 +134,13 @@ def test_with_no_gpu_and_no_clip_refine_says_what_works(run):
     assert result.code == 1 and "GPU" in result.err and "--clip" in result.err
 
 
-def test_ctrl_c_keeps_the_result_so_far(run, monkeypatch):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_keeps_the_result_so_far(run, monkeypatch, number):
     from groupsketch.refine.trainer import Trainer
 
     def step_then_interrupt(*arguments, step=Trainer.step):
         result = step(*arguments)
-        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(number)
         return result
 
     monkeypatch.setattr(Trainer, "step", step_then_interrupt)

@@ -57,7 +57,7 @@ class Refiner:
         self._deployment.refuse_if_public(
             server=address,
             model=chosen.keys() & {"model", "tiny_encoder", "context_model"},
-            state="state" in chosen,
+            state=chosen.keys() & {"state", "keep_state"},
         )
         if not self._deployment.public:
             return options

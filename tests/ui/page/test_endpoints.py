@@ -37,7 +37,7 @@ def by_clip(clip, steps):
 
 def test_only_the_documented_endpoints_are_listed(client):
     listed = client.view_api(return_format="dict")["named_endpoints"]
-    assert set(listed) == {"/open", "/plan", "/refine", "/export"}
+    assert set(listed) == {"/open", "/plan", "/refine", "/mimic", "/export"}
 
 
 def test_a_drawing_is_opened_planned_and_exported(client):

@@ -57,7 +57,7 @@ def test_a_link_is_withdrawn_when_its_words_change(visitor):
 def test_an_upload_shows_and_its_clip_is_not_kept_for_the_next_drawing(visitor, clip):
     visitor.open(SHARED)
     visitor.step("Refine")
-    visitor.page.get_by_text("From a clip").click()
+    visitor.page.get_by_text("Follow a clip").click()
     held = []
     visitor.page.route("**/upload?*", lambda route: held.append(route), times=1)
     visitor.page.locator("#clip input[type=file]").set_input_files(clip)

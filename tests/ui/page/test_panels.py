@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from playwright.sync_api import expect
 
 from groupsketch.core.link import project_from_fragment, project_from_html
 from groupsketch.core.project_file import project_to_json
@@ -101,12 +102,11 @@ def test_with_no_gpu_and_no_clip_the_page_says_what_works(visitor):
         pytest.skip("This machine has a GPU.")
     visitor.open(ball_and_box(prompt="It rolls."))
     visitor.step("Refine")
-    visitor.page.get_by_text("From the prompt").click()
-    visitor.page.get_by_text("This machine has no GPU").wait_for()
-    visitor.press("Refine")
-    visitor.reads("refine", "needs a GPU")
-    assert "--" not in visitor.report("refine").inner_text()
-    visitor.page.get_by_text("From a clip").click()
+    visitor.page.get_by_text("needs a GPU").wait_for()
+    expect(visitor.page.get_by_text("From the sentence", exact=True)).to_be_hidden()
+    visitor.press("Copy the move")
+    visitor.reads("refine", "Choose a video first")
+    visitor.page.get_by_text("Follow a clip").click()
     visitor.press("Refine")
     visitor.reads("refine", "Add a clip first")
 
@@ -117,7 +117,7 @@ def test_an_examples_clip_works_at_once_and_a_stop_keeps_the_result_to_go_on_fro
     visitor.press(example.title)
     visitor.until(f"editor.project.title === {example.title!r}")
     visitor.step("Refine")
-    visitor.page.get_by_text("From a clip").click()
+    visitor.page.get_by_text("Follow a clip").click()
     visitor.page.get_by_text("Advanced").click()
     visitor.field("Steps").fill("9000")
     visitor.press("Refine")

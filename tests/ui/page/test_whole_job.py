@@ -40,7 +40,7 @@ def test_a_sketch_is_grouped_keyed_refined_and_played_as_a_video(visit, laptop, 
     rising = keyed.group("ball").changed(keys=(Key(frame=71, x=90, y=-12),))
     clip = export(keyed.with_group(rising), tmp_path / "clip.gif", ExportOptions(size=256, fps=8))
     person.step("Refine")
-    person.page.get_by_text("From a clip").click()
+    person.page.get_by_text("Follow a clip").click()
     person.page.locator("#clip input[type=file]").set_input_files(clip)
     person.page.locator("#clip .file-preview").wait_for()
     person.press("Refine")

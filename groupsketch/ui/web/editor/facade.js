@@ -77,6 +77,15 @@ export class Facade {
     return () => this.#editor.removeEventListener("document", tell);
   }
 
+  /** Called when another group is picked. @param {(id: string) => void} listener */
+  onPick(listener) {
+    let told = "";
+    this.#editor.addEventListener("view", () => {
+      const id = this.#editor.selection.group?.id ?? told;
+      if (id !== told) listener((told = id));
+    });
+  }
+
   /**
    * Show a shared link, or else saved work, or else the example.
    * @param {{ example: GS.Project, shared?: GS.Project | null }} choices
