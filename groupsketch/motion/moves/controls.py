@@ -30,13 +30,13 @@ BREATH_HERTZ, BREATH_DEPTH = 0.45, 0.018
 class Claim:
     """One move's wish for one limb, as differences from the drawing.
 
-    For a leg: x, y, how loosely it hangs from the body, and the change of its knee's side.
+    For a leg: x, y, how loosely it hangs from the body, the change of its knee's side, and 1.
     For an arm: radians at the shoulder and at the elbow, and its stretch.
     """
 
     rank: int
     weight: Floats  # [F]
-    eased: Floats  # [F, 4] or [F, 3], already weighted
+    eased: Floats  # [F, 5] or [F, 3], already weighted
 
 
 @dataclass(eq=False)
@@ -135,7 +135,8 @@ class Take:
             place, rank, is_pinned = self.footsteps.foot(leg), STEPPING, self.footsteps.travels
         moved = place - leg.tip
         knee = np.full(len(moved), side - np.copysign(1, drawn_bend(leg)))
-        values = np.column_stack([moved.real, moved.imag, self._of(leg, "loose"), knee])
+        taken = np.ones(len(moved))
+        values = np.column_stack([moved.real, moved.imag, self._of(leg, "loose"), knee, taken])
         eased = self._eased(values)
         if is_pinned:
             # Its own steps lead from the drawing and back. Fading them would drag the feet.

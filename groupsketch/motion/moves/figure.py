@@ -18,7 +18,7 @@ STANDING_HEIGHT, STANDING_WIDTH = 0.22, 0.42
 BIPED_HEIGHTS, ANIMAL_HEIGHTS = (0.93, 1.0), (0.84, 1.0)
 UPRIGHT_RADIANS = np.radians(10)
 # Seen from the front a knee bends mostly toward the viewer, and so shows only a part of its bend.
-FRONT_KNEE = 0.8
+FRONT_KNEE = 0.62
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ HEAD_STEADYING = 0.45
 GRAZING_RADIANS, MOST_GRAZING_TURN = np.radians(50), np.radians(95)  # below the horizontal
 TAIL_LAG_SECONDS = 0.06  # at each joint
 MOST_LEG_STRETCH = 1.08
+# As shares of a leg: it is drawn straight with less slack, and bends in full with more.
+STRAIGHT_SLACK, SOFT_SLACK = 0.06, 0.22
 # In leg lengths: the most that hips sink to let a foot reach, and how low such a foot must be.
 MOST_SINKING, NEAR_GROUND = 0.3, 0.2
 # A leap that the stage has no room for keeps this much of its height.
@@ -60,8 +62,8 @@ def _trunk(figure: Figure, controls: Controls) -> Pose:
 def _legs(figure: Figure, controls: Controls, pose: Pose) -> None:
     bones = figure.bones
     standing = forward_kinematics(bones, figure.stance * controls["stand"].clip(0, 1))
-    wishes = {leg: controls.of_limb(leg, 4) for leg in figure.legs}
-    targets = {leg: leg.tip + x + 1j * y for leg, (x, y, _, _) in wishes.items()}
+    wishes = {leg: controls.of_limb(leg, 5) for leg in figure.legs}
+    targets = {leg: leg.tip + x + 1j * y for leg, (x, y, *_) in wishes.items()}
     roots = forward_kinematics(bones, pose).starts
     sinking = {}
     for leg, target in targets.items():
@@ -75,11 +77,15 @@ def _legs(figure: Figure, controls: Controls, pose: Pose) -> None:
     )
     figure.sink(pose, hind, fore)
     posed = forward_kinematics(bones, pose)
-    for leg, (_, _, loose, knee) in wishes.items():
+    for leg, (_, _, loose, knee, taken) in wishes.items():
         leaning = np.exp(1j * (posed.turns[:, HIPS] - standing.turns[:, HIPS]))
         hanging = (targets[leg] - standing.starts[:, leg.first]) * leaning
         target = targets[leg] + loose * (posed.starts[:, leg.first] + hanging - targets[leg])
         side = (np.copysign(1, drawn_bend(leg)) + knee).clip(-1, 1)
+        # A straight leg would snap into a deep bend at the least dip, so at first it shortens.
+        slack = 1 - abs(target - posed.starts[:, leg.first]) / leg.length
+        is_straight = 1 - smoothstep((1 - abs(leg.span) / leg.length) / STRAIGHT_SLACK)
+        side *= 1 - taken * is_straight * (1 - (slack / SOFT_SLACK).clip(0, 1) ** 0.6)
         reach(bones, pose, leg, target, side, MOST_LEG_STRETCH)
 
 

@@ -50,14 +50,17 @@ export function behaviourSection(editor, group) {
   };
   return section(
     "Moves",
-    !!group?.behaviours.length &&
-      segments("The next move", picker.joining, JOININGS, (joining) => set({ joining })),
     h("div.moves", { ref }, kinds.map(tile)),
     figure.search && figure.found === undefined && note("Looking for its head, arms and legs…"),
     figure.refusal && note(figure.refusal),
     button(picker.showsAll ? "Fewer moves" : "More moves", () =>
       set({ showsAll: !picker.showsAll }),
     ),
+    // Below the moves, so that they do not shift under a finger once one is chosen.
+    !!group?.behaviours.length && [
+      note("The next move that you choose comes:"),
+      segments("The next move", picker.joining, JOININGS, (joining) => set({ joining })),
+    ],
     group?.behaviours.map((_, index) => settings(editor, group, index)),
   );
 }
