@@ -50,7 +50,7 @@ class Gait:
 class Clip:
     curves: dict[str, Curve] = field(default_factory=dict)  # as "lean" or "arm.elbow"
     stand: bool = True  # a figure that is drawn seated or leaping first stands up
-    knees: str = "natural"  # or "forward", even when seen from the front
+    knees: str = "natural"  # or "forward", or "at viewer"
     rate: float = 1  # times the move's usual tempo
     leap: float = 0  # the height of a jump, in the figure's heights
     gait: Gait | None = None

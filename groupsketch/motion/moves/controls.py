@@ -23,6 +23,10 @@ BACKGROUND, HOLD, GAIT, CYCLE, STEPPING, SHOT = range(6)
 RANKS = {"hold": HOLD, "cycle": CYCLE, "shot": SHOT}
 # An amount above 1 counts for this much, since joints have only so far to go.
 EXAGGERATION = 0.5
+WING_RANGE = 0.75  # of an arm's
+# A hand that holds something turns up by about this much, or to this far from hanging down,
+# which keeps the thing off the face.
+HOLDING_RADIANS, HOLDING_HIGHEST = np.radians(42), np.radians(135)
 BREATH_HERTZ, BREATH_DEPTH = 0.45, 0.018
 
 
@@ -69,7 +73,10 @@ class Take:
     def __init__(self, figure: Figure, behaviour: Behaviour, clip: Clip, steps: Complexes) -> None:
         self.figure, self.behaviour, self.clip = figure, behaviour, clip
         self.timing = timing = Timing(behaviour, figure.motion, clip.rate)
-        self.cast = figure.cast(behaviour.limbs)
+        leading = behaviour.limbs
+        if behaviour.kind == "wave" and not leading and figure.holding:
+            leading = tuple(arm.id for arm in figure.arms if arm not in figure.holding)
+        self.cast = figure.cast(leading)
         self.kind = MOVES[behaviour.kind].timing
         self.rank = BACKGROUND if behaviour.kind == "idle" else RANKS[self.kind]
         extra = EXAGGERATION * (self.kind != "hold") * max(behaviour.amount - 1, 0)
@@ -124,9 +131,7 @@ class Take:
 
     def _leg(self, leg: Chain) -> Claim:
         figure, timing, named = self.figure, self.timing, self.behaviour.limbs
-        side = figure.knee_side(leg, self.clip.knees == "forward")
-        if figure.is_frontal and self.clip.knees == "forward":
-            side = self.cast.way
+        side = figure.knee_side(leg, self.clip.knees, self.cast.way)
         offset = (self.cast.way * self._of(leg, "x") - 1j * self._of(leg, "y")) * leg.length
         place = (figure.foothold(leg) if self.clip.stand else leg.tip) + self.amount * offset
         rank = self.rank if self.clip.stand else BACKGROUND
@@ -150,8 +155,8 @@ class Take:
         figure, roles = self.figure, self.cast.roles[arm.id]
         # Raising an arm on the right of the picture turns it anticlockwise.
         outward = -self.cast.way * (1 if roles[0] == "arm" else -1)
-        if arm.kind == "wing" and abs(arm.span.real) > 0.3 * abs(arm.span):
-            outward = -np.sign(arm.span.real)
+        if arm.kind == "wing":
+            outward = -figure.wing_side(arm)
         swing = outward * np.radians(self._of(arm, "swing")) * self.amount
         if self.clip.of_limb(roles, "raise") is None:
             return np.column_stack([swing, swing / 2, 0 * swing])
@@ -167,6 +172,13 @@ class Take:
             drawn = float(wrapped(np.angle(arm.span / 1j) - outward) + outward), 0
             angles = np.array([angles[0] + angles[1] / 3, angles[1] / 4])
         turns = (angles.T - drawn) * min(self.amount, 1)
+        if arm.kind == "wing":
+            turns *= WING_RANGE
+        elif arm in figure.holding and self.kind != "shot" and self.behaviour.kind != "eat":
+            raised = np.maximum(outward * turns.sum(axis=1), 0)
+            most = max(HOLDING_RADIANS, HOLDING_HIGHEST - outward * sum(drawn))
+            excess = raised - most * np.tanh(raised / most)
+            turns -= outward * np.outer(excess, [0.4, 0.6])
         return np.column_stack([turns, self._of(arm, "stretch")])
 
     def _touching(self, arm: Chain, landmark: str, outward: float) -> Floats:

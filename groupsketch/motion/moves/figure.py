@@ -9,16 +9,20 @@ from numpy.typing import ArrayLike
 from groupsketch.core.skeleton import BodyPlan
 from groupsketch.motion.moves.additive import KeyedMotion
 from groupsketch.rig.bones import CLEAR_BEND_RADIANS, HIPS, Chain
-from groupsketch.rig.plane import Complexes, unit, wrapped
+from groupsketch.rig.plane import Complexes, nearest_on_segments, unit, wrapped
 from groupsketch.rig.pose import Pose, forward_kinematics
+from groupsketch.rig.rest_geometry import RestGeometry
 
 # In leg lengths. A foot is drawn standing if it is this near the ground and to under its hip.
 STANDING_HEIGHT, STANDING_WIDTH = 0.22, 0.42
-# The height of standing hips, as a share of the straightened leg. Animals' legs are never straight.
-BIPED_HEIGHTS, ANIMAL_HEIGHTS = (0.93, 1.0), (0.84, 1.0)
+# The height of standing hips, as a share of the straightened leg, and how much less still stands.
+BIPED_STRAIGHTNESS, ANIMAL_STRAIGHTNESS, STANDING_SLACK = 0.985, 0.96, 0.08
+LEG_FITTING = 1.2  # the most that a leg is lengthened or shortened to stand
+HELD_GAP = 0.24  # of an arm's length: ink that is further from the forearm is no part of it
+MOST_INK_POINTS = 1_500
 UPRIGHT_RADIANS = np.radians(10)
 # Seen from the front a knee bends mostly toward the viewer, and so shows only a part of its bend.
-FRONT_KNEE = 0.62
+FRONT_KNEES = {"natural": 0.62, "at viewer": 0.15}
 
 
 @dataclass(frozen=True)
@@ -60,8 +64,15 @@ class Figure:
         return fore if 0 < len(fore) < len(self.legs) else self.legs[: len(self.legs) // 2]
 
     @property
+    def is_aloft(self) -> bool:
+        """Whether it is a bird that is drawn in flight, with no legs to land on."""
+        return self.plan == "bird" and bool(self.arms) and not self.legs
+
+    @property
     def libraries(self) -> tuple[str, ...]:
         """The files of clips that suit it, the best first."""
+        if self.is_aloft:
+            return ("whole",)
         person = ("biped",) if self.is_frontal else ("side", "biped")
         own = {"biped": person, "bird": ("bird", *person), "quadruped": ("quadruped",)}
         return own.get(self.plan, ("whole",))
@@ -83,8 +94,9 @@ class Figure:
                 roles[limb.id] = (f"{one}2" if index % 2 else one, both)
         return Cast(roles, -self.forward if turned else self.forward)
 
-    def knee_side(self, leg: Chain, forward: bool) -> float:
+    def knee_side(self, leg: Chain, knees: str, way: int) -> float:
         """The way that a leg folds, as inverse kinematics takes it."""
+        forward = knees == "forward"
         if self.plan == "quadruped" and forward:
             return self.forward * (-1 if leg in self.fore else 1)
         if self.plan == "quadruped":
@@ -92,9 +104,8 @@ class Figure:
             return leg.side if is_clear else self.forward * (1 if leg in self.fore else -1)
         if not self.is_frontal:
             return leg.side if self.plan == "bird" else self.forward
-        if forward:
-            return self.forward
-        return FRONT_KNEE * self.forward * (1 if leg is self.legs[0] else -1)
+        outward = self.forward * (1 if leg is self.legs[0] else -1)
+        return way if forward else outward * FRONT_KNEES[knees]
 
     @cached_property
     def ground(self) -> float:
@@ -127,19 +138,53 @@ class Figure:
         if self.plan == "biped" and spine and self.legs:
             lean = np.angle(spine * 1j)
             pose.angles[:, HIPS] = np.clip(lean, -UPRIGHT_RADIANS, UPRIGHT_RADIANS) - lean
-        if self.legs:
-            starts = forward_kinematics(self.bones, pose).starts[0]
-            self.sink(pose, self._slack(self.hind, starts), self._slack(self.fore, starts))
+        if not self.legs:
+            return pose
+        self.sink(pose, self._slack(self.hind, pose), self._slack(self.fore, pose))
+        for leg in self.legs:
+            # Legs that are drawn in mid-stride seldom have quite the same length.
+            if not self._is_drawn_standing(leg):
+                fit = self._height(leg, pose) / (self._straightness * leg.length)
+                pose.stretch[:, leg.bones] = np.log(np.clip(fit, 1 / LEG_FITTING, LEG_FITTING))
         return pose
 
-    def _slack(self, legs: list[Chain], starts: Complexes) -> float:
+    @property
+    def _straightness(self) -> float:
+        return BIPED_STRAIGHTNESS if self.plan == "biped" else ANIMAL_STRAIGHTNESS
+
+    def _height(self, leg: Chain, pose: Pose) -> float:
+        return self.floor(leg) - forward_kinematics(self.bones, pose).starts[0, leg.first].imag
+
+    def _is_drawn_standing(self, leg: Chain) -> bool:
+        is_upright = leg.span.imag > (self._straightness - STANDING_SLACK) * leg.length
+        return is_upright and self.floor(leg) == leg.tip.imag
+
+    def _slack(self, legs: list[Chain], pose: Pose) -> float:
         """How far a pair of legs must be lowered to stand, or raised if it is negative."""
-        if not legs:
+        if not legs or any(map(self._is_drawn_standing, legs)):
             return 0
-        heights = np.array([self.floor(leg) - starts[leg.first].imag for leg in legs])
-        lowest, highest = BIPED_HEIGHTS if self.plan == "biped" else ANIMAL_HEIGHTS
-        lengths = np.array([leg.length for leg in legs])
-        return max(min((heights - lowest * lengths).max(), 0), (heights - highest * lengths).max())
+        wanted = self._straightness * np.mean([leg.length for leg in legs])
+        return float(np.mean([self._height(leg, pose) for leg in legs]) - wanted)
+
+    @cached_property
+    def holding(self) -> list[Chain]:
+        """The arms with something drawn in their hands."""
+        bones, arms = self.bones, [arm for arm in self.arms if arm.kind == "arm"]
+        ink = sparse_ink(self.body)[:, None] + complex(*self.body.centre)
+        gaps = abs(nearest_on_segments(ink, bones.starts, bones.ends) - ink)
+        return [
+            arm
+            for arm in arms
+            if (gaps[gaps.argmin(axis=1) == arm.last, arm.last] > HELD_GAP * arm.length).sum() > 2
+        ]
+
+    def wing_side(self, wing: Chain) -> int:
+        """1 if it spreads to the right of the picture, -1 if to the left."""
+        if abs(wing.span.real) > 0.3 * abs(wing.span):
+            return 1 if wing.span.real > 0 else -1
+        others = [other.root.real for other in self.bones.of_kind(wing.kind) if other is not wing]
+        apart = wing.root.real - np.mean(others or [wing.root.real])
+        return int(np.sign(apart)) if abs(apart) > 0.3 * wing.length else -self.forward
 
     def under_hip(self, leg: Chain) -> complex:
         return complex(self._standing_roots[leg.first].real, self.floor(leg))
@@ -170,3 +215,7 @@ def drawn_bend(chain: Chain) -> float:
     """Radians clockwise at its middle joint."""
     middle = chain.joints[len(chain.joints) // 2]
     return float(np.angle((chain.tip - middle) * np.conj(middle - chain.root)))
+
+
+def sparse_ink(body: RestGeometry) -> Complexes:
+    return body.ink.ravel()[:: 1 + body.ink.size // MOST_INK_POINTS]

@@ -26,8 +26,7 @@ def _flap(layer: AdditiveLayer, figure: Figure, timing: Timing, wings: list[Chai
     body = figure.body
     for wing in wings:
         direction = complex(unit(wing.span))
-        is_aside = abs(direction.real) > 0.25 or figure.is_frontal
-        down = np.copysign(1, direction.real) if is_aside else -figure.forward
+        down = figure.wing_side(wing)
         raised = np.arctan2(-direction.imag, down * direction.real)
         # A wing that is drawn raised beats toward the viewer, and so shortens more than it turns.
         upright = max(-direction.imag, 0) ** 2
@@ -73,7 +72,10 @@ def _swim(layer: AdditiveLayer, figure: Figure, timing: Timing, fins: list[Chain
     forward = figure.bones.facing or (motion.travel / axis).real or figure.forward
     layer.warps.append(_ripple(motion, timing, -np.sign(forward) * axis))
     for index, fin in enumerate(fins):
-        layer.swing(fin, 0.14 * timing.wave(WHIP + 2 * index))
+        is_tail = fin.kind == "tail" and figure.plan == "fish"
+        layer.swing(
+            fin, 0.3 * timing.wave(WHIP + 4) if is_tail else 0.14 * timing.wave(WHIP + index)
+        )
 
 
 def _wave(layer: AdditiveLayer, figure: Figure, timing: Timing, limbs: list[Chain]) -> None:

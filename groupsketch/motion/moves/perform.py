@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.behaviour import MOVES, Behaviour, BehaviourKind
 from groupsketch.core.geometry import affine, linear_map
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
 from groupsketch.motion.moves.clip import Clip, find_clip
@@ -45,12 +45,28 @@ def perform_moves(motion: KeyedMotion, layer: AdditiveLayer) -> None:
             take.add_to(controls)
             if clip.leap and not take.arcs:
                 _travel_in_the_air(take, layer)
-        if behaviour.kind == "fly" and figure.bones.of_kind("wing"):
-            oscillate(behaviour.changed(kind="flap"), figure, layer)
-        elif not clip:
+        else:
             oscillate(behaviour, figure, layer)
+    for behaviour in _accompaniment(behaviours, figure):
+        oscillate(behaviour, figure, layer)
     if controls.channels:
         solve_pose(figure, controls, layer)
+
+
+def _accompaniment(behaviours: list[Behaviour], figure: Figure) -> list[Behaviour]:
+    """Wings beat in flight, and a fish keeps swimming whatever else it does."""
+    kinds = {behaviour.kind for behaviour in behaviours}
+    own: BehaviourKind = "swim" if figure.plan == "fish" else "flap"
+    flights = [move.changed(kind="flap") for move in behaviours if move.kind == "fly"]
+    if flights and figure.bones.of_kind("wing"):
+        return flights
+    lively = [move for move in behaviours if MOVES[move.kind].timing != "hold"]
+    lively = [move for move in lively if MOVES[move.kind].rigs]
+    if not lively or own in kinds or not (figure.is_aloft or figure.plan == "fish"):
+        return []
+    ends = [move.end for move in lively]
+    end = None if None in ends else max(filter(None, ends))
+    return [Behaviour(kind=own, amount=0.7, start=min(move.start for move in lively), end=end)]
 
 
 def _clip_for(behaviour: Behaviour, figure: Figure) -> Clip | None:
@@ -66,7 +82,7 @@ def _clip_for(behaviour: Behaviour, figure: Figure) -> Clip | None:
             limb.keys and limb.id in leading and limb.kind != "leg" for limb in group.limbs
         )
         is_other = not set(behaviour.limbs) <= {limb.id for limb in figure.arms + figure.fore}
-        if is_posed or is_other or figure.bones.plan == "none":
+        if is_posed or is_other or figure.bones.plan == "none" or figure.is_aloft:
             return None
     if kind == "swim" and figure.bones.plan == "none":
         return None

@@ -6,7 +6,7 @@ from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats, affine, linear_map, transform
 from groupsketch.motion.moves.additive import AdditiveLayer
 from groupsketch.motion.moves.controls import Controls
-from groupsketch.motion.moves.figure import Figure, drawn_bend
+from groupsketch.motion.moves.figure import Figure, drawn_bend, sparse_ink
 from groupsketch.motion.moves.inertia import trail
 from groupsketch.rig.bones import CHEST, HIPS
 from groupsketch.rig.inverse_kinematics import reach
@@ -22,6 +22,7 @@ MOST_LEG_STRETCH = 1.08
 STRAIGHT_SLACK, SOFT_SLACK = 0.06, 0.22
 # In leg lengths: the most that hips sink to let a foot reach, and how low such a foot must be.
 MOST_SINKING, NEAR_GROUND = 0.3, 0.2
+FLESH = 0.16  # leg lengths between a joint and the ground that it lies on
 # A leap that the stage has no room for keeps this much of its height.
 LEAST_LEAP = 0.15
 
@@ -55,7 +56,19 @@ def _trunk(figure: Figure, controls: Controls) -> Pose:
     if figure.bones.plan != "none":
         pose.angles[:, CHEST] += np.radians(controls["bend"])
         pose.stretch[:, [HIPS, CHEST]] -= controls["fold"][:, None]
-    figure.sink(pose, -figure.leg_length * controls["y"], -figure.leg_length * controls["front"])
+    stoop = -figure.leg_length * controls["front"]
+    if figure.fore and figure.heads:
+        # A short neck cannot reach the ground unless the shoulders help.
+        nose = figure.heads[0].root.imag + abs(figure.heads[0].span) * np.sin(GRAZING_RADIANS)
+        gap = np.clip((figure.ground - nose) / 2, 0, MOST_SINKING * figure.leg_length)
+        stoop += gap * controls["graze"]
+    figure.sink(pose, -figure.leg_length * controls["y"], stoop)
+    if figure.plan == "biped" and figure.legs:
+        # Lying down, it rests on its lower shoulder or hip.
+        roots = forward_kinematics(figure.bones, pose).starts.imag
+        lowest = roots[:, [limb.first for limb in figure.arms + figure.legs]].max(axis=1)
+        limit = max(figure.ground - FLESH * figure.leg_length, lowest[0])
+        pose.shift -= 1j * np.maximum(lowest - limit, 0)
     return pose
 
 
@@ -65,10 +78,11 @@ def _legs(figure: Figure, controls: Controls, pose: Pose) -> None:
     wishes = {leg: controls.of_limb(leg, 5) for leg in figure.legs}
     targets = {leg: leg.tip + x + 1j * y for leg, (x, y, *_) in wishes.items()}
     roots = forward_kinematics(bones, pose).starts
+    lengths = {leg: leg.length * np.exp(pose.stretch[:, leg.first]) for leg in figure.legs}
     sinking = {}
     for leg, target in targets.items():
         span = target - roots[:, leg.first]
-        height = np.sqrt(np.maximum(leg.length**2 - span.real**2, 0))
+        height = np.sqrt(np.maximum(lengths[leg] ** 2 - span.real**2, 0))
         is_down = 1 - smoothstep((figure.floor(leg) - target.imag) / (NEAR_GROUND * leg.length))
         needed = (span.imag - height).clip(0, MOST_SINKING * leg.length)
         sinking[leg] = needed * is_down * (1 - wishes[leg][2].clip(0, 1))
@@ -83,9 +97,10 @@ def _legs(figure: Figure, controls: Controls, pose: Pose) -> None:
         target = targets[leg] + loose * (posed.starts[:, leg.first] + hanging - targets[leg])
         side = (np.copysign(1, drawn_bend(leg)) + knee).clip(-1, 1)
         # A straight leg would snap into a deep bend at the least dip, so at first it shortens.
-        slack = 1 - abs(target - posed.starts[:, leg.first]) / leg.length
+        slack = 1 - abs(target - posed.starts[:, leg.first]) / lengths[leg]
         is_straight = 1 - smoothstep((1 - abs(leg.span) / leg.length) / STRAIGHT_SLACK)
-        side *= 1 - taken * is_straight * (1 - (slack / SOFT_SLACK).clip(0, 1) ** 0.6)
+        softness = np.maximum(taken * is_straight, controls["stand"].clip(0, 1))
+        side *= 1 - softness * (1 - (slack / SOFT_SLACK).clip(0, 1) ** 0.6)
         reach(bones, pose, leg, target, side, MOST_LEG_STRETCH)
 
 
@@ -109,6 +124,9 @@ def _head_and_tail(figure: Figure, controls: Controls, pose: Pose) -> None:
 
 def _whole_body(figure: Figure, controls: Controls, pose: Pose, layer: AdditiveLayer) -> None:
     body = figure.body
+    if figure.plan == "fish":
+        # It stands on nothing, so it leans whole.
+        controls.add("tilt", controls["tilt"] / 2 + controls.channels.pop("curve", 0) * 0.7)
     if controls["curve"].any():
 
         def curve(points: Complexes) -> Complexes:
@@ -127,7 +145,7 @@ def _whole_body(figure: Figure, controls: Controls, pose: Pose, layer: AdditiveL
     rise = np.zeros(len(tilt))
     if figure.plan != "fish" and controls["tilt"].any():
         # It rocks on whatever is lowest.
-        ink = to_pairs(body.ink.ravel()[:: 1 + body.ink.size // 400])
+        ink = to_pairs(sparse_ink(body))
         rise = (ink @ tilt[:, 1].T).max(axis=0) - ink[:, 1].max()
     joints = forward_kinematics(figure.bones, pose).ends.imag
     top = np.minimum(joints.min(axis=1) - figure.bones.ends.imag.min(), 0) - rise
