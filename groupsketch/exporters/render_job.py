@@ -6,13 +6,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from groupsketch.core.animation import Animation
+from groupsketch.core.animation import BACKING_PREFIX, Animation
 from groupsketch.core.colours import Rgba, hex_of, rgba_of
 from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Shape
 from groupsketch.exporters.options import MAX_EXPORT_FRAMES, parse_background
-from groupsketch.motion.paint_order import BACKING_PREFIX
 
 
 class Outline(NamedTuple):

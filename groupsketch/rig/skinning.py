@@ -131,7 +131,7 @@ class Skin:
             before = _stretched(
                 basis[joint], directions[joint - 1], scales[:, joint - 1] ** (joint > 0)
             )
-            held = bend if joint else bend * np.exp(-((bend / self.grip) ** 2))
+            held = bend if joint else bend * np.exp(-((bend / self.grip) ** 4))
             angles = (turns[:, joint] + bend)[:, None, None] - held[:, None, None] * (1 - share)
             bones = (before[:, None] + share * (after - before)[:, None]) * np.exp(1j * angles)
             bones[..., 2] += places[:, joint, None]

@@ -93,7 +93,7 @@ def test_still_and_rolling_shapes_are_written_once(exported, name):
 
 
 def test_too_much_bending_is_refused(exported, monkeypatch):
-    monkeypatch.setattr(layers, "MAX_KEYED_POINTS", 1_000)
+    monkeypatch.setattr(layers, "MAX_KEYED_POINTS", 2_000)
     exported("svg")
     with pytest.raises(LimitError, match="keyed points"):
         exported("svg", sampler(boil=1))

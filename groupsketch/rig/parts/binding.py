@@ -25,7 +25,7 @@ HELD_BEYOND, SOCKET_WIDTH, SOCKET_LENGTH, RELEASE = 1.4, 3, 1.2, 0.9
 # in its parent. A leg under a skirt is deeper, and is joined to nothing.
 SHORTEST_RELEASE, LONGEST_RELEASE, DEEPEST_ROOT = 0.12, 0.6, 0.65
 # See `Skin.grip`. A slip bares the socket, which only a coloured trunk in front hides well.
-LOOSE_GRIP, FIRM_GRIP = np.radians([70, 150])
+LOOSE_GRIP, FIRM_GRIP = np.radians([70, 120])
 # A cubic is halved while it spans more than this share of a joint's turn, or this many cells of
 # its slide, unless it is shorter than this many cells.
 COARSE_TURN, COARSE_SLIDE, FINEST_CUBIC = 0.34, 2, 2
@@ -110,12 +110,9 @@ class Binding:
 def _skin(picture: Picture, bones: Bones, part: Part) -> Skin:
     if part.chain is None:
         return Skin(bones, None)
-    if part.chain.kind == "head":
-        return Skin(
-            bones, part.chain, is_stubby=part.chain.length < part.radius * picture.grid.cell
-        )
     is_loose = part.depth < 0 and not picture.is_line_art
-    return Skin(bones, part.chain, LOOSE_GRIP if is_loose else FIRM_GRIP)
+    is_stubby = part.chain.kind == "head" and part.chain.length < part.radius * picture.grid.cell
+    return Skin(bones, part.chain, LOOSE_GRIP if is_loose else FIRM_GRIP, is_stubby)
 
 
 def _freedom(picture: Picture, territories: Territories, number: int) -> Floats:
