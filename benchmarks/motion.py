@@ -37,7 +37,7 @@ def widest_tear(animation: Animation) -> float:
 
 def foot_slide(track: Track) -> float:
     """The speed of the feet that are on the ground, as a share of the body's."""
-    bones, size = track.actor.bones, track.actor.body.size
+    bones, size = track.motion.bones, track.motion.body.size
     pace = np.linalg.norm(np.diff(track.path, axis=0), axis=1)
     slid = travelled = 0.0
     for leg in bones.of_kind("leg"):

@@ -46,7 +46,7 @@ class LimbTrack:
 class Track:
     """A group over the F frames of the coarse animation."""
 
-    actor: KeyedMotion
+    motion: KeyedMotion
     deformation: Deformation
     # These hold the clock's extra tick, which its children need.
     poses: Floats
@@ -58,7 +58,7 @@ class Track:
     @property
     def pivot(self) -> Floats:
         """[2] in the drawing."""
-        return self.actor.pivot
+        return self.motion.pivot
 
     @property
     def pose(self) -> Floats:
@@ -68,7 +68,7 @@ class Track:
     @property
     def path(self) -> Floats:
         """[F, 2] the keyed pivot on the stage."""
-        return self.actor.path[:-1]
+        return self.motion.path[:-1]
 
     @property
     def basis(self) -> Floats:
@@ -93,12 +93,13 @@ class Track:
     @cached_property
     def limbs(self) -> dict[str, LimbTrack]:
         return {
-            limb.id: self._limb(self.actor.bones.chains[limb.id]) for limb in self.actor.group.limbs
+            limb.id: self._limb(self.motion.bones.chains[limb.id])
+            for limb in self.motion.group.limbs
         }
 
     def _limb(self, chain: Chain) -> LimbTrack:
         bones = [*range(chain.first, chain.last + 1), chain.last]
-        keyed = self.actor.pose[:-1]
+        keyed = self.motion.pose[:-1]
         angles = np.degrees(
             np.column_stack([tip_angle(keyed, chain), keyed.angles[:, bones[1:-1]]])
         )
@@ -110,15 +111,15 @@ class Track:
     @property
     def spine(self) -> Floats:
         """[F, 3, 2]: the hips, the waist and the chest on the stage."""
-        bones = self.actor.bones
+        bones = self.motion.bones
         joints = np.array([bones.hips, bones.starts[CHEST], bones.chest])
         return self._carried([HIPS, CHEST, CHEST], joints)[:-1]
 
     @property
     def trunk(self) -> Floats:
         """[F, 4] the skeleton's interpolated keys: x, y, lean and bend."""
-        skeleton = self.actor.group.skeleton
-        return trunk_values(skeleton.keys if skeleton else (), self.actor.clock.ticks[:-1])[:, :4]
+        skeleton = self.motion.group.skeleton
+        return trunk_values(skeleton.keys if skeleton else (), self.motion.clock.ticks[:-1])[:, :4]
 
     def carry(self, bone: int, point: ArrayLike) -> Floats:
         """[F + 1, 2]: where a point of the drawing goes if it is fixed to this bone."""
@@ -135,7 +136,7 @@ class Track:
 
     def constraint(self, parent: Parent, place: Floats) -> Floats:
         """[F + 1, 3, 3]: how it carries a child that joins it at this place on the stage."""
-        bones = self.actor.bones
+        bones = self.motion.bones
         if parent.limb is None:
             joining = self.matrices[parent.frame]
             point = np.linalg.pinv(joining[:2, :2]) @ (place - joining[:2, 2])
@@ -178,24 +179,24 @@ def _track(
     linear = _loop_blended(carried @ linear_map(turned, poses[:, 3], poses[:, 4]), clock)
     bones = Bones.of(group)
     keyed = limb_pose(group, bones, clock)
-    actor = KeyedMotion(group, body, clock, pivot, clock.closed(path), linear, bones, keyed)
+    motion = KeyedMotion(group, body, clock, pivot, clock.closed(path), linear, bones, keyed)
 
     layer = AdditiveLayer.none(clock, bones)
-    perform_moves(actor, layer)
+    perform_moves(motion, layer)
     if group.follow_through:
-        follow_through(actor, layer)
+        follow_through(motion, layer)
     if group.squash:
-        squash(actor, layer)
+        squash(motion, layer)
 
     linear = linear @ linear_map(0, layer.mirror)
     linears = linear @ linear_map(layer.spin)
-    to_stage = affine(np.eye(2), (0, 0), actor.path)
+    to_stage = affine(np.eye(2), (0, 0), motion.path)
     spun = affine(linear_map(layer.spin), pivot, pivot)
     matrices = to_stage @ layer.lift @ affine(linear, pivot, (0, 0)) @ layer.shape @ spun
     opacities = clock.closed(poses[:, 5] * shown).clip(0, 1)
     pose = with_trunk_keys(layer.pose + keyed, group, bones, clock)
     deformation = Deformation(shapes, bones, pose, layer.warps, is_refined)
-    return Track(actor, deformation, poses, bases, matrices, linears, opacities)
+    return Track(motion, deformation, poses, bases, matrices, linears, opacities)
 
 
 def _constrained(

@@ -53,7 +53,7 @@ def paint_list(project: Project, tracks: dict[str, Track]) -> PaintList:
         own = sorted(numbers.pop(name) for name in group.shapes)
         if group.hidden or not own:
             continue
-        deformation, body = tracks[group.id].deformation, tracks[group.id].actor.body
+        deformation, body = tracks[group.id].deformation, tracks[group.id].motion.body
         matte = _matte(group, body, project) if group.solid and not deformation.is_posed else ()
         sources = [*[None] * len(matte), *own]
         if deformation.is_rigid:

@@ -21,30 +21,34 @@ class Pose:
     shift: Complexes  # [F] of the hips, in the drawing's units
     angles: Floats  # [F, B] radians clockwise, each from its parent bone
     stretch: Floats  # [F, B] the logarithm of a bone's length over its drawn length
+    toes: Floats  # [F] turns both feet to point left (-1) or right (1)
 
     @classmethod
     def rest(cls, bones: Bones, frames: int) -> Self:
-        return cls(np.zeros(frames, dtype=complex), *np.zeros((2, frames, len(bones))))
+        return cls(
+            np.zeros(frames, dtype=complex), *np.zeros((2, frames, len(bones))), np.zeros(frames)
+        )
 
     def __len__(self) -> int:
         return len(self.shift)
 
     def __add__(self, other: "Pose") -> "Pose":
-        return Pose(
-            self.shift + other.shift, self.angles + other.angles, self.stretch + other.stretch
-        )
+        return Pose(*(own + added for own, added in zip(self._arrays, other._arrays, strict=True)))
 
     def __mul__(self, weight: ArrayLike) -> "Pose":
         """By one number, or by one for each frame."""
-        column = np.reshape(weight, (-1, 1))
-        return Pose(self.shift * column[:, 0], self.angles * column, self.stretch * column)
+        return Pose(*((values.T * weight).T for values in self._arrays))
 
     def __getitem__(self, frames: slice | np.ndarray) -> "Pose":
-        return Pose(self.shift[frames], self.angles[frames], self.stretch[frames])
+        return Pose(*(values[frames] for values in self._arrays))
+
+    @property
+    def _arrays(self) -> list[np.ndarray]:
+        return [self.shift, self.angles, self.stretch, self.toes]
 
     @property
     def is_rest(self) -> bool:
-        return not (self.shift.any() or self.angles.any() or self.stretch.any())
+        return not any(values.any() for values in self._arrays)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +59,7 @@ class PosedBones:
     starts: Complexes  # [F, B]
     turns: Floats  # [F, B] radians from the drawn direction, with those of all its parents
     scales: Floats  # [F, B] along the bone
+    toes: Floats  # [F]
 
     @property
     def ends(self) -> Complexes:
@@ -79,7 +84,7 @@ class PosedBones:
 
 def forward_kinematics(bones: Bones, pose: Pose) -> PosedBones:
     starts = np.empty(pose.angles.shape, dtype=complex)
-    posed = PosedBones(bones, starts, pose.angles.copy(), np.exp(pose.stretch))
+    posed = PosedBones(bones, starts, pose.angles.copy(), np.exp(pose.stretch), pose.toes)
     starts[:, 0] = bones.hips + pose.shift
     for bone, parent in enumerate(bones.parents[1:], start=1):
         starts[:, bone] = posed.carry(parent, bones.starts[bone])

@@ -1,11 +1,10 @@
-"""The area that a drawing encloses, on a grid, and distances measured inside it."""
+"""The area that a drawing encloses, on a grid."""
 
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import ndimage, sparse
-from scipy.sparse.csgraph import dijkstra
+from scipy import ndimage
 
 from groupsketch.core.geometry import Floats, Ints, sample_evenly
 from groupsketch.rig.cache import cached_within
@@ -15,7 +14,6 @@ Mask = NDArray[np.bool_]
 
 # Of the body's size: sketched outlines leave gaps this wide, and legs are further apart.
 GAP = 0.035
-GAP_COST = 30
 CACHE_BYTES = 50_000_000
 
 
@@ -50,64 +48,10 @@ class Silhouette:
             field.reshape(self.ink.shape), places, order=1, mode="nearest"
         )
 
-    def smoothed(self, field: Floats, cells: float) -> Floats:
-        """Blurred within the silhouette, so that values barely leak from one leg to the next."""
-        weights = np.where(self.mask, 1, 1e-2)
-        blurred = ndimage.gaussian_filter(field.reshape(weights.shape) * weights, cells)
-        return (blurred / ndimage.gaussian_filter(weights, cells)).ravel()
-
     @cached_property
     def thickness(self) -> Floats:
         """Each cell's distance from the outside, in cells."""
         return ndimage.distance_transform_edt(self.mask).ravel()
-
-    @cached_property
-    def _nearest_inside(self) -> Ints:
-        nearest = ndimage.distance_transform_edt(~self.mask, return_indices=True)[1]
-        return np.ravel_multi_index(tuple(nearest), self.mask.shape).ravel()
-
-    def inside_cell(self, point: ArrayLike) -> int:
-        return int(self._nearest_inside[self.cell_at(point)])
-
-    @cached_property
-    def _direct_steps(self) -> sparse.csr_array:
-        return self._steps(np.where(self.mask, 1.0, GAP_COST).ravel())
-
-    def _steps(self, cost: Floats) -> sparse.csr_array:
-        cells = np.arange(cost.size, dtype=np.int32).reshape(self.mask.shape)
-        pairs = [
-            (cells[:, :-1], cells[:, 1:], 1),
-            (cells[:-1], cells[1:], 1),
-            (cells[:-1, :-1], cells[1:, 1:], np.sqrt(2)),
-            (cells[:-1, 1:], cells[1:, :-1], np.sqrt(2)),
-        ]
-        starts = np.concatenate([start.ravel() for start, _, _ in pairs])
-        ends = np.concatenate([end.ravel() for _, end, _ in pairs])
-        lengths = np.concatenate([np.full(start.size, length) for start, _, length in pairs])
-        steps = sparse.csr_array(
-            (lengths * (cost[starts] + cost[ends]) / 2, (starts, ends)), shape=(cost.size,) * 2
-        )
-        return steps + steps.T
-
-    def routes_from(self, cell: int, central: bool = False) -> "Geodesics":
-        """`central` ways keep to the middle of the flesh, like bones."""
-        steps = self._steps(1 / (self.thickness + 0.3) ** 2) if central else self._direct_steps
-        return Geodesics(*dijkstra(steps, indices=cell, return_predecessors=True))
-
-
-class Geodesics:
-    """The shortest ways from one cell to all others, on which crossing a gap is dear."""
-
-    def __init__(self, distance: Floats, previous: Ints) -> None:
-        self.distance = distance
-        self._previous = previous
-
-    def to(self, cell: int) -> Ints:
-        """The cells on the way, from the start to this one."""
-        cells = [cell]
-        while self._previous[cells[-1]] >= 0:
-            cells.append(int(self._previous[cells[-1]]))
-        return np.array(cells[::-1])
 
 
 @cached_within(CACHE_BYTES)

@@ -46,6 +46,7 @@ class Skin:
     # be wrung thin.
     grip: float = np.inf
     is_stubby: bool = False  # thicker than its bones are long, so that all its joints bend as one
+    toe_side: int = 0  # the way that its foot is drawn pointing, if it can be turned: -1 or 1
 
     @property
     def has_foot(self) -> bool:
@@ -125,13 +126,16 @@ class Skin:
         # What a bone's stretch adds to each of the two unit vectors and to the root: [F, n + 1, 3]
         basis = np.array([1, 1j, 0]) + np.outer(rest[0] - rest[:-1], [0, 0, 1])
         share = np.linspace(0, 1, STEPS + 1)[:, None]
-        columns = []
+        # A foot is turned by mirroring its whole leg, which would otherwise twist at the ankle.
+        mirrored = (-self.toe_side * posed.toes).clip(0, 1)
+        widths, columns = 1 - 2 * mirrored, []
         for joint, bend in enumerate(bends.T):
-            after = _stretched(basis[joint], directions[joint], scales[:, joint])
-            before = _stretched(
-                basis[joint], directions[joint - 1], scales[:, joint - 1] ** (joint > 0)
-            )
-            held = bend if joint else bend * np.exp(-((bend / self.grip) ** 4))
+            earlier = max(joint - 1, 0)
+            after = _scaled(basis[joint], directions[joint], scales[:, joint], widths)
+            before = _scaled(basis[joint], directions[earlier], scales[:, earlier], widths)
+            if not joint:
+                before = _scaled(basis[0], directions[0], np.ones_like(widths), widths)
+            held = bend if joint else bend * np.exp(-((bend / self.grip) ** 4)) * (1 - mirrored)
             angles = (turns[:, joint] + bend)[:, None, None] - held[:, None, None] * (1 - share)
             bones = (before[:, None] + share * (after - before)[:, None]) * np.exp(1j * angles)
             bones[..., 2] += places[:, joint, None]
@@ -139,9 +143,8 @@ class Skin:
         drawn = np.angle(directions[1:] / directions[:-1])
         pointing = directions * np.exp(1j * turns[:, 1:])
         for hand in (1, -1):
-            slide = (_mitre(hand * (drawn + bends[:, 1:])) - _mitre(hand * drawn)) * np.cos(
-                drawn / 2
-            )
+            inward = np.where(widths < 0, -hand, hand)[:, None] * (drawn + bends[:, 1:])
+            slide = (_mitre(inward) - _mitre(hand * drawn)) * np.cos(drawn / 2)
             columns += [-slide * pointing[:, :-1], slide * pointing[:, 1:]]
         return np.column_stack(columns)
 
@@ -191,9 +194,10 @@ class Gown:
         return np.column_stack(columns)
 
 
-def _stretched(vectors: Complexes, direction: complex, scales: Floats) -> Complexes:
-    """[F, V]: the vectors, with their part along a direction scaled."""
-    return vectors + np.outer(scales - 1, (vectors / direction).real * direction)
+def _scaled(vectors: Complexes, direction: complex, along: Floats, across: Floats) -> Complexes:
+    """[F, V]: the vectors, scaled along a direction and across it."""
+    local = vectors / direction
+    return direction * (np.outer(along, local.real) + 1j * np.outer(across, local.imag))
 
 
 def _mitre(radians: Floats) -> Floats:

@@ -9,7 +9,6 @@ from groupsketch.core.groups import Group, Key, Parent
 from groupsketch.core.skeleton import LimbKey
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, bake_coarse
-from groupsketch.rig.subdivision import subdivided
 from groupsketch.workflow.moves import with_behaviour
 from tests.builders import ball_and_box, line, project_of, with_refinement
 from tests.motion.figures import BEAST, one_group
@@ -86,16 +85,6 @@ def test_displacements_are_spread_smoothly_over_the_timeline(loop):
     shift = (bake(refined(project, 16)).points - bake(project).points)[:, 0, 1]
     assert shift[0] == 0
     assert np.allclose(shift, 10 * np.sin(np.pi * np.arange(72) / 72), atol=0.35)
-
-
-def test_cutting_a_group_finer_keeps_its_picture_and_its_refinement():
-    project = refined(ball_and_box())
-    supple = subdivided(project, "box")
-    assert supple.point_count > project.point_count
-    assert subdivided(supple, "box") == supple
-    assert not supple.refinement_is_stale
-    before, after = (paint(bake(version), 36, 256).astype(int) for version in (project, supple))
-    assert np.abs(before - after).max() < 40
 
 
 def test_a_refinement_can_be_switched_off():

@@ -58,7 +58,7 @@ def crossing_groups(state: SolverState, candidates: Iterable[str]) -> list[str]:
 def _covered(state: SolverState, group: str, points: Floats, frames: np.ndarray) -> np.ndarray:
     """How many of the points [M, N, 2] lie within the group at each of the M frames."""
     track = state.tracks[group]
-    silhouette = silhouette_of(track.actor.body)
+    silhouette = silhouette_of(track.motion.body)
     drawn = transform(np.linalg.pinv(track.matrix[frames]), points)
     inside = silhouette.thickness[silhouette.cell_at(drawn.reshape(-1, 2))] > _INSIDE
     return inside.reshape(points.shape[:2]).sum(axis=1)

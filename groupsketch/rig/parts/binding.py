@@ -9,10 +9,10 @@ from scipy import ndimage, sparse
 
 from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats, Ints, cubic_lengths, sample_cubics
-from groupsketch.rig.bones import Bones
+from groupsketch.rig.bones import Bones, Chain
 from groupsketch.rig.mesh import LONGEST_CUBIC
 from groupsketch.rig.parts.picture import CELLS, Picture
-from groupsketch.rig.parts.territories import TRUNK, Part, Territories
+from groupsketch.rig.parts.territories import TRUNK, Territories
 from groupsketch.rig.plane import Complexes, along_chain, to_complex, to_pairs
 from groupsketch.rig.pose import PosedBones
 from groupsketch.rig.silhouette import Silhouette, dilated
@@ -24,6 +24,8 @@ HELD_BEYOND, SOCKET_WIDTH, SOCKET_LENGTH, RELEASE = 1.4, 3, 1.2, 0.9
 # As shares of its first bone: the shortest and the longest release, and how deep its root may lie
 # in its parent. A leg under a skirt is deeper, and is joined to nothing.
 SHORTEST_RELEASE, LONGEST_RELEASE, DEEPEST_ROOT = 0.12, 0.6, 0.65
+# As shares of a leg's length: where its shin and its foot are measured, and the least overhang.
+SHIN, TOES, LEAST_TOE = (0.65, 0.8), (0.85, 1.3), 0.05
 # See `Skin.grip`. A slip bares the socket, which only a coloured trunk in front hides well.
 LOOSE_GRIP, FIRM_GRIP = np.radians([70, 120])
 # A cubic is halved while it spans more than this share of a joint's turn, or this many cells of
@@ -49,7 +51,7 @@ class Binding:
     ) -> Self:
         """`separate` parts are complete shapes, which turn as they are."""
         parts, owner, places = territories.parts, territories.owner.ravel(), picture.places.ravel()
-        skins = [_skin(picture, bones, part) for part in parts]
+        skins = [_skin(picture, territories, bones, number) for number in range(len(parts))]
         originals = list(range(len(parts)))
         freedom, to_grip = np.ones((len(parts), len(owner)), np.float32), np.zeros_like(places)
         for number, part in enumerate(parts):
@@ -107,12 +109,27 @@ class Binding:
         return self.skins[skin].blends(to_complex(gripped), freedom)
 
 
-def _skin(picture: Picture, bones: Bones, part: Part) -> Skin:
+def _skin(picture: Picture, territories: Territories, bones: Bones, number: int) -> Skin:
+    part = territories.parts[number]
     if part.chain is None:
         return Skin(bones, None)
     is_loose = part.depth < 0 and not picture.is_line_art
     is_stubby = part.chain.kind == "head" and part.chain.length < part.radius * picture.grid.cell
-    return Skin(bones, part.chain, LOOSE_GRIP if is_loose else FIRM_GRIP, is_stubby)
+    own = picture.places[picture.painted & (territories.owner == number)]
+    toe_side = _toe_side(own, part.chain) if part.chain.kind == "leg" else 0
+    return Skin(bones, part.chain, LOOSE_GRIP if is_loose else FIRM_GRIP, is_stubby, toe_side)
+
+
+def _toe_side(ink: Complexes, leg: Chain) -> int:
+    """The side on which a foot sticks out beyond its shin, or 0."""
+    local = (ink - leg.root) / leg.span
+    shin, foot = (
+        -local.imag[(low < local.real) & (local.real < high)] for low, high in (SHIN, TOES)
+    )
+    if not len(shin) or not len(foot):
+        return 0
+    overhang = (foot.max() - shin.max()) - (shin.min() - foot.min())
+    return int(np.sign(overhang)) if abs(overhang) > LEAST_TOE else 0
 
 
 def _freedom(picture: Picture, territories: Territories, number: int) -> Floats:

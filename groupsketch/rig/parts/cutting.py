@@ -17,7 +17,7 @@ from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.rig.parts.picture import OPAQUE, Picture
 from groupsketch.rig.parts.territories import OVER_TRUNK_DEPTH, TRUNK, Territories
 from groupsketch.rig.plane import along_chain, to_complex
-from groupsketch.rig.silhouette import Mask
+from groupsketch.rig.silhouette import Mask, dilated
 
 # In cells. Pieces overlap, or a hairline would show between them. Each layer of paint reaches
 # further than the one under it, whose colour would otherwise fringe the cut.
@@ -29,6 +29,7 @@ SURELY_LIMB = 2
 # A limb is drawn by shapes of its own if shapes that mostly show in it paint this much of it.
 OWN_PAINT = 0.85
 MOSTLY = 0.7
+NO_PART = -1
 
 
 @dataclass(eq=False)
@@ -66,9 +67,16 @@ def peel_separate_limbs(picture: Picture, territories: Territories) -> Ints:
     is_mostly = visible > MOSTLY * visible.sum(axis=1, keepdims=True)
     trunk = shapely.MultiPoint(picture.grid.point_at(np.flatnonzero(painted & (owner == TRUNK))))
     places, hull = picture.places, trunk.convex_hull
+    sizes = np.bincount(picture.cover_shapes, minlength=count)
     sticks_out = ~shapely.contains_xy(hull, places.real, places.imag) & painted
     for number, part in enumerate(parts[1:], start=1):
-        own = is_mostly[:, number]
+        if visible[is_mostly[:, number], number].sum() <= OWN_PAINT * visible[:, number].sum():
+            continue
+        # An undercoat may show in one limb alone, and yet lie under the whole figure.
+        gaps = along_chain(places.ravel(), part.samples)[1] / picture.grid.cell
+        is_afar = (gaps > SURELY_LIMB * (part.radius + 1)) & (owner.ravel() != number)
+        afar = np.bincount(picture.cover_shapes, is_afar[picture.cover_cells], count)
+        own = is_mostly[:, number] & (afar <= (1 - OWN_PAINT) * sizes)
         is_underlaid = np.zeros(owner.size, dtype=bool)
         is_underlaid[picture.cover_cells[~own[picture.cover_shapes]]] = True
         free = (sticks_out & (owner == number)).ravel()
@@ -102,10 +110,12 @@ class Cutter:
     """Deals the shapes that are not in `limb_of` out to the territories."""
 
     def __init__(self, picture: Picture, territories: Territories, limb_of: Ints) -> None:
-        owner = territories.owner
+        # The white with which a tracer fills a gap belongs to no part.
+        is_dropped = dilated(territories.gaps, 1) & (not picture.is_line_art)
+        owner = np.where(is_dropped, NO_PART, territories.owner)
         self._picture, self._owner, self._limb_of = picture, owner, limb_of
         self._stroked: dict[int, Mask] = defaultdict(lambda: np.zeros(owner.shape, dtype=bool))
-        self._labels = owner.flat[picture.grid.cell_at(picture.lines.points)]
+        self._labels = territories.owner.flat[picture.grid.cell_at(picture.lines.points)]
         self._is_sure = np.ones(len(self._labels), dtype=bool)
         for number, part in enumerate(territories.parts):
             if part.chain and part.chain.kind in ("arm", "leg"):
@@ -115,7 +125,9 @@ class Cutter:
         near = np.ones((5, 5), dtype=bool)
         self._lowest = ndimage.minimum_filter(owner, footprint=near).ravel()
         self._highest = ndimage.maximum_filter(owner, footprint=near).ravel()
-        self.regions = {int(part): picture.region(owner == part) for part in np.unique(owner)}
+        self.regions = {
+            int(part): picture.region(owner == part) for part in np.unique(owner[~is_dropped])
+        }
         self._grown: dict[tuple[int, int], shapely.Geometry] = {}
         self._cubics = picture.layout.cubics
         self._cover_starts = np.searchsorted(picture.cover_shapes, range(len(picture.shapes) + 1))

@@ -33,6 +33,10 @@ MOST_ROOTED = {"arm": 0.3, "wing": 0.6}
 NEAR = 0.5
 MOST_HELD = 0.13  # of the figure's ink, for what also stands on the ground
 GROUND = 0.1  # of the figure's height
+HEM_SLACK = 3  # samples
+CLEAR_CONTRAST = 0.35  # in one of a colour's channels
+BLANK = 0.9  # the least of a colour's channels, for it to pass for paper
+MOSTLY_OWN, SMALLEST_GAP = 0.85, 12  # a share of an area, and cells
 # From back to front. A far limb goes behind all of these.
 DEPTHS = {"tail": -2, "leg": -1, "head": 1, "wing": 2, "limb": 2, "arm": 3}
 FAR_DEPTH, OVER_TRUNK_DEPTH = -3, 0.5
@@ -57,12 +61,15 @@ class Territories:
     owner: Ints  # each cell's part, outside the figure too
     source: Complexes  # the place from which each cell was reached
     has_gown: bool  # its legs are under one garment, nearly to the ground
+    gaps: Mask  # paper that is enclosed only because parts touch
 
 
 def territories_of(picture: Picture, bones: Bones) -> Territories:
     chains = [chain for chain in bones.chains.values() if chain.copy_of is None]
     spine = _samples(np.array([bones.hips, bones.chest]))
-    inside = picture.inside(np.concatenate([spine, *(_samples(c.joints) for c in chains)]))
+    on_bones = np.concatenate([spine, *(_samples(chain.joints) for chain in chains)])
+    inside = picture.inside(on_bones)
+    inside = inside if inside.any() else picture.grid.mask.copy()
     flesh = _Flesh(picture, inside)
     limbs = [flesh.limb(chain) for chain in chains]
     has_spine = bones.plan != "none" and bones.hips != bones.chest
@@ -71,7 +78,7 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
         carriers = (n for n, c in enumerate(chains, 1) if c.first <= chain.parent <= c.last)
         limb.parent = next(carriers, TRUNK)
     hem = _hem(flesh, parts) if bones.plan == "biped" else 0
-    seeds = _seeds(flesh, parts, hem)
+    seeds = _seeds(flesh, parts, hem, is_upright=bones.plan == "biped")
     source = _nearest_seeds(picture, inside, seeds >= 0)
     territories = Territories(
         parts,
@@ -81,12 +88,29 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
         seeds.flat[source],
         picture.places.flat[source],
         hem > MOST_HIDDEN * SAMPLES,
+        np.zeros_like(inside),
     )
     for number, chain in reversed(list(enumerate(chains, 1))):
         strays = _strays(picture, territories, number, chain, has_spine)
         territories.owner[strays] = parts[number].parent
+    territories.gaps[:] = _gaps(picture, territories, on_bones)
+    territories.inside[territories.gaps] = territories.flesh[territories.gaps] = False
     _tidy(picture, territories)
     return territories
+
+
+def _gaps(picture: Picture, territories: Territories, on_bones: Complexes) -> Mask:
+    """Blank areas with no bone in them, which an arm or a leg shares with another part."""
+    areas, count = ndimage.label(territories.inside & (picture.colours.min(axis=-1) > BLANK))
+    parts = territories.parts
+    shares = np.zeros((count + 1, len(parts)))
+    np.add.at(shares, (areas, territories.owner), 1)
+    is_limb = [bool(part.chain and part.chain.kind in ("arm", "leg", "tail")) for part in parts]
+    sizes = shares.sum(axis=1)
+    is_gap = (shares.max(axis=1) < MOSTLY_OWN * sizes) & (sizes > SMALLEST_GAP)
+    is_gap &= shares[:, is_limb].sum(axis=1) > (1 - MOSTLY_OWN) * sizes
+    is_gap[[0, *areas.flat[picture.grid.cell_at(to_pairs(on_bones))]]] = False
+    return is_gap[areas]
 
 
 def _tidy(picture: Picture, territories: Territories) -> None:
@@ -164,6 +188,13 @@ class _Flesh:
             radii[: SAMPLES // 3] = radii[: SAMPLES // 3].clip(max=usual)
         return Part(chain, samples, radii, usual, FAR_DEPTH if chain.far else DEPTHS[chain.kind])
 
+    def crossings(self, samples: Complexes) -> Ints:
+        """The samples after which a line or a change of colour is crossed."""
+        way = np.linspace(samples[:-1], samples[1:], SAMPLES // 2).T
+        cells = self.picture.grid.cell_at(to_pairs(way.ravel())).reshape(way.shape)
+        colours = self.picture.colours.reshape(-1, 3)[cells]
+        return np.flatnonzero(np.ptp(colours, axis=1).max(axis=1, initial=0) > CLEAR_CONTRAST)
+
     def discs(self, centres: Complexes, radii: Floats) -> Mask:
         """The cells of the figure that lie in any disc, and the nearest one to each centre."""
         mask = np.zeros_like(self.inside)
@@ -174,19 +205,30 @@ class _Flesh:
 
 
 def _hem(flesh: _Flesh, parts: list[Part]) -> int:
-    """For how many samples two legs are under one garment, with no line or gap between them."""
+    """For how many samples two legs are under one skirt or gown, if they are."""
     legs = [part.samples for part in parts if part.chain and part.chain.kind == "leg"]
     if len(legs) != 2:
         return 0
-    picture = flesh.picture
-    rungs = picture.grid.cell_at(to_pairs(np.linspace(*legs, SAMPLES).T.ravel()))
+    rungs = flesh.picture.grid.cell_at(to_pairs(np.linspace(*legs, SAMPLES).T.ravel()))
     rungs = rungs.reshape(SAMPLES, SAMPLES)[:, SAMPLES // 8 : -SAMPLES // 8]
-    joined = np.flatnonzero(flesh.unlined.flat[rungs].all(axis=1))
-    hem = int(joined[-1]) + 1 if len(joined) else 0
-    return hem if len(joined) > hem / 2 else 0
+    # Plain cloth has no line between the legs. Pleats have, as do trousers that touch.
+    plain, pleated = (
+        np.flatnonzero(cloth.flat[rungs].all(axis=1)) for cloth in (flesh.unlined, flesh.inside)
+    )
+    hem = int(plain[-1]) + 1 if len(plain) and len(plain) > (plain[-1] + 1) / 2 else 0
+    if hem > MOST_HIDDEN * SAMPLES:
+        return hem
+    if not flesh.picture.is_line_art and len(pleated):
+        hem = int(pleated[-1]) + 1
+    # A crotch joins the legs too, but nothing is drawn across them there.
+    around = slice(max(hem - HEM_SLACK, 0), hem + HEM_SLACK)
+    crossings = [flesh.crossings(leg[around]) for leg in legs]
+    if hem > MOST_HIDDEN * SAMPLES or not all(map(len, crossings)):
+        return 0
+    return around.start + min(int(own[-1]) for own in crossings)
 
 
-def _seeds(flesh: _Flesh, parts: list[Part], hem: int) -> Ints:
+def _seeds(flesh: _Flesh, parts: list[Part], hem: int, is_upright: bool) -> Ints:
     """The part that each cell surely belongs to, or -1. It also settles the legs' depths."""
     trunk, places = parts[TRUNK], flesh.picture.places
     seeds = np.where(flesh.discs(trunk.samples, TRUNK_CORE * trunk.radii), TRUNK, -1)
@@ -194,21 +236,27 @@ def _seeds(flesh: _Flesh, parts: list[Part], hem: int) -> Ints:
         if (chain := part.chain) is None:
             continue
         gaps = abs(part.samples[:, None] - trunk.samples) / flesh.cell
-        hidden = int(np.argmin(np.append((gaps < trunk.radii).any(axis=1), False)))
-        if chain.attachment == "free":
-            hidden = 0
+        within = np.append((gaps < trunk.radii).any(axis=1), False)
+        hidden = 0 if chain.attachment == "free" else int(within.argmin())
         if part.depth < 0 and hidden > MOST_HIDDEN * SAMPLES and not chain.far:
             part.depth = OVER_TRUNK_DEPTH
-        # In front, it starts where it leaves the trunk, unless it is drawn lying on it.
-        first = 2 + hidden * (hidden < MOST_ROOTED.get(chain.kind, 0) * SAMPLES)
-        if part.depth < 0:
-            if chain.kind == "leg" and hem:
-                seeds[flesh.discs(part.samples[:hem], np.ones(hem)) & (seeds < 0)] = TRUNK
-                hidden = max(hidden, hem)
-            first = min(hidden, max(hem * (chain.kind == "leg"), int(MOST_HIDDEN * SAMPLES))) + 2
-        core = flesh.discs(part.samples[first:], LIMB_CORE * part.radii[first:])
-        if part.depth < 0 and chain.attachment != "free":
-            core &= (seeds != TRUNK) | flesh.discs(part.samples[first:], np.zeros(1))
+        yields = part.depth < 0 and chain.attachment != "free"
+        if part.depth > 0:
+            # It starts where it leaves the trunk, unless it is drawn lying on it.
+            hidden *= hidden < MOST_ROOTED.get(chain.kind, 0) * SAMPLES
+        elif chain.kind == "leg" and hem:
+            seeds[flesh.discs(part.samples[:hem], np.ones(hem)) & (seeds < 0)] = TRUNK
+            hidden = hem
+        elif chain.kind == "leg" and is_upright:
+            # A thigh goes up to the hip, or to the edge of what is worn over it.
+            hidden = int(flesh.crossings(part.samples[: hidden + 2]).max(initial=0))
+            hidden, yields = hidden * (not flesh.picture.is_line_art), False
+        else:
+            hidden = min(hidden, int(MOST_HIDDEN * SAMPLES))
+        shown = slice(hidden + 2, None)
+        core = flesh.discs(part.samples[shown], LIMB_CORE * part.radii[shown])
+        if yields:
+            core &= (seeds != TRUNK) | flesh.discs(part.samples[shown], np.zeros(1))
         if chain.kind == "head":
             # The thick flesh at the chest must not claim the face, nor the neck's the shoulders.
             toward = unit(part.samples.mean() - trunk.samples.mean())

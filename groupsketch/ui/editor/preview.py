@@ -222,7 +222,7 @@ def _on_grid(points: Floats) -> tuple[Floats, Ints]:
 
 def _track_rows(track: Track) -> Floats:
     columns = [track.pose, track.path, _columns(track.basis), _columns(track.matrix[:, :2])]
-    group = track.actor.group
+    group = track.motion.group
     if group.skeleton:
         columns += [track.trunk, track.spine.reshape(len(track.path), -1)]
     for limb in track.limbs.values():
