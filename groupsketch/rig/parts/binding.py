@@ -12,7 +12,7 @@ from groupsketch.core.geometry import Floats, Ints, cubic_lengths, sample_cubics
 from groupsketch.rig.bones import Bones, Chain
 from groupsketch.rig.mesh import LONGEST_CUBIC
 from groupsketch.rig.parts.picture import CELLS, Picture
-from groupsketch.rig.parts.territories import TRUNK, Territories
+from groupsketch.rig.parts.territories import TRUNK, Territories, twins_in
 from groupsketch.rig.plane import Complexes, along_chain, to_complex, to_pairs
 from groupsketch.rig.pose import PosedBones
 from groupsketch.rig.silhouette import Silhouette, dilated
@@ -35,7 +35,7 @@ COARSE_TURN, COARSE_SLIDE, FINEST_CUBIC = 0.34, 2, 2
 
 @dataclass(frozen=True, eq=False)
 class Binding:
-    """The trunk's skin comes first, then those of the parts, then those of derived far legs."""
+    """The trunk's skin comes first, then those of the parts, then those of their twins."""
 
     skins: list[Skin]
     originals: list[int]  # the part whose ink each skin wears: a far leg wears the near one's
@@ -66,10 +66,9 @@ class Binding:
                 to_grip[own] = (territories.source.flat[own] - places[own]) * is_held
         gown = Gown(bones) if territories.has_gown else None
         names = [part.chain and part.chain.id for part in parts]
-        for chain in bones.chains.values():
-            if chain.copy_of is not None:
-                originals.append(names.index(chain.copy_of))
-                skins.append(replace(skins[originals[-1]], chain=chain))
+        for twin, original in twins_in(bones).items():
+            originals.append(names.index(original))
+            skins.append(replace(skins[originals[-1]], chain=bones.chains[twin]))
         return cls(skins, originals, picture.grid, owner, freedom, to_pairs(to_grip), gown)
 
     @property

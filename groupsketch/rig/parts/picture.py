@@ -21,7 +21,7 @@ from groupsketch.core.limits import check_limit
 from groupsketch.core.sketch import Shape
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 from groupsketch.rig.rest_geometry import RestGeometry
-from groupsketch.rig.silhouette import Mask, Silhouette
+from groupsketch.rig.silhouette import Mask, Silhouette, closed
 
 CELLS = 192  # along the figure's long side
 SAMPLE_SPACING = 1.0
@@ -36,6 +36,7 @@ LINE_ART_FILL = 0.3
 SAME_PEN = 0.3
 # A rim of one colour that is deeper than this is the figure's own colour, and not an outline.
 WIDEST_OUTLINE = 6
+PEN_SKIP = 2.5  # half the widest break in a coloured figure's outline
 INSIDE, OUTSIDE = 1, 2
 SMOOTHING, SIMPLIFYING = 0.8, 0.2
 
@@ -150,7 +151,7 @@ class Picture:
             clearance = ndimage.distance_transform_edt(~self.painted)
             reached = watershed(-clearance, markers, mask=~self.painted) != OUTSIDE
             return ndimage.binary_opening(reached) | self.painted
-        sealed = ndimage.binary_fill_holes(ndimage.binary_closing(self.painted) | self.painted)
+        sealed = ndimage.binary_fill_holes(closed(self.painted, PEN_SKIP) | self.painted)
         holes, _ = ndimage.label(sealed & ~self.painted)
         crossed = holes.flat[on_bones]
         return self.painted | np.isin(holes, crossed[crossed > 0])

@@ -5,6 +5,7 @@ geodesic Voronoi diagram, in which crossing a line or a gap is dear. Lengths are
 """
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from scipy import ndimage, sparse
@@ -35,6 +36,7 @@ MOST_HELD = 0.13  # of the figure's ink, for what also stands on the ground
 GROUND = 0.1  # of the figure's height
 HEM_SLACK = 3  # samples
 CLEAR_CONTRAST = 0.35  # in one of a colour's channels
+COINCIDENT = 0.08  # of a limb's length: another that keeps this near is drawn by the same ink
 BLANK = 0.9  # the least of a colour's channels, for it to pass for paper
 MOSTLY_OWN, SMALLEST_GAP = 0.85, 12  # a share of an area, and cells
 # From back to front. A far limb goes behind all of these.
@@ -65,7 +67,8 @@ class Territories:
 
 
 def territories_of(picture: Picture, bones: Bones) -> Territories:
-    chains = [chain for chain in bones.chains.values() if chain.copy_of is None]
+    twins = twins_in(bones)
+    chains = [chain for chain in bones.chains.values() if chain.id not in twins]
     spine = _samples(np.array([bones.hips, bones.chest]))
     on_bones = np.concatenate([spine, *(_samples(chain.joints) for chain in chains)])
     inside = picture.inside(on_bones)
@@ -77,7 +80,7 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
     for limb, chain in zip(limbs, chains, strict=True):
         carriers = (n for n, c in enumerate(chains, 1) if c.first <= chain.parent <= c.last)
         limb.parent = next(carriers, TRUNK)
-    hem = _hem(flesh, parts) if bones.plan == "biped" else 0
+    hem = _hem(flesh, bones) if bones.plan == "biped" else 0
     seeds = _seeds(flesh, parts, hem, is_upright=bones.plan == "biped")
     source = _nearest_seeds(picture, inside, seeds >= 0)
     territories = Territories(
@@ -97,6 +100,20 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
     territories.inside[territories.gaps] = territories.flesh[territories.gaps] = False
     _tidy(picture, territories)
     return territories
+
+
+def twins_in(bones: Bones) -> dict[str, str]:
+    """The limbs that have no ink of their own, each with the limb that it lies behind."""
+    twins = {chain.id: chain.copy_of for chain in bones.chains.values() if chain.copy_of}
+    drawn = [c for c in bones.of_kind("arm", "leg") if c.attachment != "free" and not c.copy_of]
+    for longer, other in combinations(sorted(drawn, key=lambda chain: -chain.length), 2):
+        gaps = along_chain(_samples(other.joints)[SAMPLES // 3 :], longer.joints)[1]
+        is_behind = (
+            longer.kind == other.kind and np.quantile(gaps, 0.75) < COINCIDENT * longer.length
+        )
+        if is_behind and not {longer.id, other.id} & {*twins, *twins.values()}:
+            twins[other.id] = longer.id
+    return twins
 
 
 def _gaps(picture: Picture, territories: Territories, on_bones: Complexes) -> Mask:
@@ -204,10 +221,10 @@ class _Flesh:
         return mask
 
 
-def _hem(flesh: _Flesh, parts: list[Part]) -> int:
+def _hem(flesh: _Flesh, bones: Bones) -> int:
     """For how many samples two legs are under one skirt or gown, if they are."""
-    legs = [part.samples for part in parts if part.chain and part.chain.kind == "leg"]
-    if len(legs) != 2:
+    legs = [_samples(leg.joints) for leg in bones.of_kind("leg")]
+    if len(legs) != 2 or twins_in(bones).keys() & {leg.id for leg in bones.of_kind("leg")}:
         return 0
     rungs = flesh.picture.grid.cell_at(to_pairs(np.linspace(*legs, SAMPLES).T.ravel()))
     rungs = rungs.reshape(SAMPLES, SAMPLES)[:, SAMPLES // 8 : -SAMPLES // 8]
