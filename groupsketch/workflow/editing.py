@@ -13,6 +13,7 @@ from groupsketch.core.sketch import Contour, Side
 from groupsketch.core.values import Frame, Point, Value
 from groupsketch.motion.keys.recording import keys_from_recording
 from groupsketch.workflow.erasing import RubOut
+from groupsketch.workflow.lettering import AddText, Reword
 from groupsketch.workflow.moves import FindSkeleton, PreviewMoves
 from groupsketch.workflow.objects import FindObjects
 from groupsketch.workflow.retelling import Retell, RetellRigged
@@ -62,6 +63,8 @@ class Upgrade(Value):
 REQUESTS: dict[str, Any] = {
     "upgrade": Upgrade,
     "erase": RubOut,
+    "text": AddText,
+    "reword": Reword,
     "objects": FindObjects,
     "retell": Retell,
     "retellRigged": RetellRigged,

@@ -11,6 +11,7 @@ from groupsketch.core.project_file import project_to_data
 from groupsketch.core.skeleton import MAX_TURN_DEGREES, BodyPlan, LimbKey, LimbKind, TrunkKey
 from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.core.story import GRID, MAX_ACTIONS, Action
+from groupsketch.core.text import MAX_TEXT_LENGTH, FontName
 from groupsketch.core.values import Ease
 from groupsketch.core.verbs import VERBS
 from groupsketch.workflow.editing import MAX_PEN_POINTS
@@ -32,6 +33,7 @@ def browser_schema() -> dict[str, Any]:
     return {name: value.model_dump(mode="json") for name, value in samples.items()} | {
         "blank": project_to_data(blank_project()),
         "aspects": get_args(Aspect),
+        "fonts": get_args(FontName),
         "eases": get_args(Ease),
         "limbKinds": get_args(LimbKind),
         "moves": {kind: {"label": move.label, "rigs": move.rigs} for kind, move in MOVES.items()},
@@ -54,6 +56,7 @@ def browser_schema() -> dict[str, Any]:
             "coordinate": limits.MAX_COORDINATE,
             "name": limits.MAX_NAME_LENGTH,
             "prompt": limits.MAX_PROMPT_LENGTH,
+            "text": MAX_TEXT_LENGTH,
             "penPoints": MAX_PEN_POINTS,
         },
     }

@@ -1,12 +1,14 @@
-"""Entrances, exits and the camera."""
+"""Entrances, exits, text and the camera."""
 
 import numpy as np
+from playwright.sync_api import expect
 from pytest import approx
 
 from groupsketch.core.presentation import Camera, CameraKey, Transition
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from tests.builders import ball_and_box
+from tests.ui.conftest import PATIENCE_MS
 from tests.ui.editor.test_picture import SOFT_EDGES, unexplained
 
 
@@ -55,3 +57,24 @@ def test_the_stage_plays_what_is_exported(editor):
         width = min(picture.shape[1], exported.shape[1])
         assert np.ptp(exported) > 200
         assert unexplained(picture[:, :width], exported[:, :width]) < 1.5 * SOFT_EDGES
+
+
+def test_a_caption_is_added_at_the_playhead_reworded_in_one_step_and_placed(editor):
+    editor.open(ball_and_box())
+    editor.scrub(6)
+    editor.press("Text")
+    editor.press("Caption")
+    expect(editor.field("Words")).to_be_focused(timeout=PATIENCE_MS)
+    added = editor.project
+    editor.page.keyboard.type("It <rolls> on")
+    editor.settle()
+    caption = editor.project.groups[-1]
+    assert (caption.name, caption.text.words) == ("It <rolls> on",) * 2
+    assert (caption.entrance.frame, caption.exit.frame) == (6, 54)
+    x, y = editor.centre_of(caption.shapes[3])
+    editor.drag((x, y), (x, y - 150))
+    assert editor.centre_of(caption.shapes[3]) == approx((x, y - 150), abs=1)
+    assert editor.project.groups[-1].keys == ()
+    for _ in range(2):
+        editor.undo()
+    assert editor.project == added

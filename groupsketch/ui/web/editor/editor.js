@@ -60,6 +60,8 @@ export class Editor extends EventTarget {
   asking = 0;
   /** Whether the panels, and not only the picture, must be drawn again. */
   panelsOutdated = true;
+  /** A field that takes the focus once the panels are drawn, as a selector. */
+  wantsFocus = "";
 
   /** @type {GS.Edit | null} */
   #draft = null;

@@ -53,6 +53,12 @@ export async function mount(host, format) {
   let revealed;
   runLoop(editor, () => {
     if (editor.panelsOutdated) drawPanels();
+    if (editor.wantsFocus) {
+      const field = /** @type {HTMLInputElement | null} */ (root.querySelector(editor.wantsFocus));
+      field?.focus();
+      field?.select();
+      editor.wantsFocus = "";
+    }
     const picked = editor.selection.group?.id;
     if (picked !== revealed && !editor.gesture) {
       reveal(find(".rows"), find(".group.picked > .row"));

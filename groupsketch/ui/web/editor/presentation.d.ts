@@ -1,4 +1,4 @@
-/** See `groupsketch/core/presentation.py`. */
+/** See `presentation.py` and `text.py` in `groupsketch/core`. */
 declare namespace GS {
   interface Transition {
     kind: string;
@@ -20,7 +20,16 @@ declare namespace GS {
     follow: string | null;
     keys: CameraKey[];
   }
+  interface Text {
+    words: string;
+    font: string;
+    size: number;
+    width: number;
+    colour: string;
+    outline: string | null;
+  }
   interface Group {
+    text: Text | null;
     entrance: Transition | null;
     exit: Transition | null;
   }
@@ -32,5 +41,6 @@ declare namespace GS {
     transition: Transition;
     cameraKey: CameraKey;
     aspects: string[];
+    fonts: string[];
   }
 }

@@ -3,17 +3,9 @@
 import { groupSelection } from "../gestures/aims.js";
 import { changeGroup, inTurn } from "../model/groups.js";
 import { schema } from "../model/schema.js";
-import { thingOf } from "../stage/picking.js";
 
 // A move that is any shorter cannot be made out.
 const FEWEST_FRAMES = 4;
-
-/** A click picks one loose stroke, but it is the figure that should move. @param {GS.Editor} editor */
-function pickedFigure(editor) {
-  const { shapes, loose } = editor.selection;
-  const item = editor.scene.items.find(({ shape }) => shapes.has(shape.id));
-  return loose && shapes.size === 1 && item?.group === null ? thingOf(editor.still, item) : shapes;
-}
 
 /** @type {WeakMap<object, GS.Group>} */
 const wouldBeGroups = new WeakMap();
@@ -23,14 +15,13 @@ export function performerOf(editor) {
   const { selection } = editor;
   const known = selection.group ?? wouldBeGroups.get(selection);
   if (known) return known;
-  const group = { ...schema.group, name: "figure", shapes: [...pickedFigure(editor)] };
+  const group = { ...schema.group, name: "figure", shapes: [...selection.shapes] };
   wouldBeGroups.set(selection, group);
   return group;
 }
 
 /** @param {GS.Editor} editor @param {string} kind @param {string} joining see `joined` */
 export function addMove(editor, kind, joining) {
-  if (editor.selection.loose) editor.select({ shapes: pickedFigure(editor) });
   const { grouping } = groupSelection(editor);
   const [{ id }] = editor.selection.groups;
   const move = { ...schema.behaviour, kind };

@@ -42,12 +42,17 @@ export function grabCursor(editor, pointer, handles) {
 
 /**
  * One level down: the part of a group or object that is under the pointer, or else the one shape.
+ * For text, that is its words.
  * @param {GS.Editor} editor @param {GS.Pointer} pointer
  */
 export async function pickPart(editor, pointer) {
   const { project, still, selection } = editor;
   const item = pick(still, pointer);
   if (!item) return;
+  if (editor.scene.groups.get(item.group ?? "")?.text) {
+    editor.wantsFocus = "textarea.words";
+    return editor.setTool("text");
+  }
   const whole = new Set(thingOf(still, item));
   const shapes = project.shapes.filter(({ id }) => whole.has(id));
   editor.asking++;

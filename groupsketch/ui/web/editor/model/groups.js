@@ -81,7 +81,8 @@ export const assignShapes = (shapes, id) => (project) => {
   const present = [...shapes].filter((shape) => ranksOf(project.shapes).has(shape));
   const groups = project.groups.map((group) => {
     const kept = group.shapes.filter((shape) => !shapes.has(shape));
-    if (group.id === id) return { ...group, shapes: [...kept, ...present] };
+    // Rewording would delete the newcomers along with the letters.
+    if (group.id === id) return { ...group, shapes: [...kept, ...present], text: null };
     return kept.length === group.shapes.length ? group : { ...group, shapes: kept };
   });
   const emptied = groups.filter(

@@ -9,7 +9,7 @@ import { icon } from "./icons.js";
 const TOOL_SETS = [
   ["select", "rig"],
   ["lasso", "brush", "knife"],
-  ["pen", "eraser", "arrange"],
+  ["pen", "text", "eraser", "arrange"],
   ["camera", "hand"],
 ];
 const SHEETS = [

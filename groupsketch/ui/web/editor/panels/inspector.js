@@ -3,12 +3,12 @@
 import * as commands from "../actions/commands.js";
 import { changeGroup, colourOf, frontToBack } from "../model/groups.js";
 import { schema } from "../model/schema.js";
-import { inkOf } from "../tools/pen.js";
 import { behaviourSection } from "./behaviours.js";
 import {
   button,
   field,
   iconButton,
+  inputOf,
   menu,
   note,
   section,
@@ -19,16 +19,19 @@ import {
 import { h } from "./dom.js";
 import { keySection } from "./key.js";
 import { parentSection } from "./parents.js";
+import { penSection } from "./pen.js";
 import { cameraSection, inTurnField, pictureSection, transitionSection } from "./presentation.js";
 import { limbSection } from "./rigging.js";
-
-const INKS = "#22212a #ffffff #e5484d #f08c00 #ffd43b #2f9e63 #0d8bd9 #9455d3".split(" ");
+import { addTextSection, textSection } from "./text.js";
 
 /** @param {GS.Editor} editor */
 export function inspector(editor) {
   const { group, shapes } = editor.selection;
-  if (editor.tool === "pen") return h("div", { key: "pen" }, penPanel(editor), scenePanel(editor));
+  if (editor.tool === "pen")
+    return h("div", { key: "pen" }, penSection(editor), scenePanel(editor));
   if (editor.tool === "camera") return h("div", { key: "camera" }, cameraSection(editor));
+  if (editor.tool === "text")
+    return h("div", { key: `text ${group?.id}` }, textPanel(editor, group));
   if (group) return h("div", { key: `group ${group.id}` }, groupPanel(editor, group));
   if (shapes.size) return h("div", { key: "strokes" }, strokesPanel(editor));
   return h(
@@ -40,6 +43,21 @@ export function inspector(editor) {
     scenePanel(editor),
   );
 }
+
+/** @param {GS.Editor} editor @param {GS.Group | undefined} group */
+const textPanel = (editor, group) => [
+  group?.text && !group.locked && [textSection(editor, group), transitionSection(editor, group)],
+  addTextSection(editor),
+  doneButton(editor, "Done"),
+];
+
+/** @param {GS.Editor} editor @param {string} label */
+const doneButton = (editor, label) =>
+  h(
+    "section",
+    {},
+    button(label, () => editor.setTool("select"), { class: "primary" }),
+  );
 
 function welcome() {
   const steps = [
@@ -68,57 +86,6 @@ function scenePanel(editor) {
 }
 
 /** @param {GS.Editor} editor */
-function penPanel(editor) {
-  const { pen } = editor;
-  const set = (/** @type {Partial<typeof pen>} */ change) => {
-    Object.assign(pen, change);
-    editor.refresh();
-  };
-  /** @param {(text: string) => void} change */
-  const typed = (change) => (/** @type {Event} */ event) =>
-    change(/** @type {HTMLInputElement} */ (event.target).value);
-  /** @param {string} label @param {string} value @param {(colour: string) => void} change */
-  const palette = (label, value, change) =>
-    h(
-      "div.inks",
-      { role: "group", "aria-label": label },
-      INKS.map((ink) =>
-        h("button", {
-          style: `background: ${ink}`,
-          "aria-label": ink,
-          "aria-pressed": ink === value,
-          onclick: () => change(ink),
-        }),
-      ),
-      h("input", {
-        type: "color",
-        "aria-label": `Other ${label}`,
-        title: "Other colour",
-        value,
-        oninput: typed(change),
-      }),
-    );
-  const width = {
-    type: "range",
-    min: 1,
-    max: 30,
-    value: pen.width,
-    oninput: typed((text) => set({ width: Number(text) })),
-  };
-  return section(
-    "Pen",
-    palette("ink", inkOf(editor), (colour) => set({ colour })),
-    field("Width", h("input", width)),
-    toggle("Fill what I draw", pen.filled, (filled) => set({ filled })),
-    pen.filled && palette("fill", pen.fill, (fill) => set({ fill })),
-    button("Done: make it move", () => editor.setTool("select"), {
-      class: "primary",
-      disabled: !editor.project.shapes.length,
-    }),
-  );
-}
-
-/** @param {GS.Editor} editor */
 function strokesPanel(editor) {
   const { shapes, groups, loose, movable } = editor.selection;
   const targets = editor.project.groups
@@ -131,9 +98,7 @@ function strokesPanel(editor) {
   const verb = groups.length > 1 ? "Merge" : groups.length ? `Add to ${groups[0].name}` : "Group";
   return [
     section(
-      loose
-        ? `${shapes.size} ${shapes.size > 1 ? "strokes" : "stroke"}`
-        : `${groups.length} groups`,
+      loose ? `${shapes.size} ${shapes.size > 1 ? "shapes" : "shape"}` : `${groups.length} groups`,
       h(
         "div.buttons",
         {},
@@ -141,8 +106,8 @@ function strokesPanel(editor) {
         button("Delete", () => commands.deleteSelection(editor)),
       ),
       field("Move to", menu("Move to", "", options, regroup)),
-      editor.tool === "arrange" && button("Done arranging", () => editor.setTool("select")),
     ),
+    editor.tool === "arrange" && doneButton(editor, "Done arranging"),
     movable &&
       !groups.length && [behaviourSection(editor, undefined), transitionSection(editor, undefined)],
     groups.length > 1 &&
@@ -160,7 +125,7 @@ function strokesPanel(editor) {
 function groupPanel(editor, group) {
   const { id, locked } = group;
   const onchange = (/** @type {Event} */ event) => {
-    const name = /** @type {HTMLInputElement} */ (event.target).value.trim();
+    const name = inputOf(event).value.trim();
     if (name) editor.commit("Rename", changeGroup(id, { name }));
     else editor.refresh();
   };
@@ -203,19 +168,17 @@ function groupPanel(editor, group) {
         {},
         button("Start another group", () => editor.select({})),
       ),
-    editor.tool === "arrange" &&
-      h(
-        "section",
-        {},
-        button("Done arranging", () => editor.setTool("select")),
-      ),
+    editor.tool === "arrange" && doneButton(editor, "Done arranging"),
     h(
       "fieldset",
       { disabled: locked },
       editor.tool === "rig" && limbSection(editor, group),
       editor.marks.length > 0 && (isOnTransition ? transitions : key),
+      textSection(editor, group),
+      // Text is more often timed than moved.
+      !isOnTransition && group.text && transitions,
       behaviourSection(editor, group),
-      !isOnTransition && transitions,
+      !isOnTransition && !group.text && transitions,
       (!editor.marks.length || isOnTransition) && key,
       section(
         "Feel",

@@ -161,13 +161,11 @@ function head(editor, group, isPicked) {
     });
   };
   const onpointerdown = (/** @type {PointerEvent} */ press) => dragRow(editor, press, group);
-  const ondblclick = (/** @type {MouseEvent} */ { currentTarget }) => {
-    const workspace = /** @type {Element} */ (currentTarget).closest(".workspace");
-    /** @type {HTMLInputElement | null | undefined} */ (
-      workspace?.querySelector("input.name")
-    )?.select();
+  const ondblclick = () => {
+    editor.wantsFocus = "input.name";
+    editor.openSheet("inspector");
   };
-  const carrier = groupOf(editor.project, group.parents.find(({ group }) => group)?.group);
+  const parent = groupOf(editor.project, group.parents.find(({ group }) => group)?.group);
   /** @param {string} label @param {Partial<GS.Group>} change */
   const set = (label, change) => () => editor.commit(label, changeGroup(id, change));
   return h(
@@ -184,7 +182,7 @@ function head(editor, group, isPicked) {
         ondblclick,
       },
       h("i"),
-      h("span", {}, name, carrier && h("small", {}, ` on ${carrier.name}`)),
+      h("span", {}, name, parent && h("small", {}, ` on ${parent.name}`)),
     ),
     iconButton(locked ? "locked" : "unlocked", `Lock ${name}`, set("Lock", { locked: !locked }), {
       pressed: locked,

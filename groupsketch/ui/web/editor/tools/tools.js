@@ -10,6 +10,7 @@ import { pen } from "./pen.js";
 import { record } from "./record.js";
 import { rig } from "./rig.js";
 import { select } from "./select.js";
+import { text } from "./text.js";
 
 /** @type {Record<string, GS.Tool>} */
 export const TOOLS = {
@@ -20,6 +21,7 @@ export const TOOLS = {
   brush,
   knife,
   pen,
+  text,
   eraser,
   arrange,
   camera,
