@@ -50,7 +50,7 @@ def _standing(dice: Dice) -> Figure:
 
 def _flying(dice: Dice) -> Figure:
     figure, colour = Figure("bird", tilt=dice(-35, 35)), dice.colour()
-    span, chord, girth = dice(1.3, 2.6), dice(0.5, 1.05), dice(0.2, 0.42)
+    span, chord, girth = dice(1.3, 2.8), dice(0.5, 1.25), dice(0.2, 0.42)
     raised = dice(170, 235)
     near, far = dice.choice(
         (
@@ -110,14 +110,19 @@ def _frontal(dice: Dice) -> Figure:
 
 def _butterfly(dice: Dice) -> Figure:
     figure, colour = Figure("bird", "front", dice(-50, 50)), dice.colour()
-    rise, span, width = dice(110, 145), dice(1.2, 1.9), dice(0.35, 0.65)
+    pointed = dice.chance(0.6)
+    rise, span, width = dice(100, 145), dice(1.3, 2.2), dice(0.35, 0.7)
     for side in (-1, 1):
-        root, reach = side * 0.08 - 0.5j, span * dice(0.8, 1.1)
+        root, reach = side * 0.08 - 0.5j, span * dice(0.7, 1.1)
         lower = tube(
             [root + 0.1j, root + 0.55 * reach * ray(side * dice(35, 60))], [0.08, 0.85 * width]
         )
-        outward = ray(side * (rise + dice(-10, 10)))
+        outward = ray(side * (rise + dice(-20, 20)))
         upper = tube([root, root + (reach - width) * outward], [0.08, width])
+        if pointed:
+            upper = union(
+                upper, oval(root + reach * outward * ray(90 + side * 15), 0.1)
+            ).convex_hull
         for wing in (lower, upper):
             figure.pattern(dice, figure.add(wing, colour), 0.12)
             for _ in range(dice.choice((0, 4))):

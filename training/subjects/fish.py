@@ -17,20 +17,22 @@ _PROFILES = {
 
 
 def fish(dice: Dice) -> Figure:
-    kind = dice.choice(("fish",) * 5 + ("dolphin",) * 3 + ("whale", "seal", "seal", "snake"))
+    kind = dice.choice(("fish",) * 4 + ("dolphin", "seal") * 3 + ("whale", "snake"))
     figure, colour = Figure("fish", tilt=dice.gauss(0, 9)), dice.colour()
-    arch = dice(-65, 20)
+    arch, lift = dice(-70, 20), dice.choice((dice(0, 50), dice(40, 130)))
     girth, heading, turns = {
         "fish": (dice(0.14, 0.34), 90, (dice(-10, 10), dice(-10, 10))),
         "dolphin": (dice(0.1, 0.16), 90 - arch + dice(-45, 45), (arch, arch)),
         "whale": (dice(0.16, 0.26), dice(20, 90), (dice(10, 50), 0)),
-        "seal": (dice(0.12, 0.18), dice(20, 80), (dice(20, 50), dice(50, 85))),
+        "seal": (dice(0.12, 0.19), 90 - lift, (lift + dice(0, 25), dice(60, 100))),
         "snake": (
             dice(0.02, 0.04),
             dice(40, 140),
             tuple(s * dice(90, 190) for s in (1, -1, 1, -1)),
         ),
     }[kind]
+    if kind == "snake" and dice.chance(0.4):  # rearing from its coils
+        heading, turns = 90, (0, 175, 0, -175, 0, dice(90, 130), dice(-70, 0))
     spine = along(rounded(curl(0, 1, heading, *turns)), np.linspace(0, 1, 21))
     ahead = np.gradient(spine) / np.abs(np.gradient(spine))
     profile = _PROFILES[kind]
@@ -59,12 +61,14 @@ def fish(dice: Dice) -> Figure:
         figure.pattern(dice, body, 0.035)
     # Each fin's place on the spine, its side (the back is -1) and how often it is drawn.
     fins = {"fish": ((11, -1, 0.85), (13, 1, 0.7), (7, 1, 0.45)), "snake": ()}
-    fins |= {"seal": ((13, 1, 1), (11, 1, 0.6)), "whale": ((13, 1, 0.9),)}
+    fins |= {"seal": ((13, 1, 1), (11, 1, 0.8)), "whale": ((13, 1, 0.9),)}
     for index, side, often in fins.get(kind, ((10, -1, 0.95), (14, 1, 0.95))):
         if dice.chance(often):
             outward, aft = 1j * side * ahead[index], -ahead[index]
             root = spine[index] + 0.8 * radii[index] * outward
-            tip = root + dice(0.13, 0.24) * (outward + dice(0.1, 0.9) * aft)
+            tip = root + dice(0.13, 0.24) * (
+                outward + dice(-0.9 if kind == "seal" else 0.1, 0.9) * aft
+            )
             width = dice(0.05, 0.2 if kind == "fish" and side < 0 else 0.08)
             corners = [root - width * aft, tip - 0.5 * width * aft, tip, tip, root + width * aft]
             fin = polygon(corners, smooth=dice.chance(0.6))

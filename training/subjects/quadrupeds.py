@@ -62,7 +62,7 @@ SPECIES = {
     "turtle": Species(0.3, 0.4, 0.1, 0.55, 0.19, 0.8, 0.7, 0.25, 0.06, "", ("shell",)),
 }
 _SIZES = ("girth", "leg_length", "leg", "neck_length", "head", "snout_length", "muzzle", "tail")
-_POSES = ("stand",) * 5 + ("walk",) * 5 + ("gallop", "leap", "leap", "rear", "sit", "sit", "graze")
+_POSES = ("stand", "walk") * 4 + ("leap", "rear", "sit") * 3 + ("gallop", "graze") * 2
 
 
 def quadruped(dice: Dice) -> Figure:
@@ -71,11 +71,15 @@ def quadruped(dice: Dice) -> Figure:
 
 class _Animal:
     def __init__(self, dice: Dice) -> None:
-        self.dice, self.figure = dice, Figure("quadruped", tilt=dice.gauss(0, 4))
-        self.naive = dice.chance(0.35)  # as a child draws: straight legs in a row, a big head
+        self.dice, self.figure = dice, Figure("quadruped", tilt=dice.gauss(0, 5))
+        self.naive = dice.chance(0.27)  # as a child draws: straight legs in a row, a big head
         self.pose = pose = dice.choice(("stand",) * 4 + ("walk",) if self.naive else _POSES)
-        nimble = ("dog", "hound", "fox", "cat", "cat", "kitten", "rabbit", "bear")
-        kind = SPECIES[dice.choice(nimble if pose in ("rear", "sit") else list(SPECIES))]
+        nimble = ("dog", "hound", "fox", "cat", "cat", "cat", "cat", "kitten", "rabbit")
+        is_nimble = pose in ("rear", "sit") or dice.chance(0.6 if pose == "leap" else 0.1)
+        grazers = ("horse", "deer", "cow", "sheep", "sheep", "pig", "hound")
+        kind = SPECIES[
+            dice.choice(nimble if is_nimble else grazers if pose == "graze" else list(SPECIES))
+        ]
         spread = 0.2 if self.naive else 0.11
         kind = replace(kind, **{name: dice.about(getattr(kind, name), spread) for name in _SIZES})  # type: ignore[arg-type]
         if self.naive:
@@ -84,18 +88,19 @@ class _Animal:
         self.leg_colour = dice.colour() if dice.chance(0.15) else self.fur
         self.hoof = dice.choice((self.leg_colour, self.leg_colour, INK, dice.colour()))
         self.toe = dice.choice((dice(0, 0.7), dice(0.6, 1.6)))
-        pitches = {"leap": dice(-25, 45), "rear": dice(50, 88), "sit": dice(45, 80)}
+        pitches = {"leap": dice(-25, 45), "rear": dice(50, 88), "sit": dice(45, 88)}
+        pitches["graze"] = dice(-22, 3)
         self.pitch = pitches.get(pose, dice(-6, 8))
         self.ahead = ray(90 + self.pitch)
         self.length = dice(0.6, 0.9) if dice.chance(0.2) else dice(0.92, 1.15)
         self.chest = self.length * self.ahead
         self.figure.joints |= {"hips": 0, "chest": self.chest}
-        self.trunk = self._trunk()
+        self.trunk, self.begs = self._trunk(), dice.chance(0.25)
         self.stagger = dice(0.2, 0.34) * self.length if self.naive else dice(0.06, 0.27)
         self.stagger_sign, self.phase = dice.sign(), dice(0, 2 * np.pi)
         self._tail()
-        if dice.chance(0.9):
-            if pose != "sit" or dice.chance(0.3):
+        if dice.chance(0.88):
+            if dice.chance({"sit": 0.3, "rear": 0.65, "leap": 0.6}.get(pose, 1)):
                 self._leg("hind", far=True)
             self._leg("fore", far=True)
         self._body()
@@ -150,8 +155,9 @@ class _Animal:
         if pose in ("gallop", "leap", "rear"):
             gathered = pose == "gallop" and self.phase > 4
             if fore:
-                swing = dice(-40, 10) if gathered else dice(25, 95) + dice(0, 0.6) * self.pitch
-                return swing, swing - dice(-15, 50), swing - dice(-10, 110)
+                swing = dice(-40, 10) if gathered else dice(35, 100) + dice(0, 0.9) * self.pitch
+                fold = dice.choice((0.3, 1))
+                return swing, swing - fold * dice(-30, 50), swing - fold * dice(-30, 110)
             swing = (
                 dice(-10, 25) if pose == "rear" else dice(10, 45) if gathered else dice(-70, -10)
             )
@@ -170,13 +176,14 @@ class _Animal:
         inward = -1 if fore else 1
         shift = self.stagger * inward * (far == (self.stagger_sign * inward > 0 or self.naive))
         root = self.chest * fore + shift - 0.05 * inward + 0.55j * species.girth
-        if self.pose in ("leap", "rear") and far:
-            root = self.chest * fore + 0.4j * species.girth + dice.offset(0.06)
+        if self.pose in ("leap", "rear", "sit") and (far or fore):
+            belly = 1j * self.ahead if fore else 1j
+            root = self.chest * fore + 0.5 * species.girth * belly + dice.offset(0.07 * far)
         length = species.leg_length * dice(1.03, 1.13) * (0.95 if far else 1)
-        if self.pose == "sit" and fore and dice.chance(0.8):
+        if self.pose == "sit" and fore and not self.begs:
             length = 0.2 + species.girth - root.imag
         upper, lower, foot = self._leg_angles(fore, far)
-        if self.pose == "sit" and fore and length < 0.8:  # begging
+        if self.pose == "sit" and fore and self.begs:
             upper, lower, foot = dice(30, 70), dice(70, 130), dice(20, 140)
         joints = chain(root, (0.36 * length, upper), (0.3 * length, lower), (0.3 * length, foot))
         radius = species.leg
@@ -205,7 +212,9 @@ class _Animal:
         length, heavy = dice.about(kind.tail_length), kind.tail > 0.13
         if heavy or self.pose == "sit":
             path = curl(root, length, dice(-100, -60), dice(-40, 25), dice(-70, 20))
-        elif dice.chance(0.45):
+        elif dice.chance(0.12):  # curled over the back
+            path = curl(root, 1.5 * length, dice(-130, -90) + self.pitch, -130, dice(-220, -80))
+        elif dice.chance(0.5):
             path = curl(root, length, dice(-85, -35), dice(15, 55), dice(-70, 15))
         else:
             path = curl(root, length, dice(-160, -70), dice(-90, 30), dice(-110, 70))
@@ -221,7 +230,7 @@ class _Animal:
     def _head(self) -> None:
         dice, kind, figure, size = self.dice, self.kind, self.figure, self.kind.head
         rise = dice(150, 178) if kind.neck_length > 0.85 else dice(100, 165)
-        rise = max(rise, 80 + self.pitch + dice(0, 20))
+        rise = max(rise, 85 + self.pitch + dice(0, 45))
         if self.extra in ("trunk", "shell"):
             rise = dice(95, 130)
         grazes = self.pose == "graze"
@@ -241,7 +250,7 @@ class _Animal:
         frontal = not grazes and dice.chance(0.45 if self.naive or kind.snout_length < 1 else 0.12)
         looks = dice(-15, 20) if frontal else dice(5, 45) if grazes else dice(45, 105)
         if not frontal and not grazes and self.pitch > 30:
-            looks += dice(0, 35)
+            looks += dice(0, 45)
         forward = ray(looks)
         top = -forward if frontal else -1j * forward
         reach = size * (min(0.6 * kind.snout_length, 1.1) if frontal else kind.snout_length)

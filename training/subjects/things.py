@@ -22,7 +22,7 @@ from training.geometry import (
 
 
 def thing(dice: Dice) -> Figure:
-    vehicles = (_car, _car, _lorry, _aircraft, _aircraft, _boat, _bicycle)
+    vehicles = (_car, _car, _lorry, _lorry, _aircraft, _aircraft, _aircraft, _boat, _bicycle)
     others = (_furniture, _furniture, _plant, _ball, _vessel, _building, _scenery, _frame, _junk)
     draw = dice.choice((*vehicles, *others, _scenery, _junk))
     figure = Figure("none", "right" if draw in vehicles else "front", dice.gauss(0, 3))
@@ -106,7 +106,7 @@ def _aircraft(dice: Dice, figure: Figure) -> None:
             -0.3 + 0.55j, 0.55j, 0.3j, 0.55j, 0.45 + 0.55j, 0.4 + 0.3j, 0.45 + 0.55j, 0.8 + 0.5j
         )
         return
-    at, span, sweep = dice(0, 0.3), dice(0.35, 0.9), dice(0.3, 0.7)
+    at, span, sweep = dice(-0.2, 0.3), dice(0.5, 0.95) ** 2, dice(0.3, 0.7)
     if kind == "rocket":
         figure.facing, figure.tilt, at, span, girth = (
             "front",
@@ -127,7 +127,7 @@ def _aircraft(dice: Dice, figure: Figure) -> None:
                 at - 0.35,
             ]
         )
-        for side in (-dice(0.2, 1), 1)
+        for side in (-dice(0.1, 1), 1)
     ]
     figure.add(wings[0], colour)
     body = figure.add(
