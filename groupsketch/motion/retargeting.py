@@ -24,9 +24,11 @@ _CROSS_PLAN_LEAN = 0.5  # the share of its lean that a body of another plan take
 _HEAD_RADIANS = np.radians(30)  # the most that a head turns on its trunk
 _CLEAR_BEND_RADIANS = np.radians(12)
 # These are in leg lengths.
-_SAME_GROUND = 0.2  # feet this near in height stand on one ground, seen a little from above
-_CONTACT_HEIGHT = 0.06
-_CONTACT_SPEED = 0.45  # each second
+_SAME_GROUND = 0.33  # feet this near in height stand on one ground, seen a little from above
+_NEARLY_STRAIGHT = 0.96
+_MOST_SINKING = 0.08
+_CONTACT_HEIGHT = 0.045
+_CONTACT_SPEED = 0.4  # each second
 _CONTACT_SECONDS = 0.15
 _GROUND_PERCENTILE = 90
 
@@ -78,7 +80,7 @@ def retargeted(performance: Performance, bones: Bones) -> Pose:
     legs = _matched_legs(performance, bones)
     hips, chest = performance.chains["spine"][:, 0].T
     if legs:
-        _stand(bones, pose, legs, hips, performance.seconds)
+        _stand(bones, pose, legs, performance)
     else:
         pose.shift[:] = (
             (hips - hips[0]) * abs(bones.chest - bones.hips) / np.median(abs(chest - hips))
@@ -117,42 +119,59 @@ def _matched_legs(performance: Performance, bones: Bones) -> list[tuple[Chain, C
 
 
 def _stand(
-    bones: Bones, pose: Pose, legs: list[tuple[Chain, Complexes]], hips: Complexes, seconds: Floats
+    bones: Bones, pose: Pose, legs: list[tuple[Chain, Complexes]], performance: Performance
 ) -> None:
-    """Move the hips and the feet. The trunk is already turned."""
+    """Move the hips and the feet. The trunk is already turned. Arrays are [F, legs]."""
     chains, sources = [chain for chain, _ in legs], np.stack([joints for _, joints in legs], axis=1)
-    lengths = np.array([chain.length for chain in chains])
-    source_lengths = np.percentile(abs(np.diff(sources)).sum(axis=-1), 75, axis=0)
-    scale = lengths.sum() / source_lengths.sum()
-    # All from here on is [F, legs], in the figure's units.
+    lengths, seconds = np.array([chain.length for chain in chains]), performance.seconds
+    leg_length, source_lengths = float(lengths.mean()), _leg_lengths(sources)
+    scale = leg_length / source_lengths.mean()
     source_roots, source_feet = scale * sources[..., 0], scale * sources[..., 2]
-    leg_length = float(lengths.mean())
     source_ground = _ground(np.percentile(source_feet.imag, _GROUND_PERCENTILE, axis=0), leg_length)
-    roots = forward_kinematics(bones, pose).starts[:, [chain.first for chain in chains]]
-    ground = _ground(np.array([chain.tip.imag for chain in chains]), leg_length)
+    ground = _drawn_ground(chains, leg_length)
 
+    heights = (source_ground - source_feet.imag - _CONTACT_HEIGHT * leg_length).clip(0)
+    flight = heights.min(axis=1, keepdims=True)
+    hips = performance.chains["spine"][:, 0, 0]
     travel = scale * (hips - hips[0]).real
-    heights = source_ground - source_feet.imag
-    feet = roots.real + travel[:, None] + (source_feet - source_roots).real
-    feet = feet + 1j * (ground - (heights - _CONTACT_HEIGHT * leg_length / 2).clip(0))
-    is_low = heights < _CONTACT_HEIGHT * leg_length
-    speeds = abs(np.gradient(source_feet.real, seconds, axis=0))
-    contacts = is_low & (speeds < _CONTACT_SPEED * leg_length)
-    for index in range(len(chains)):
-        feet[:, index] = _planted(feet[:, index], contacts[:, index], ground[index], seconds)
+    roots = forward_kinematics(bones, pose).starts[:, [chain.first for chain in chains]]
+    roots = roots + travel[:, None]
+    # Each leg is as far extended as the performer's, on average.
+    extension = (source_ground - source_roots.imag - flight) / (scale * source_lengths)
+    if bones.plan == "quadruped":  # animals differ in how bent they stand
+        extension /= np.percentile(extension.mean(axis=1), _GROUND_PERCENTILE)
+    drop = (ground - extension * lengths - roots.imag).mean(axis=1)
+    strides = (source_feet - source_roots).real * lengths / (scale * source_lengths)
+    feet = roots.real + strides + 1j * (ground - heights + flight)
 
-    # The hips are as high as the performer's, but never too high for a foot on the ground.
-    root_heights = (source_ground - source_roots.imag) * lengths / (scale * source_lengths)
-    drop = (ground - root_heights - roots.imag).mean(axis=1)
-    reaches = np.sqrt((lengths**2 - (feet.real - roots.real - travel[:, None]) ** 2).clip(0))
-    needed = (
-        np.where(is_low, feet.imag - reaches - roots.imag - drop[:, None], 0).max(axis=1).clip(0)
+    speeds = abs(np.gradient(source_feet.real, seconds, axis=0))
+    contacts = (heights == 0) & (speeds < _CONTACT_SPEED * leg_length)
+    for index in range(len(chains)):
+        contacts[:, index] = _plant(feet[:, index], contacts[:, index], seconds)
+    # The hips sink until the planted feet can be reached, and the others can touch the ground.
+    across = np.where(contacts, feet.real - roots.real, 0)
+    sinking = feet.imag - np.sqrt((lengths**2 - across**2).clip(0)) - roots.imag - drop[:, None]
+    sinking = ndimage.maximum_filter1d(
+        np.where(heights == 0, sinking, 0).max(axis=1).clip(0, _MOST_SINKING * leg_length), 5
     )
-    pose.shift[:] = travel + 1j * (
-        drop + ndimage.gaussian_filter1d(ndimage.maximum_filter1d(needed, 5), 1)
+    drop += ndimage.uniform_filter1d(sinking, 5)
+    # A performer with short legs would otherwise throw a long-legged figure far too high.
+    crown = performance.chains["head"][:, 0, -1]
+    source_size = scale * np.median(abs(crown - hips)) + leg_length
+    size = max(abs(head.tip - bones.hips) for head in bones.of_kind("head") or chains) + leg_length
+    rise = flight[:, 0] * min(size / source_size, 1)
+    pose.shift[:] = travel + 1j * (drop - rise)
+    for chain, foot, source in zip(chains, feet.T, sources.swapaxes(0, 1), strict=True):
+        side = _knee_sides(source, chain, bones, performance)
+        reach(bones, pose, chain, foot - 1j * rise, side)
+
+
+def _leg_lengths(joints: Complexes) -> Floats:
+    """[legs]. A knee is placed less surely than a foot, so a leg that straightens is measured then."""
+    straightest = np.percentile(abs(joints[..., 2] - joints[..., 0]), _GROUND_PERCENTILE, axis=0)
+    return np.maximum(
+        straightest, _NEARLY_STRAIGHT * np.median(abs(np.diff(joints)).sum(-1), axis=0)
     )
-    for index, chain in enumerate(chains):
-        reach(bones, pose, chain, feet[:, index], _knee_sides(sources[:, index], chain))
 
 
 def _ground(lowest: Floats, leg_length: float) -> Floats:
@@ -160,22 +179,34 @@ def _ground(lowest: Floats, leg_length: float) -> Floats:
     return np.where(lowest.max() - lowest < _SAME_GROUND * leg_length, lowest, lowest.max())
 
 
-def _planted(foot: Complexes, contact: np.ndarray, ground: float, seconds: Floats) -> Complexes:
-    """Held at one spot through each contact. Between contacts the correction is blended."""
-    labels, _ = ndimage.label(contact)
-    corrections = np.full(len(foot), np.nan, complex)
-    for (span,) in ndimage.find_objects(labels):
+def _drawn_ground(legs: list[Chain], leg_length: float) -> Floats:
+    """A leg that is drawn bent or lifted stands as low as it can, but no lower than the others."""
+    feet = np.array([leg.tip.imag for leg in legs])
+    reached = np.array([leg.root.imag + _NEARLY_STRAIGHT * leg.length for leg in legs])
+    return _ground(np.maximum(feet, reached.clip(max=feet.max())), leg_length)
+
+
+def _plant(foot: Complexes, is_still: np.ndarray, seconds: Floats) -> np.ndarray:
+    """Hold the foot, in place, through each long stillness, and return where those are."""
+    corrections = np.full(len(foot), np.nan)
+    for (span,) in ndimage.find_objects(ndimage.label(is_still)[0]):
         if np.ptp(seconds[span]) >= _CONTACT_SECONDS:
-            corrections[span] = complex(np.median(foot[span].real), ground) - foot[span]
-    known = ~np.isnan(corrections)
-    return foot + np.interp(seconds, seconds[known], corrections[known]) if known.any() else foot
+            corrections[span] = np.median(foot[span].real) - foot[span].real
+    is_held = ~np.isnan(corrections)
+    if is_held.any():
+        foot += np.interp(seconds, seconds[is_held], corrections[is_held])
+    return is_held
 
 
-def _knee_sides(joints: Complexes, chain: Chain) -> Floats:
-    """[F]: the way that the knee is clearly bent, or was when it last was."""
+def _knee_sides(
+    joints: Complexes, chain: Chain, bones: Bones, performance: Performance
+) -> Floats | int:
+    """A knee seen from the side bends one way. From the front it bends as the performer's does."""
+    if bones.facing or performance.facing:
+        return (bones.facing or performance.facing) if bones.plan == "biped" else chain.side
     upper, lower = np.diff(joints).T
     bends = np.angle(lower * upper.conj())
     clear = np.flatnonzero(abs(bends) > _CLEAR_BEND_RADIANS)
     if not len(clear):
-        return np.full(len(joints), float(chain.side))
+        return chain.side
     return np.where(np.interp(np.arange(len(joints)), clear, bends[clear]) < 0, -1.0, 1.0)

@@ -45,6 +45,8 @@ def linked(sightings: Sequence[Sighting], seconds: Floats) -> Performance:
         path = _best_path(
             [each - at for each, at in zip(states, anchors, strict=True)], scores, size
         )
+        if facing and kind != "tail":
+            path = _passing(path, sightings, anchors, size)
         chains[kind] = _smoothed(path + anchors[:, None, None], _SMOOTHING_FRAMES)
     return Performance(plan, facing, seconds, chains)
 
@@ -84,6 +86,38 @@ def _best_path(states: Sequence[Complexes], scores: Sequence[Floats], size: floa
     )
     picks = viterbi(gains[0], steps)
     return np.array([each[pick] for each, pick in zip(states, picks, strict=True)])
+
+
+def _passing(
+    path: Complexes, sightings: Sequence[Sighting], anchors: Complexes, size: float
+) -> Complexes:
+    """Limbs seen from the side pass each other, where the least movement would have them rebound.
+
+    So the pair is reordered for the least acceleration. A state is two frames' orders, as bits.
+    """
+    orders = np.stack([path, path[:, ::-1]], axis=1)  # [F, order, limb, joint]
+    farness = np.array(
+        [
+            each.maps.farness(each.maps.in_cells(pair + at)).mean(axis=-1) @ [-1, 1]
+            for each, pair, at in zip(sightings, orders, anchors, strict=True)
+        ]
+    )
+    earlier, later = np.divmod(np.arange(4), 2)
+    agree = np.where(later[:, None] == earlier, 0, -np.inf)
+
+    def step(frame: int) -> Floats:
+        first, second, third = orders[frame - 2 : frame + 1]
+        change = (first[earlier] - 2 * second[later])[:, None] + third[later]
+        return (
+            agree
+            - _JUMP_COST / size * abs(change).sum(axis=(2, 3))
+            + _FAR_GAIN * farness[frame, later]
+        )
+
+    picks = viterbi(
+        _FAR_GAIN * (farness[0, earlier] + farness[1, later]), map(step, range(2, len(path)))
+    )
+    return orders[np.arange(len(path)), [earlier[picks[0]], *later[picks]]]
 
 
 def _without_spikes(points: Complexes) -> Complexes:

@@ -23,6 +23,9 @@ class JointMaps:
     def in_source(self, points: Complexes) -> Complexes:
         return self.view.corner + points * CELL / self.view.scale
 
+    def in_cells(self, points: Complexes) -> Complexes:
+        return (points - self.view.corner) * self.view.scale / CELL
+
     def heat(self, joint: str) -> Floats:
         return self.maps[JOINTS.index(joint)]
 
