@@ -167,7 +167,7 @@ def _stand(
 
 
 def _leg_lengths(joints: Complexes) -> Floats:
-    """[legs]. A knee is placed less surely than a foot, so a leg that straightens is measured then."""
+    """[legs]. Knees are seen less surely than feet, so a leg is measured when straightest."""
     straightest = np.percentile(abs(joints[..., 2] - joints[..., 0]), _GROUND_PERCENTILE, axis=0)
     return np.maximum(
         straightest, _NEARLY_STRAIGHT * np.median(abs(np.diff(joints)).sum(-1), axis=0)

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from PIL.Image import Image
 
 from groupsketch.core.errors import InputError
+from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Group
 from groupsketch.core.project import Project
 from groupsketch.core.values import unused_id
@@ -19,6 +21,7 @@ MAX_SECONDS = 20
 _LOOKS_PER_SECOND = 12
 _FEWEST_SIGHTINGS = 3
 _RESULT_INTERVAL_SECONDS = 1.5
+_RESULT_SHARE = 0.15  # of the time, at most, goes into results that only a stop needs
 
 
 @dataclass(frozen=True)
@@ -56,39 +59,41 @@ def mimic(
         notes.append(f"Only {MAX_SECONDS} seconds of the video were copied.")
 
     yield MimicProgress(0, "Finding the figures")
+    project, figure = _figure(project, group)
+    yield from _copied(project, figure, clip.frames, times, notes)
+
+
+def _copied(
+    project: Project, figure: Group, frames: list[Image], times: Floats, notes: list[str]
+) -> Generator[MimicProgress, None, None]:
+    # Torch is slow to import, and a server's own process never does.
     from groupsketch.motion.performing import with_performance
-    from groupsketch.perception.pose.following import NO_FIGURE, follow
+    from groupsketch.perception.pose.following import NO_FIGURE, Sighting, follow
     from groupsketch.perception.pose.linking import linked
 
-    project, figure = _figure(project, group)
-    sightings, seen_at, reported = [], [], time.monotonic()
+    seen: dict[float, Sighting] = {}  # by time
 
     def result() -> Project:
-        return with_performance(
-            project, figure, linked(sightings, np.subtract(seen_at, seen_at[0]))
-        )
+        seconds = np.array([*seen]) - min(seen)
+        return with_performance(project, figure, linked([*seen.values()], seconds))
 
-    for index, sighting in enumerate(follow(clip.frames)):
+    due = time.monotonic() + _RESULT_INTERVAL_SECONDS
+    for count, (at, sighting) in enumerate(zip(times, follow(frames), strict=True), start=1):
         if sighting:
-            sightings.append(sighting)
-            seen_at.append(times[index])
-        so_far = None
-        if (
-            len(sightings) >= _FEWEST_SIGHTINGS
-            and time.monotonic() - reported > _RESULT_INTERVAL_SECONDS
-        ):
-            so_far, reported = result(), time.monotonic()
+            seen[at] = sighting
+        so_far, now = None, time.monotonic()
+        if now >= due and len(seen) >= _FEWEST_SIGHTINGS and count < len(times):
+            so_far = result()
+            due = now + max(_RESULT_INTERVAL_SECONDS, (time.monotonic() - now) / _RESULT_SHARE)
         yield MimicProgress(
-            index / len(times), f"Watching frame {index + 1} of {len(times)}", so_far
+            count / (len(times) + 1), f"Watched {count} of {len(times)} frames", so_far
         )
-    if len(sightings) < _FEWEST_SIGHTINGS:
+    if len(seen) < _FEWEST_SIGHTINGS:
         raise InputError(NO_FIGURE)
-    if missed := len(times) - len(sightings):
-        notes.append(f"The figure was out of sight in {missed} of {len(times)} frames.")
-    seconds = seen_at[-1] - seen_at[0]
-    yield MimicProgress(
-        1, f"{figure.name} copies {seconds:.1f} s of the video", result(), tuple(notes)
-    )
+    if missed := len(times) - len(seen):
+        notes = [*notes, f"The figure was out of sight in {missed} of {len(times)} frames."]
+    message = f"Copied {max(seen) - min(seen):.1f} s of the video to {figure.name}"
+    yield MimicProgress(1, message, result(), tuple(notes))
 
 
 def _figure(project: Project, name: str | None) -> tuple[Project, Group]:

@@ -26,7 +26,7 @@ def test_a_trimmed_move_is_copied_to_the_same_side_and_a_stop_has_a_result(video
     early, *_, final = (report.project for report in reports if report.project)
     assert early.moves and early.frames < final.frames == 17
     [track] = solve(final).values()
-    left, right = (track.limb_tip(name)[6:17, 1] for name in ("left arm", "right arm"))
+    left, right = (track.limbs[name].joints[6:17, -1, 1] for name in ("left arm", "right arm"))
     assert left[0] > 110 and left[-1] < 55
     assert np.ptp(right) < 15 and right.min() > 110
 

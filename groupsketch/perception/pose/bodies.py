@@ -13,7 +13,7 @@ from groupsketch.perception.pose.maps import JointMaps
 from groupsketch.rig.plane import Complexes
 
 ALWAYS = -np.inf
-# The score at which a limb counts as drawn. A perfect one scores 4.6.
+# The scores, out of `PERFECT_SCORE`, at which a limb counts as drawn.
 _FAINT, _CLEAR = 0.6, 1.2
 _PAIRS: dict[BodyPlan, dict[str, float]] = {
     "biped": {"fore": ALWAYS, "hind": ALWAYS},
@@ -43,17 +43,16 @@ def fit_body(maps: JointMaps, plan: BodyPlan) -> Body:
         return Body(Skeleton(plan=plan, facing=facing, hips=centre, chest=centre))
     trunk = fit_trunk(maps, plan)
     hips, chest, neck, skull, tip = trunk.values()
-    facing = facing_of(maps, plan, trunk)
+    facing = facing_of(maps, trunk)
     head = [neck, tip] if plan in ("biped", "fish") else [neck, skull, tip]
     limbs = [_limb(maps, "head", "head", "chest", head), *_limbs(maps, plan, facing, trunk)]
     spine = _points(maps, [hips, chest])
     return Body(Skeleton(plan=plan, facing=facing, hips=spine[0], chest=spine[1]), tuple(limbs))
 
 
-def facing_of(maps: JointMaps, plan: BodyPlan, trunk: dict[str, complex]) -> Facing:
-    seen = FACINGS[maps.facing.argmax()]
-    if plan == "biped" or (plan == "bird" and seen == "front"):
-        return seen
+def facing_of(maps: JointMaps, trunk: dict[str, complex]) -> Facing:
+    if "crown" in trunk:
+        return FACINGS[maps.facing.argmax()]
     return "right" if (trunk["chest"] + trunk["nose"]).real / 2 > trunk["hips"].real else "left"
 
 

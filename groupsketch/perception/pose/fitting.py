@@ -5,20 +5,25 @@ along its bones, and loses for implausible proportions. Lengths are in cells.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from groupsketch.core.geometry import Floats
 from groupsketch.core.skeleton import BodyPlan
-from groupsketch.perception.pose.anatomy import CHAIN_JOINTS
+from groupsketch.perception.pose.anatomy import CHAIN_JOINTS, FACINGS
 from groupsketch.perception.pose.maps import JointMaps, affinity, peaks, ridge, sampled
 from groupsketch.rig.plane import Complexes
 
 _PEAKS = 7
 _RIDGE_POINTS = 10  # an elbow or a knee that is drawn straight may have no peak of its own
 _CHAINS_PER_TIP = 12
-_JOINT_WEIGHTS = np.array([0.6, 0.6, 1.4])  # root, middle and tip: tips are seen most surely
+PERFECT_SCORE = 4.6
+_HEAT_WEIGHT = 0.6
+_TIP_WEIGHT = 2.4  # against a root or a middle joint, which are seen less surely
+_CLEAR_FLOW, _LONE_HEAT_SHARE = 0.3, 0.3
+_UPPER_SHARES = np.array([0.2, 0.5, 0.3])  # lost by sharing the root, the middle and the tip
+_LEAST_SHARED = 0.3  # so that even faint limbs prefer to lie apart
 _SAME_JOINT = 1.8
 _SHORTEST_BONE = 1.5
 _SHORT_BONE_COST = 0.5
@@ -33,32 +38,35 @@ _HEAD_RANGE, _HEAD_COST = 8.0, 0.03
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """Ways to lay one limb, the best first."""
+    """Ways to lay one limb."""
 
     joints: Complexes  # [N, 3]
+    evidence: Floats  # [N, 2] for the upper and the lower bone
     scores: Floats  # [N]
 
     def pair_scores(self) -> Floats:
         """[N, N]. What two limbs share counts once."""
         lengths = np.log(abs(np.diff(self.joints)).sum(axis=1) + _SHORTEST_BONE)
         uneven = _UNEVEN_PAIR_COST * (lengths[:, None] - lengths) ** 2
-        shared = np.minimum.outer(self.scores, self.scores).clip(0.3) * self.overlap(self.joints)
-        return self.scores[:, None] + self.scores - shared - uneven
-
-    def overlap(self, others: Complexes) -> Floats:
-        """[N, others]: 1 for the same limb, and 0 for limbs that lie apart."""
-        nearness = np.exp(-0.5 * (abs(self.joints[:, None] - others) / _SAME_JOINT) ** 2)
-        return nearness @ [0.1, 0.25, 0.75]
+        shared = self._shared(self.joints)
+        return self.scores[:, None] + self.scores - np.minimum(shared, shared.T) - uneven
 
     def without(self, taken: Complexes) -> "Candidates":
         """As they score once the limbs [M, 3] are taken."""
-        left = 1 - self.overlap(taken).max(axis=1, initial=0)
-        return Candidates(self.joints, self.scores - (1 - left) * self.scores.clip(0.3))
+        return replace(self, scores=self.scores - self._shared(taken).max(axis=1, initial=0))
+
+    def _shared(self, others: Complexes) -> Floats:
+        """[N, others]: the evidence of each that the other limb explains too."""
+        gaps = abs(self.joints[:, None] - others)
+        near = np.exp(-0.5 * (gaps / _SAME_JOINT) ** 2)
+        upper, lower = self.evidence.clip(_LEAST_SHARED).T[..., None]
+        return upper * (near @ _UPPER_SHARES) + lower * near[..., 2]
 
 
 def fit_trunk(maps: JointMaps, plan: BodyPlan) -> dict[str, complex]:
     """The hips, chest, neck, skull and the head's tip, by dynamic programming along them."""
-    names = ("hips", "chest", "neck", "skull", "crown" if plan == "biped" else "nose")
+    is_upright = plan == "biped" or (plan == "bird" and FACINGS[maps.facing.argmax()] == "front")
+    names = ("hips", "chest", "neck", "skull", "crown" if is_upright else "nose")
     places = [peaks(maps.heat(name), _PEAKS) for name in names]
     steps = []
     for index, name in enumerate(names[1:], start=1):
@@ -113,14 +121,13 @@ def limb_candidates(
     roots = np.concatenate([roots, ridge(heats[0], _PEAKS // 2 + 1)[1:]])
     middles = np.concatenate([middles, ridge(heats[1], _RIDGE_POINTS)])
     joints = np.stack(np.meshgrid(roots, middles, tips, indexing="ij"), axis=-1)
-    scores = sum(
-        weight * sampled(heat, joints[..., k])
-        for k, (weight, heat) in enumerate(zip(_JOINT_WEIGHTS, heats, strict=True))
-    )
-    scores += affinity(fields[0], roots, middles)[..., None] + affinity(fields[1], middles, tips)
+    root, middle, tip = (sampled(heat, joints[..., k]) for k, heat in enumerate(heats))
+    upper = _evidence(affinity(fields[0], roots, middles)[..., None], root + middle)
+    lower = _evidence(affinity(fields[1], middles, tips), _TIP_WEIGHT * tip)
+    evidence = np.stack([upper, lower], axis=-1)
+    scores = evidence.mean(axis=-1) + evidence.min(axis=-1)  # half a limb is no limb
     lengths = abs(np.diff(joints))
-    upper, lower = np.moveaxis(np.log(lengths + _SHORTEST_BONE), -1, 0)
-    scores -= _UNEVEN_BONES_COST * (upper - lower) ** 2
+    scores -= _UNEVEN_BONES_COST * np.diff(np.log(lengths + _SHORTEST_BONE))[..., 0] ** 2
     scores -= _SHORT_BONE_COST * (lengths < _SHORTEST_BONE).sum(axis=-1)
     own, opposite = (trunk["chest"], trunk["hips"])[:: 1 if kind == "fore" else -1]
     distances = abs(joints[..., 0] - own)
@@ -128,11 +135,14 @@ def limb_candidates(
         scores -= _ROOT_COST * (distances - _ROOT_RANGE).clip(0)
     if plan == "quadruped":
         scores -= 2 * _ROOT_COST * (distances - abs(joints[..., 0] - opposite)).clip(0)
-    joints, scores = joints.reshape(-1, len(tips), 3), scores.reshape(-1, len(tips))
-    kept = np.argsort(-scores, axis=0)[:_CHAINS_PER_TIP], np.arange(len(tips))
-    joints, scores = joints[kept].reshape(-1, 3), scores[kept].ravel()
-    order = np.argsort(-scores)
-    return Candidates(joints[order], scores[order])
+    best = np.argsort(-scores.reshape(-1, len(tips)), axis=0)[:_CHAINS_PER_TIP]
+    kept = np.unravel_index((best * len(tips) + np.arange(len(tips))).ravel(), scores.shape)
+    return Candidates(joints[kept], evidence[kept], scores[kept])
+
+
+def _evidence(flow: Floats, heat: Floats) -> Floats:
+    """For one bone. The heat at its joints counts for little where no field runs between them."""
+    return flow + _HEAT_WEIGHT * heat * np.interp(flow, [0, _CLEAR_FLOW], [_LONE_HEAT_SHARE, 1])
 
 
 def best_pair(candidates: Candidates, least_score: float) -> Complexes:

@@ -12,7 +12,13 @@ from groupsketch.core.geometry import Floats
 from groupsketch.core.skeleton import BodyPlan
 from groupsketch.perception.pose.anatomy import PLANS
 from groupsketch.perception.pose.detector import detect
-from groupsketch.perception.pose.fitting import Candidates, best_pair, fit_trunk, limb_candidates
+from groupsketch.perception.pose.fitting import (
+    PERFECT_SCORE,
+    Candidates,
+    best_pair,
+    fit_trunk,
+    limb_candidates,
+)
 from groupsketch.perception.pose.framing import View
 from groupsketch.perception.pose.maps import JointMaps, sampled
 from groupsketch.rig.plane import Complexes, to_pairs
@@ -44,7 +50,10 @@ class Sighting:
     def of(cls, frame: Image.Image, box: Box, plan: BodyPlan | None) -> "Sighting":
         view = View.around(*box, _ZOOM)
         maps = detect([_cropped(frame, view)], view)
-        plan = plan or PLANS[maps.plan[: PLANS.index("none")].argmax()]
+        return cls.fitted(maps, plan or likeliest_creature(maps.plan))
+
+    @classmethod
+    def fitted(cls, maps: JointMaps, plan: BodyPlan) -> "Sighting":
         trunk = fit_trunk(maps, plan)
         limbs = {
             kind: limb_candidates(maps, plan, kind, trunk) for kind in ("fore", "hind", "tail")
@@ -57,7 +66,7 @@ class Sighting:
         heats = [
             sampled(self.maps.heat(name), np.array([at]))[0] for name, at in self.trunk.items()
         ]
-        limbs = max(candidates.scores[0] for candidates in self.limbs.values()) / 4.6
+        limbs = max(candidates.scores.max() for candidates in self.limbs.values()) / PERFECT_SCORE
         return float((np.mean(heats) + limbs) / 2 * (1 - self.maps.plan[PLANS.index("none")]))
 
     @property
@@ -67,6 +76,10 @@ class Sighting:
         low, high = to_pairs(joints).min(axis=0), to_pairs(joints).max(axis=0)
         margin = _MARGIN * (high - low).max() * np.array([1.5, 0.8])
         return low - margin, high + margin
+
+
+def likeliest_creature(probabilities: Floats) -> BodyPlan:
+    return PLANS[probabilities[: PLANS.index("none")].argmax()]
 
 
 def follow(frames: Sequence[Image.Image]) -> Iterator[Sighting | None]:

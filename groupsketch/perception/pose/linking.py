@@ -10,7 +10,7 @@ from groupsketch.core.geometry import Floats
 from groupsketch.motion.retargeting import Performance
 from groupsketch.perception.pose.bodies import facing_of
 from groupsketch.perception.pose.fitting import viterbi
-from groupsketch.perception.pose.following import Sighting
+from groupsketch.perception.pose.following import Sighting, likeliest_creature
 from groupsketch.rig.bones import FACING_SIGNS
 from groupsketch.rig.plane import Complexes
 
@@ -26,8 +26,10 @@ _TRUNK_SMOOTHING_FRAMES = 1.0
 
 
 def linked(sightings: Sequence[Sighting], seconds: Floats) -> Performance:
-    plan = sightings[0].plan
-    facings = [facing_of(each.maps, plan, each.trunk) for each in sightings]
+    plan = likeliest_creature(np.mean([each.maps.plan for each in sightings], axis=0))
+    if plan != sightings[0].plan:  # the first look was misleading
+        sightings = [Sighting.fitted(each.maps, plan) for each in sightings]
+    facings = [facing_of(each.maps, each.trunk) for each in sightings]
     facing = FACING_SIGNS[max(FACING_SIGNS, key=facings.count)]  # type: ignore[arg-type]
     trunks = np.array([each.maps.in_source(np.array([*each.trunk.values()])) for each in sightings])
     hips, anchors = trunks[:, 0], trunks[:, :2].mean(axis=1)
@@ -37,7 +39,7 @@ def linked(sightings: Sequence[Sighting], seconds: Floats) -> Performance:
     trunks = shapes + _smoothed(anchors, _SMOOTHING_FRAMES)[:, None]
     chains = {"spine": trunks[:, None, :2], "head": trunks[:, None, [2, 4]]}
     for kind in ("fore", "hind", "tail"):
-        if np.median([each.limbs[kind].scores[0] for each in sightings]) < _SEEN_SCORE:
+        if np.median([each.limbs[kind].scores.max() for each in sightings]) < _SEEN_SCORE:
             continue
         states, scores = zip(
             *(_states(each, kind, facing, size) for each in sightings), strict=True
@@ -74,7 +76,10 @@ def _states(sighting: Sighting, kind: str, facing: int, size: float) -> tuple[Co
 
 def _best_path(states: Sequence[Complexes], scores: Sequence[Floats], size: float) -> Complexes:
     """[F, limbs, 3]: one state for each frame, which together score best and move least."""
-    usual = np.median([abs(np.diff(each[0])) for each in states], axis=(0, 1))
+    usual = np.median(
+        [abs(np.diff(each[score.argmax()])) for each, score in zip(states, scores, strict=True)],
+        axis=(0, 1),
+    )
     gains = [
         score
         - _LENGTH_COST * (np.log((abs(np.diff(each)) + 1) / (usual + 1)) ** 2).sum(axis=(1, 2))
