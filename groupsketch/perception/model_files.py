@@ -29,7 +29,8 @@ def model_folder(name: str, patterns: Sequence[str], revision: str | None = None
 
     with suppress(FileNotFoundError):
         folder = snapshot(cached=True)
-        if all(any(folder.glob(pattern)) for pattern in patterns):
+        # ZeroGPU leaves dangling links, which a pattern still matches.
+        if all(any(map(Path.exists, folder.glob(pattern))) for pattern in patterns):
             return folder
     return snapshot(cached=False)
 
