@@ -18,8 +18,8 @@ _WEIGHT_DECAY = 0.03
 _MOMENTUM = 0.9
 _WARM_UP_STEPS = 20
 _COOLING_SHARE = 0.6  # of the steps
-_FEATURE_DROPOUT = 0.2
-_FIELD_WEIGHT, _CLASS_WEIGHT = 2.0, 8.0
+_FEATURE_DROPOUT = 0.25
+_FIELD_WEIGHT, _CLASS_WEIGHT = 2.0, 10.0
 _NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
 _REPORTS = 10
 
@@ -29,7 +29,8 @@ def train(samples: list[Sample], steps: int, seed: int) -> PoseNetwork:
     network = PoseNetwork()
     tokens = torch.cat([each["tokens"] for each in samples[:200]]).float()
     network.mean, network.deviation = tokens.mean(dim=0), tokens.std(dim=0)
-    matrices, others = [], []
+    matrices: list[Tensor] = []
+    others: list[Tensor] = []
     for name, parameter in network.named_parameters():
         is_hidden = parameter.ndim > 1 and not name.startswith(("to_", "edges"))
         (matrices if is_hidden else others).append(parameter)
@@ -57,18 +58,16 @@ def train(samples: list[Sample], steps: int, seed: int) -> PoseNetwork:
 
 
 def _losses(prediction: Prediction, batch: Sample) -> Tensor:
-    maps, target, logits = prediction.maps, batch["maps"].float(), slice(FIELDS.start)
+    maps, target, heats = prediction.maps, batch["maps"].float(), slice(FIELDS.start)
     heat = functional.binary_cross_entropy_with_logits(
-        maps[:, logits], target[:, logits], reduction="sum"
+        maps[:, heats], target[:, heats], reduction="sum"
     )
     fields = functional.mse_loss(maps[:, FIELDS], target[:, FIELDS], reduction="sum")
-    classes = sum(
-        functional.cross_entropy(
-            getattr(prediction, name), batch[name], label_smoothing=0.03, reduction="sum"
-        )
-        for name in ("plan", "facing")
+    plan, facing = (
+        functional.cross_entropy(logits, batch[name], label_smoothing=0.03, reduction="sum")
+        for name, logits in (("plan", prediction.plan), ("facing", prediction.facing))
     )
-    return torch.stack([heat, _FIELD_WEIGHT * fields, _CLASS_WEIGHT * classes]) / len(maps)
+    return torch.stack([heat, _FIELD_WEIGHT * fields, _CLASS_WEIGHT * (plan + facing)]) / len(maps)
 
 
 @torch.no_grad()
@@ -80,7 +79,7 @@ def _muon_step(matrices: Iterable[Tensor], velocities: Iterable[Tensor], rate: f
         velocity.lerp_(matrix.grad, 1 - _MOMENTUM)
         update = matrix.grad.lerp(velocity, _MOMENTUM).flatten(1)
         is_tall = update.shape[0] > update.shape[1]
-        update = functional.normalize(update.T if is_tall else update, dim=(0, 1))
+        update = (update.T if is_tall else update) / (update.norm() + 1e-12)
         for _ in range(5):
             gram = update @ update.T
             update = a * update + (b * gram + c * gram @ gram) @ update
