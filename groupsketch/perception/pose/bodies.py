@@ -14,7 +14,7 @@ from groupsketch.rig.plane import Complexes
 
 ALWAYS = -np.inf
 # The scores, out of `PERFECT_SCORE`, at which a limb counts as drawn.
-_FAINT, _CLEAR = 0.6, 1.2
+_FAINT, _CLEAR = 0.2, 0.7
 _PAIRS: dict[BodyPlan, dict[str, float]] = {
     "biped": {"fore": ALWAYS, "hind": ALWAYS},
     "quadruped": {"fore": _FAINT, "hind": _FAINT},
