@@ -1,4 +1,4 @@
-"""Many visitors edit and export on a copy that this starts on loopback, while one refinement runs.
+"""Many visitors edit and export on a copy on loopback, beside a refinement and the planner.
 
 python -m benchmarks.load [--visitors 30] [--seconds 45]
 """
@@ -12,13 +12,14 @@ import random
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any
 
 import httpx
 import numpy as np
+import psutil
 from PIL import Image
 
 from benchmarks.serving import endless_refinement, running_copy
@@ -111,6 +112,29 @@ def _parts(preview: bytes) -> tuple[dict[str, Any], bytes]:
     return json.loads(preview[4:end]), hashlib.sha256(preview[end:]).digest()
 
 
+def memory_of(server: psutil.Process) -> float:
+    """Resident MB of the server and its workers, in which shared libraries count for each."""
+    total = 0
+    for process in (server, *server.children()):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total / 1e6
+
+
+def keep_planning(http: httpx.Client, until: float) -> list[float]:
+    """One more visitor sends sentence after sentence, for a drawing with no names or skeletons."""
+    example = next(example for example in examples() if example.name == "fetch")
+    drawing = project_to_json(open_input(example.drawing_path).project.changed(groups=()))
+    seconds: list[float] = []
+    while not seconds or time.monotonic() < until:
+        started, call = time.monotonic(), {"data": [drawing, "The dog runs to the tree."]}
+        event = http.post("gradio_api/call/plan", json=call).json()["event_id"]
+        if "event: complete" not in http.get(f"gradio_api/call/plan/{event}").text:
+            raise RuntimeError("The sentence was refused.")
+        seconds.append(time.monotonic() - started)
+    return seconds
+
+
 def spread(seconds: list[float]) -> str:
     if not seconds:
         return "none"
@@ -126,7 +150,7 @@ def main() -> None:
     if not (0 < asked.visitors <= MAX_VISITORS and 5 <= asked.seconds <= MAX_SECONDS):
         parser.error(f"at most {MAX_VISITORS} visitors, for 5 to {MAX_SECONDS} seconds")
 
-    with running_copy() as (address, server), httpx.Client(base_url=address, timeout=60) as http:
+    with running_copy() as (address, server), httpx.Client(base_url=address, timeout=120) as http:
         # One visitor to each example first, so that imports and first bakes are not counted.
         alone = [Visitor(number, http) for number in range(len(examples()))]
         for visitor in alone:
@@ -135,15 +159,17 @@ def main() -> None:
             visitor.edit_seconds.clear()
             for _ in range(5):
                 visitor.edit()
+        keep_planning(http, until=0)
         visitors = [Visitor(number, http) for number in range(asked.visitors)]
         reports = refine_remotely(*endless_refinement(), address)
-        with closing(reports), ThreadPoolExecutor(len(visitors)) as pool:
+        with closing(reports), ThreadPoolExecutor(len(visitors) + 1) as pool:
             first = last = next(report for report in reports if report.step)
             until, memory = time.monotonic() + asked.seconds, []
             stays = [pool.submit(visitor.stay, until) for visitor in visitors]
+            sentences = pool.submit(keep_planning, http, until)
             while not all(stay.done() for stay in stays):
                 last = next(reports)
-                memory.append(server.memory_info().rss / 1e6)
+                memory.append(memory_of(server))
             for stay in stays:
                 stay.result()
 
@@ -156,8 +182,9 @@ def main() -> None:
         ("Edits, alone", spread(of(alone, "edit_seconds"))),
         ("Edits, under load", spread(of(visitors, "edit_seconds"))),
         ("GIF exports, under load", spread(of(visitors, "export_seconds"))),
+        ("Sentences, under load", spread(sentences.result())),
         ("Refinement steps meanwhile", last.step - first.step),
-        ("Server memory by thirds of the run", f"{thirds} MB"),
+        ("Memory with the workers, by thirds of the run", f"{thirds} MB"),
         ("Errors", len(errors)),
         ("Mixed results", mixed),
     ]

@@ -4,16 +4,21 @@ from groupsketch.core.animation import Animation
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.errors import GroupSketchError
 from groupsketch.core.groups import Group, Key, Parent
+from groupsketch.core.presentation import Camera, CameraKey, Transition
 from groupsketch.core.project import Project
-from groupsketch.core.skeleton import Limb, LimbKey
+from groupsketch.core.skeleton import Limb, LimbKey, Skeleton, TrunkKey
+from groupsketch.core.story import Action
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.motion.bake import bake
 from groupsketch.refine.options import RefineOptions
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.moves import with_behaviour
 from groupsketch.workflow.pipeline import Outcome, Pipeline, animate, animate_all
+from groupsketch.workflow.retelling import with_story
+from groupsketch.workflow.rigging import with_skeletons
 from groupsketch.workflow.steps import (
     RefinementCutShortError,
+    add_text,
     export,
     load,
     mimic,
@@ -24,8 +29,11 @@ from groupsketch.workflow.steps import (
 from llm_priors.providers import ProviderSettings
 
 __all__ = [
+    "Action",
     "Animation",
     "Behaviour",
+    "Camera",
+    "CameraKey",
     "ExportOptions",
     "Group",
     "GroupSketchError",
@@ -39,6 +47,10 @@ __all__ = [
     "ProviderSettings",
     "RefineOptions",
     "RefinementCutShortError",
+    "Skeleton",
+    "Transition",
+    "TrunkKey",
+    "add_text",
     "animate",
     "animate_all",
     "bake",
@@ -50,4 +62,6 @@ __all__ = [
     "plan_from_reply",
     "refine",
     "with_behaviour",
+    "with_skeletons",
+    "with_story",
 ]

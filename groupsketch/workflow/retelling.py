@@ -1,5 +1,7 @@
 """Compiling the story again after an edit in the browser: of a row, or of what a row names."""
 
+import logging
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, JsonValue
@@ -52,6 +54,24 @@ class RetellRigged(Retell):
 
         rigged = with_skeletons(self.project, _unrigged(self.project))
         return Retell(project=claimed(self.project, rigged)).answer()
+
+
+def with_story(project: Project, actions: Iterable[Action]) -> Project:
+    """Compile these rows as the whole story. They may call a group by its id or by its name."""
+    from groupsketch.planning.compiler.compile import compile_draft
+    from groupsketch.planning.merge.ownership import claimed
+
+    rows = tuple(_by_id(project, action) for action in actions)
+    doers = _unrigged(project.changed(story=project.story.changed(actions=rows)))
+    compiled = compile_draft(Draft(claimed(project, with_skeletons(project, doers)), rows))
+    for problem in compiled.problems:
+        logging.getLogger("groupsketch").warning(f"Row {problem.row + 1} {problem.text}")
+    return compiled.project
+
+
+def _by_id(project: Project, action: Action) -> Action:
+    named = {"who": action.who, "item": action.item, "target": action.target}
+    return action.changed(**{role: project.group(name).id for role, name in named.items() if name})
 
 
 def _unrigged(project: Project) -> list[str]:

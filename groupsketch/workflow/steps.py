@@ -8,7 +8,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from groupsketch.core.errors import GroupSketchError, InputError, UnavailableError
 from groupsketch.core.project import Project
@@ -19,6 +19,7 @@ from groupsketch.workflow.runner import HERE, Runner
 from llm_priors.providers import ProviderSettings, default_provider
 
 if TYPE_CHECKING:
+    from groupsketch.importers.text.lettering import Role
     from groupsketch.workflow.planning import PlanProgress
 
 log = logging.getLogger("groupsketch")
@@ -142,6 +143,13 @@ def refine(
         raise UnavailableError("Stopped before the first step, so there is no result.")
     log.info(last.summary)
     return last.project
+
+
+def add_text(project: Project, words: str, role: "Role" = "title", **placing: Any) -> Project:
+    """A title, label or caption as a new last group. `placing` takes `at`, `near` and `font`."""
+    from groupsketch.importers.text import lettering
+
+    return lettering.add_text(project, words, role, **placing)
 
 
 def check_output(

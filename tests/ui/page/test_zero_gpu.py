@@ -131,3 +131,27 @@ def test_a_refusal_inside_the_call_keeps_its_words(space):
     with pytest.raises(UnavailableError, match="no mps device"):
         list(refine_remotely(PROJECT, SHORT.changed(device="mps"), space.address))
     assert asked(space, "/allow")
+
+
+def test_the_start_leaves_dinov2s_weights_for_the_cpu_to_load(stand_in, tmp_path):
+    cached = tmp_path / "hub" / "models--facebook--dinov2-small"
+    snapshot = cached / "snapshots" / ("0" * 40)
+    (cached / "refs").mkdir(parents=True)
+    (cached / "refs" / "main").write_text(snapshot.name)
+    (tmp_path / "cgroup").write_text("0::/space\n")
+    environment = os.environ | {
+        "SPACE_ID": "someone/sketch",
+        "SPACES_ZERO_GPU": "true",
+        "SPACES_ZERO_DEVICE_API_URL": stand_in(lambda *_: (200, "{}")),
+        "ZEROGPU_PROC_SELF_CGROUP_PATH": str(tmp_path / "cgroup"),
+        "ZEROGPU_OFFLOAD_DIR": str(tmp_path / "offload"),
+        "ZEROGPU_MMAP_AUTOPRUNE_PATTERN": str(snapshot / "*"),
+        "GROUPSKETCH_VIDEO_MODEL": str(tmp_path / "model"),
+        "HF_HUB_CACHE": str(tmp_path / "hub"),
+        "HF_HUB_OFFLINE": "1",
+    }
+    command = [sys.executable, "-m", "tests.ui.page.space_start", tmp_path / "model", snapshot]
+    started = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert started.returncode == 0, started.stderr
+    assert int(started.stdout.split("packed")[-1]) > 0
+    assert (snapshot / "model.safetensors").is_file()
