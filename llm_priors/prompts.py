@@ -22,6 +22,7 @@ class KnownObject:
     users_own: bool
     locked: bool
     users_motion: tuple[str, ...]
+    words: str = ""  # if it is a text
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,8 @@ def review_request() -> str:
 
 def _described(known: KnownObject) -> str:
     facts = [f"pieces {list(known.pieces)}"]
+    if known.words:
+        facts.append(f"the text {_quoted(known.words)}")
     if known.users_own:
         facts.append("the user's own")
     if known.locked:

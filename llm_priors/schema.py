@@ -34,6 +34,7 @@ RESET = "reset"  # not a verb of the story: it clears an object's motion, the us
 VERB_NAMES = (*VERBS, RESET)
 MAX_OBJECTS = 200
 MAX_PARTS = 24
+MAX_TEXTS = 24
 MAX_NAME_LENGTH = 60
 
 # Anthropic does not promise the letter case of an enum's value.
@@ -91,6 +92,13 @@ class Thing(_Part):
     limbs: Annotated[tuple[PlannedLimb, ...], Field(max_length=MAX_PARTS)] = ()
 
 
+class PlannedText(_Part):
+    name: Name
+    words: Annotated[str, StringConstraints(min_length=1, max_length=200)]
+    kind: Annotated[Literal["title", "label", "caption"], _AnyCase] = "label"
+    near: Text = ""  # the object that a label names
+
+
 class PlannedAction(_Part):
     who: Text = ""
     do: Annotated[Literal[VERB_NAMES], _AnyCase]  # type: ignore[valid-type]
@@ -115,6 +123,7 @@ class Plan(_Part):
     regroup: bool = False
     objects: Annotated[tuple[Thing, ...], Field(max_length=MAX_OBJECTS)] = ()
     background: Pieces = ()
+    texts: Annotated[tuple[PlannedText, ...], Field(max_length=MAX_TEXTS)] = ()
     actions: Annotated[tuple[PlannedAction, ...], Field(max_length=MAX_ACTIONS)]
 
 

@@ -47,8 +47,8 @@ def _story(project: Project, old: dict[str, Any]) -> Story:
             group=entry["id"],
             **{trait: thing[trait] for trait in ("faces", "body", "steers") if trait in thing},
             pivot=read_spot(thing.get("pivot", "")),
-            points={name.casefold(): read_spot(at) for name, at in points.items()},  # type: ignore[misc]
-            bounds=[[round(value / unit, 3) for value in corner] for corner in entry["bounds"]],  # type: ignore[arg-type]
+            points={name.casefold(): read_spot(at) for name, at in points.items()},
+            bounds=[[round(value / unit, 3) for value in corner] for corner in entry["bounds"]],
             written=_written(groups[entry["id"]], before[entry["id"]], entry),
         )
 

@@ -6,7 +6,7 @@ import pytest
 from groupsketch.motion.bake import bake
 from groupsketch.motion.keys.interpolation import interpolate_poses
 from groupsketch.planning.compiler.keying import keys_for
-from tests.planning.scenes import ARM, UNIT, act, centres, gap, planned, points
+from tests.planning.scenes import ARM, UNIT, act, centres, followed_up, gap, planned, points
 
 
 @pytest.mark.parametrize("verb", ["move", "through", "jump", "throw", "fall"])
@@ -173,3 +173,11 @@ def test_keys_reproduce_any_curve():
     played = interpolate_poses(keys, np.arange(90.0))
     assert len(keys) < 16
     assert abs(played - poses)[:, :2].max() < 0.4 and abs(played - poses)[45].max() < 1e-3
+
+
+def test_a_plan_adds_a_timed_label_and_a_follow_up_rewords_it():
+    label = {"name": "tag", "words": "Hoop", "near": "hoop"}
+    project = planned(act("tag", "pop", 0.2, 0.4), texts=[label])
+    assert (project.group("tag").text.words, project.group("tag").entrance.frame) == ("Hoop", 20)
+    reworded = followed_up(project, texts=[label | {"words": "Basket"}]).project
+    assert [group.text.words for group in reworded.groups if group.text] == ["Basket"]

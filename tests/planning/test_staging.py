@@ -41,14 +41,14 @@ def test_every_verb_does_something_as_a_row_alone(name):
         start=0.25,
         end=0.25 + verb.seconds,
         item="ball" * (verb.item != "none"),
-        target=("ball" if name in ("release", "reach") else "box") * (verb.target != "none"),
+        target=("ball" if name == "release" else "box") * (verb.target != "none"),
         amount=verb.usual,
     )
     before = told(figures(), *held)
     if name == "face":
         action = action.changed(target="", at="left")
     if name == "reach":
-        action = action.changed(at="left")
+        action = action.changed(target="", at="top")
     after = told(before, *held, action)
     assert after.changed(story=before.story) != before
 

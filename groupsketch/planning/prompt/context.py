@@ -126,6 +126,7 @@ class PromptContext:
             ),
             users_own=is_users(self.project, group, "shapes"),
             locked=group.locked,
+            words=group.text.words if group.text else "",
             users_motion=tuple(self._users_motion(group)),
         )
 

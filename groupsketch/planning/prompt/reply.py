@@ -23,6 +23,7 @@ from groupsketch.core.story import (
     write_spot,
 )
 from groupsketch.core.verbs import VERBS
+from groupsketch.importers.text.lettering import add_text, reword
 from groupsketch.planning.compiler.cast import CENTRES, StagingError, cast_of
 from groupsketch.planning.compiler.compile import compile_draft
 from groupsketch.planning.compiler.places import Place, ink_of, outline_of
@@ -83,6 +84,7 @@ class _Reader:
         self.context, self.plan = context, plan
         groups, self.ids = assign_pieces(context, plan)
         self.project = claimed(context.project, _regrouped(context, groups))
+        self.project = claimed(self.project, self._lettered())
         self.project = claimed(self.project, rig(self.project, self._figures()))
         self.project = up_to_date(self.project)
         problems = []
@@ -123,6 +125,21 @@ class _Reader:
             caption=plan.story if follows_up else request,
             follows_up=follows_up,
         )
+
+    def _lettered(self) -> Project:
+        """A text with the name of one that exists is that text, in its new words."""
+        project = self.project
+        for text in self.plan.texts:
+            if (name := text.name.casefold()) not in self.ids:
+                near = self._id(text.near) if text.near else None
+                project = add_text(project, text.words, text.kind, near=near)
+                project = project.with_group(project.groups[-1].changed(name=text.name))
+                self.ids[name] = project.groups[-1].id
+            elif (group := project.group(self.ids[name])).text is None:
+                raise InvalidReplyError(f"The text {text.name!r} has the name of an object.")
+            elif group.text.words != text.words and not group.locked:
+                project = reword(project, group.id, group.text.changed(words=text.words))
+        return project
 
     def _figures(self) -> dict[str, BodyPlan | None]:
         """Those that say what they are, and those that walk or wave with no limbs of their own."""

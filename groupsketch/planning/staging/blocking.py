@@ -151,6 +151,8 @@ class Blocking:
             a for a in self.state.cast.values() if a is who or self.carrier(a.id, frame) == who.id
         ]
         corners = np.concatenate([self.box(each, frame) for each in party])
+        if direction[0] * self.facing(who, frame) < 0:
+            corners[:, 0] = 2 * self.centre(who, frame)[0] - corners[:, 0]  # it turns round first
         edge = (np.array([(0, 0), self.state.stage_size]) @ direction).max()
         return np.multiply(direction, max(edge - (corners @ direction).max() - self.gap, 0))
 

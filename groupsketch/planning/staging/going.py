@@ -8,6 +8,7 @@ from groupsketch.core.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, Behav
 from groupsketch.core.geometry import Floats
 from groupsketch.core.verbs import VERBS
 from groupsketch.planning.compiler.cast import Actor
+from groupsketch.planning.compiler.places import Place
 from groupsketch.planning.compiler.steps import Kind, Step
 from groupsketch.planning.staging.acting import perform
 from groupsketch.planning.staging.blocking import Blocking, Cue
@@ -17,6 +18,7 @@ _A_TRIP = 0.25  # less than this is a shuffle or a recoil, with no gait and no t
 _SAME_GROUND = 0.6  # a thing whose foot is no higher than this above the doer's stands with it
 _RUN_UP = 0.35  # the gap from which it leaps an obstacle
 SMALL = 0.6  # a thing below this share of another's size can be held by it, or go into it
+_STEEPEST = 0.3  # rise over distance, of ground that is drawn in perspective
 _RUNNING_PACE = 0.85  # sizes a second
 _RUN_UP_SHARE = 0.4  # of the row
 _DODGE_SHARE = 0.4  # of a chase, in which a cornered quarry leaps its chaser
@@ -40,16 +42,21 @@ def travel(cue: Cue, blocking: Blocking, gait: BehaviourKind | None = None) -> S
     """Go to the cue's goal. With no `gait`, one that suits the body is performed on the way."""
     who = cue.who
     flies = gait in _AIRBORNE_GAITS or (gait is None and who.plan in ("bird", "fish"))
-    is_plain = cue.other and cue.target and cue.part.is_whole and not cue.offset.any()
-    if is_plain and cue.other and cue.target:
-        goes_in = not (gait or who.is_creature) and who.size < SMALL * cue.other.size
-        side = cue.target.side if gait else None
+    other, target = cue.other, cue.target
+    if other and target and cue.part.is_whole and not cue.offset.any():
+        goes_in = not (gait or who.is_creature) and who.size < SMALL * other.size
+        side = target.side if gait else None
         if side and side[1]:
             cue = replace(cue, part=who.side(0, -side[1]))
-        elif side or (cue.target.is_whole and not goes_in):
-            way = -side[0] if side else 0
-            return approach(cue, blocking, cue.other, way, gait, flies)
-    step = blocking.add(with_offset(cue, blocking), "move")
+        elif side or (target.is_whole and not goes_in):
+            return approach(cue, blocking, other, -side[0] if side else 0, gait, flies)
+    is_free = not any(map(travels, blocking.meanwhile(cue, who))) and not cue.action.repeat
+    if cue.direction and cue.direction[0] and not cue.offset.any() and is_free:
+        # As a place to get to, it holds even if the estimates of earlier steps were off.
+        goal = blocking.centre(who, cue.start) + with_offset(cue, blocking).offset
+        step = blocking.add(cue, "move", part=who.whole, target=Place.point(None, goal), level=True)
+    else:
+        step = blocking.add(with_offset(cue, blocking), "move")
     carry_along(cue, blocking, step, gait)
     return step
 
@@ -88,7 +95,10 @@ def footing(cue: Cue, blocking: Blocking, other: Actor) -> float:
         return float(their_foot - foot) if their_top > top else 0
     is_standing = other.is_creature or their_foot - their_top > SMALL * (foot - top)
     limit = _SAME_GROUND * (foot - top) * (1 if is_standing else 0.5)
-    return float(their_foot - foot) if foot - their_foot < limit else 0
+    distance = abs(blocking.centre(other, cue.end) - blocking.centre(cue.who, cue.start))[0]
+    is_walkable = foot - their_foot < min(limit, _STEEPEST * distance)
+    is_chased = cue.action.do == "chase" and other.plan in ("biped", "quadruped")
+    return float(their_foot - foot) if is_walkable or is_chased else 0
 
 
 def carry_along(
@@ -272,12 +282,25 @@ def chase(cue: Cue, blocking: Blocking) -> None:
     quarry, start = cue.other, cue.start
     if not any(map(travels, blocking.meanwhile(cue, quarry))):
         away = blocking.way(cue.who, blocking.centre(quarry, start), start)
-        if abs(blocking.room(quarry, start, (away, 0))[0]) < _CORNERED * blocking.state.unit:
+        room = abs(blocking.room(quarry, start, (away, 0))[0])
+        behind = abs(blocking.room(cue.who, start, (-away, 0))[0])
+        width = np.ptp(blocking.box(quarry, start)[:, 0])
+        if room < _CORNERED * blocking.state.unit and behind > width + room:
             start, away = cue.at(_DODGE_SHARE), -away
             dodge = cue.aside(quarry, other=cue.who, target=cue.who.whole)
             blocking.face(dodge, away)
             blocking.add(dodge.during(cue.start, start), "over")
-        _hurry(cue.aside(quarry, direction=(away, 0)).during(start, cue.end), blocking)
+        elif room < _CORNERED * blocking.state.unit:
+            leave(cue.aside(quarry, direction=(away, 0)), blocking)
+            _hurry(cue.aside(cue.who, direction=(away, 0)), blocking)
+            return
+        escape = cue.aside(quarry, direction=(away, 0)).during(start, cue.end)
+        _hurry(escape, blocking)
+        drop = (blocking.box(cue.who, start) - blocking.box(quarry, start))[1, 1]
+        is_on_foot = cue.who.plan in ("biped", "quadruped")
+        if is_on_foot and not quarry.is_creature and quarry.size < min(drop, SMALL * cue.who.size):
+            # A ball in the air comes down to where it can be chased.
+            blocking.add(escape, "fall", offset=np.array([0, drop]), pacing="bounce")
     _hurry(replace(cue, target=quarry.whole).during(start, cue.end), blocking)
 
 

@@ -37,30 +37,38 @@ _MOVE_SHARE = 0.6  # the most that a throw or a kick takes of what is left
 _TAKING_SHARE = 0.75  # when a thing that lies still is taken
 _DROP_SHARE = 0.35  # of a flight that ends in the air
 _SNAP_SECONDS = 0.2  # in which a thing comes the last of the way to a hand
+_DROP_SECONDS = 0.45  # in which a thing in the air comes down to a foot or a mouth
 _MOUNT_SECONDS = 0.9
 _SPIN_DEGREES, _RECOIL_DEGREES = 360, 14
 
 
 def hold_what_is_drawn_held(blocking: Blocking) -> None:
-    cues, cast = blocking.cues, blocking.state.cast
+    """A ball in a hand and a rider on a horse go along, until they have travel of their own."""
+    cues = blocking.cues
     holders = {cue.who.id: cue.who for cue in cues if cue.who.plan != "none"}
     carriers = {c.action.target if c.action.do == "ride" else c.who.id for c in cues if c.other}
     for who in holders.values():
-        goals = {c.action.target for c in cues if c.who is who and travels(c)}
-        for thing in cast.values():
-            is_free = thing.id not in carriers | goals and not thing.group.locked
-            is_free = is_free and not thing.is_creature and not _is_keyed(thing, blocking)
-            if is_free and thing.size < SMALL * who.size and (hand := _hand_on(who, thing)):
-                whole_time = Cue(
-                    None,
-                    Action(who=who.id, do="carry"),
-                    who,
-                    0,
-                    blocking.last_frame,
-                    hand,
-                    np.zeros(2),
-                )
-                blocking.hold(whole_time, thing, hand, loose=True)
+        goals = {cue.action.target for cue in cues if cue.who is who and travels(cue)}
+        for thing in blocking.state.cast.values():
+            if thing.id in carriers | goals or thing.group.locked or _is_keyed(thing, blocking):
+                continue
+            grip = None
+            if not thing.is_creature and thing.size < SMALL * who.size:
+                grip = _hand_on(who, thing)
+            if who.plan == "quadruped" and _sits_on(thing, who, blocking, 0):
+                grip = who.whole
+            if grip:
+                action = Action(who=who.id, do="carry")
+                throughout = Cue(None, action, who, 0, blocking.last_frame, grip, np.zeros(2))
+                blocking.hold(throughout, thing, grip, loose=True)
+
+
+def _sits_on(rider: Actor, mount: Actor, blocking: Blocking, frame: int) -> bool:
+    """Its middle is over the mount's middle half, and its foot is down in the mount's outline."""
+    (left, top), (right, bottom) = blocking.box(mount, frame)
+    (x, y), foot = blocking.centre(rider, frame), blocking.box(rider, frame)[1, 1]
+    is_over = abs(x - (left + right) / 2) < (right - left) / 4 and y < (top + bottom) / 2
+    return bool(is_over and top < foot < bottom and rider.size < mount.size)
 
 
 def _is_keyed(thing: Actor, blocking: Blocking) -> bool:
@@ -88,6 +96,8 @@ def _grip(cue: Cue, blocking: Blocking, thing: Actor, *kinds: LimbKind) -> Place
     way = blocking.way(who, blocking.centre(thing, cue.start), cue.start)
     # What has a front turns to the thing first.
     toward = who.whole.drawn + np.array([(who.facing or way) * who.size, 0])
+    if _distance(cue, blocking, thing) < _IN_HAND and cue.start == 0:
+        toward = thing.whole.drawn
     limb = nearest_limb(who.limbs_of(*kinds, "arm", "head"), toward)
     return who.tip(limb) if limb else who.side(way)
 
@@ -97,6 +107,13 @@ def _distance(cue: Cue, blocking: Blocking, thing: Actor) -> float:
     own, theirs = blocking.box(cue.who, cue.start), blocking.box(thing, cue.start)
     gaps = np.maximum(np.maximum(own[0] - theirs[1], theirs[0] - own[1]), 0)
     return float(np.linalg.norm(gaps)) / cue.who.size
+
+
+def _is_out_of_reach(cue: Cue, blocking: Blocking, thing: Actor, grip: Place) -> bool:
+    """It is small and lies still, well above the grip as that is drawn."""
+    height = blocking.spot(grip, cue.start)[1] - blocking.box(thing, cue.start)[1, 1]
+    is_free = not thing.is_creature and not _arrival(cue, blocking, thing)
+    return is_free and thing.size < SMALL * cue.who.size and height > _IN_REACH * cue.who.size / 2
 
 
 def _act(cue: Cue, blocking: Blocking, move: BehaviourKind, grip: Place, contact: int) -> None:
@@ -117,6 +134,8 @@ def _act(cue: Cue, blocking: Blocking, move: BehaviourKind, grip: Place, contact
 def _step_up(cue: Cue, blocking: Blocking, thing: Actor, grip: Place, contact: int) -> None:
     """Go so far that the grip is level with the thing's near side at the frame of contact."""
     who = cue.who
+    if _distance(cue, blocking, thing) < _IN_HAND and not _arrival(cue, blocking, thing):
+        return
     way = blocking.way(who, blocking.centre(thing, contact), cue.start)
     blocking.face(cue, way)
     if blocking.carrier(who.id, cue.start) or any(map(travels, blocking.meanwhile(cue, who))):
@@ -223,6 +242,9 @@ def strike(cue: Cue, blocking: Blocking) -> None:
         arrived = walked if walked > cue.start else contact
         _step_up(cue.during(cue.start, arrived), blocking, thing, grip, contact)
     _act(rest, blocking, move, grip, contact)
+    if move == "kick" and _is_out_of_reach(rest, blocking, thing, grip):
+        dropped = max(contact - blocking.frames(_DROP_SECONDS), rest.start)
+        blocking.add(rest.aside(thing, target=grip).during(dropped, contact), "fall")
     after = cue.during(contact, cue.end)
     if cue.has_goal or thing.size < SMALL * cue.who.size:
         _send(after, blocking, thing, way)
@@ -326,6 +348,9 @@ def eat(cue: Cue, blocking: Blocking) -> None:
         mouth = _grip(cue, blocking, food, "head")
         _step_up(cue.during(cue.start, arrived), blocking, food, mouth, arrived)
         cue = cue.during(arrived, cue.end)
+        if _is_out_of_reach(cue, blocking, food, mouth):
+            falling = cue.during(arrived, min(arrived + blocking.frames(_DROP_SECONDS), cue.end))
+            blocking.add(falling.aside(food, target=mouth), "fall")
     perform(replace(cue, other=None), blocking)
     if food and food.size < SMALL * cue.who.size:
         eaten = cue.aside(food).during(cue.at(_WALK_SHARE), cue.end)
@@ -352,7 +377,9 @@ def release(cue: Cue, blocking: Blocking) -> None:
 def ride(cue: Cue, blocking: Blocking) -> None:
     assert cue.other
     rider, mount = cue.who, cue.other
-    if _distance(cue, blocking, mount) > _IN_HAND:
+    (left, _), (right, _) = blocking.box(mount, cue.start)
+    is_aboard = left < blocking.centre(rider, cue.start)[0] < right
+    if not is_aboard or _distance(cue, blocking, mount) > _IN_HAND:
         seated = min(cue.start + blocking.frames(_MOUNT_SECONDS), cue.at(0.5))
         seat = np.array([0, np.ptp(rider.outline[:, 1]) * _IN_REACH])
         hop = cue.aside(rider, part=rider.side(0, 1), target=mount.side(0, -1), offset=seat)

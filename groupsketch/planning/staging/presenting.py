@@ -9,12 +9,13 @@ from typing import cast
 
 import numpy as np
 
+from groupsketch.core.geometry import Floats
 from groupsketch.core.presentation import CameraKey, Edge, Transition, TransitionKind
 from groupsketch.core.story import SIDES, Action, read_spot
 from groupsketch.core.values import Ease
 from groupsketch.motion.presentation.camera import whole_view
 from groupsketch.planning.compiler.cast import StagingError
-from groupsketch.planning.compiler.places import Place, centre_of
+from groupsketch.planning.compiler.places import centre_of
 from groupsketch.planning.compiler.state import SolverState
 
 _CLOSE_UP = 1.5  # the view, in multiples of the thing that it shows
@@ -107,11 +108,11 @@ def _move_camera(action: Action, showing: Showing, zoom: float) -> None:
 def _view(action: Action, showing: Showing, frame: int, zoom: float) -> CameraKey:
     """Centred on the action's target, as far as that keeps it within the stage."""
     state, middle = showing.state, showing.state.stage_size / 2
-    aim = middle + np.multiply(SIDES.get(action.at, (0, 0)), middle)
+    aim: Floats = middle + np.multiply(SIDES.get(action.at, (0, 0)), middle)
     if action.target:
         aim = state.path(state.cast[action.target].part(action.at))[frame]
     elif spot := read_spot(action.at):
-        aim = Place.point(None, np.multiply(spot, state.unit)).drawn
+        aim = np.array(spot) * state.unit
     if showing.follow is not None:
         # The view is then centred on what it follows, and its keys count from there.
         is_elsewhere = action.target not in ("", showing.follow)

@@ -6,7 +6,7 @@ import { clamp, maxFrames, schema } from "../model/schema.js";
 /** @typedef {(action: GS.Action, project: GS.Project) => GS.Action} Rewording */
 
 const SHORTEST_SECONDS = 0.1;
-const FIRST_VERB = "jump";
+const [FIRST_VERB, FIRST_VERB_OF_TEXT] = ["jump", "pop"];
 
 /** @param {GS.Action} action */
 export const verbOf = (action) => schema.story.verbs[action.do];
@@ -47,8 +47,9 @@ export const addRow = (who) =>
   changeActions((actions, project) => {
     const own = actions.filter((each) => each.who === who && !lastsThroughout(project, each));
     const start = Math.max(0, ...own.map(({ end }) => end));
-    const end = start + schema.story.verbs[FIRST_VERB].seconds;
-    const action = { ...schema.story.action, who, do: FIRST_VERB };
+    const verb = groupOf(project, who)?.text && !own.length ? FIRST_VERB_OF_TEXT : FIRST_VERB;
+    const end = start + schema.story.verbs[verb].seconds;
+    const action = { ...schema.story.action, who, do: verb };
     return [...actions, timed(start, end)(action, project)];
   });
 
