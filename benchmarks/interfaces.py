@@ -40,6 +40,8 @@ class Panels:
     def __init__(self, page: Page) -> None:
         self._page = page
         page.set_default_timeout(120_000)
+        self._tab("Story")
+        page.get_by_label("Planner").select_option("none")
 
     def opening(self, file: Path, panel: str = "draw") -> Work:
         self._page.evaluate("document.getElementById('photo-cancel')?.click()")
@@ -51,8 +53,6 @@ class Panels:
     def pressing(self, button: str, tab: str, project: Path) -> Work:
         self.opening(project)()
         self._tab(tab)
-        if tab == "Story":
-            self._page.get_by_label("Planner").select_option("none")
         click = self._page.get_by_role("button", name=button, exact=True).click
         return partial(self._job, tab.lower(), click)
 

@@ -16,6 +16,7 @@ from groupsketch.workflow.erasing import RubOut
 from groupsketch.workflow.lettering import AddText, Reword
 from groupsketch.workflow.moves import FindSkeleton, PreviewMoves
 from groupsketch.workflow.objects import FindObjects
+from groupsketch.workflow.introducing import Introduce
 from groupsketch.workflow.retelling import Retell, RetellRigged
 
 MAX_PEN_POINTS = 2_000
@@ -66,6 +67,7 @@ REQUESTS: dict[str, Any] = {
     "text": AddText,
     "reword": Reword,
     "objects": FindObjects,
+    "introduce": Introduce,
     "retell": Retell,
     "retellRigged": RetellRigged,
     "stroke": SmoothStroke,

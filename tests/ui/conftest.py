@@ -6,6 +6,8 @@ import pytest
 
 # Generous, because a wait ends as soon as its condition holds.
 PATIENCE_MS = 60_000
+# With any other planner, each drawing that is opened would be shown to the models.
+_NO_PLANNER = "try { localStorage['groupsketch-planner'] ??= 'none' } catch {}"
 
 
 @pytest.fixture(scope="session")
@@ -29,6 +31,7 @@ def lasting_page(browser, url, **options):
     """A page for many tests, and its script errors. Loading Gradio takes longer than most tests."""
     page = browser.new_page(**options)
     page.set_default_timeout(PATIENCE_MS)
+    page.add_init_script(_NO_PLANNER)
     errors = []
     page.on("pageerror", lambda error: errors.append(error.stack))
     page.goto(url, wait_until="domcontentloaded")
@@ -45,6 +48,7 @@ def visit(browser):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(_NO_PLANNER)
         context.on(
             "weberror", lambda fault: errors.append(fault.error.stack or fault.error.message)
         )

@@ -7,6 +7,7 @@ from groupsketch.core.geometry import Floats
 from groupsketch.rig.rest_geometry import RestGeometry
 
 _SLENDER = 0.75  # the elongation from which a thing points along itself
+_UPRIGHT_DEGREES = 65  # a thing that is drawn steeper than this is standing, not pointing
 _STOUT_SHARE, _STOUT_MOST_DEGREES = 0.5, 30  # anything else only hints at its path's slope
 _SMOOTHING_SECONDS = 0.08
 _STILL = 1e-3  # of its size, each frame
@@ -20,7 +21,7 @@ def steering_degrees(path: Floats, facing: Floats, body: RestGeometry, fps: floa
         return np.zeros(len(path))
     # How far its nose dips, which is the same whichever way it faces.
     dip = np.degrees(np.arctan2(velocity[:, 1], abs(velocity[:, 0])))
-    if abs(body.elongation) > _SLENDER:
+    if abs(body.elongation) > _SLENDER and abs(np.angle(body.axis, deg=True)) < _UPRIGHT_DEGREES:
         drawn = np.angle(body.axis, deg=True) * facing[0]
         dip = np.interp(np.arange(len(path)), moving, dip[moving] - drawn, left=0)
     else:

@@ -14,6 +14,12 @@ MARKUP = "<img src=x onerror=alert(1)>"
 SHOT = Action(who="ball", do="arc", end=2, target="hoop", at="78.1,39.1")
 
 
+@pytest.fixture(autouse=True)
+def _no_planner_afterward(visitor):
+    yield
+    visitor.plan_with("none")
+
+
 def completion(text):
     message = {"role": "assistant", "content": text}
     return json.dumps({"choices": [{"index": 0, "finish_reason": "stop", "message": message}]})

@@ -23,6 +23,7 @@ class Visitor(Driver):
 
     def plan_with(self, planner):
         self.step("Story")
+        self.painted()
         self.field("Planner").select_option(planner)
 
     def report(self, panel):

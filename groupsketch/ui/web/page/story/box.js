@@ -38,11 +38,8 @@ export const animateButton = () =>
   );
 
 export function ideas() {
-  const { sentences, activity, fraction } = session.ideas;
-  if (activity) {
-    const bar = fraction !== null && h("progress", { value: fraction, "aria-label": "Download" });
-    return h("div.ideas", {}, h("p.working", { role: "status" }, activity), bar);
-  }
+  const { sentences, activity } = session.ideas;
+  if (activity) return h("p.working", { role: "status" }, activity);
   const idea = (/** @type {string} */ prompt) => {
     const onclick = () => {
       editor.setText({ prompt });

@@ -2,6 +2,7 @@
 
 import { h } from "../../editor/panels/dom.js";
 import { animateButton, ideas, sentenceBox, typed } from "./box.js";
+import { watchForDrawings } from "./ideas.js";
 import { choosePlanner, redraw, rememberedPlanner, session, show } from "./session.js";
 import { word } from "./word.js";
 
@@ -18,6 +19,7 @@ const NOTES = {
 export function mount({ element, props, trigger }) {
   const remembered = props.planners.find(([name]) => name === rememberedPlanner());
   session.planner ||= remembered?.[0] ?? props.ready;
+  watchForDrawings(element);
   session.send = (request) => {
     props.value = JSON.stringify(request);
     trigger("submit");

@@ -31,11 +31,7 @@ export const session = {
   /** Of the request that a chat assistant was given. */
   code: "",
   /** Sentences that suit the drawing, and what is being done to find them. */
-  ideas: {
-    sentences: /** @type {string[]} */ ([]),
-    activity: "",
-    fraction: /** @type {number | null} */ (null),
-  },
+  ideas: { sentences: /** @type {string[]} */ ([]), activity: "" },
   /** Set by the form, whose event carries the job. @type {(request: object) => void} */
   send: () => {},
 };

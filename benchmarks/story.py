@@ -1,0 +1,83 @@
+"""The story in Chromium: from an edit of a row, or a move of its target, until the result is painted.
+
+python -m benchmarks.story [--shapes 100 300 3000] [--project FILE ...]
+"""
+
+import argparse
+import statistics
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from benchmarks.editor import herd
+from benchmarks.serving import laptop_browser, running_copy, visit
+from benchmarks.timing import print_table
+from groupsketch.core.project import Project
+from groupsketch.core.project_file import project_to_data
+from groupsketch.core.story import Action
+from groupsketch.planning.compiler.compile import compile_draft
+from groupsketch.planning.draft import Draft
+from groupsketch.workflow.opening import open_input
+
+EDITS = 5
+_TIMED = """async ([kind, serial]) => {
+  const { editor } = groupsketchEditor.internals;
+  const start = performance.now();
+  editor.commit("Edit", (project) => {
+    const { story, groups } = project;
+    const row = story.actions.findLast((action) => action.target) ?? story.actions[0];
+    const later = (action) => (action === row ? { ...row, end: row.end - 1 / project.fps } : action);
+    if (kind === "row") return { ...project, story: { ...story, actions: story.actions.map(later) } };
+    const key = { ...groups.flatMap(({ keys }) => keys)[0], frame: 2, x: serial, y: 0 };
+    const keyed = (group) => ({ ...group, keys: [key, ...group.keys.filter((k) => k.frame > 2)] });
+    return { ...project, groups: groups.map((g) => (g.id === row.target ? keyed(g) : g)) };
+  });
+  while (editor.asking || !editor.baker.hasBaked(editor.project)) {
+    if (editor.baker.problem) throw new Error(editor.baker.problem);
+    await new Promise(requestAnimationFrame);
+  }
+  await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}"""
+
+
+def herd_story(shapes: int) -> Project:
+    """Five rows, in which each of five animals moves or is a target."""
+    project = herd(shapes)
+    project = project.changed(groups=[g.changed(keys=(), behaviours=()) for g in project.groups])
+    a, b, c, d, e = (group.id for group in project.groups)
+    actions = (
+        Action(who=a, do="chase", target=b, end=2.5),
+        Action(who=c, do="dance", end=4),
+        Action(who=d, do="jump", end=1.2),
+        Action(who=a, do="sit", start=2.5, end=4),
+        Action(who=d, do="run", target=e, start=1.2, end=4),
+    )
+    return compile_draft(Draft(project, actions)).project
+
+
+def milliseconds(page: Page, project: Project) -> list[str]:
+    page.evaluate("(project) => groupsketchEditor.open(project)", project_to_data(project))
+    page.evaluate("groupsketchEditor.internals.editor.seek(0)")
+    # The first edit loads the compiler, and cuts the figures into parts.
+    page.evaluate(_TIMED, ["row", 0])
+    times = ([page.evaluate(_TIMED, [kind, n + 1]) for n in range(EDITS)] for kind in ("row", "key"))
+    return [f"{statistics.median(each):.0f}" for each in times]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shapes", type=int, nargs="*", default=[100, 300, 3000])
+    parser.add_argument("--project", type=Path, nargs="*", default=[], help="with a story")
+    arguments = parser.parse_args()
+    projects = {f"{count} strokes": herd_story(count) for count in arguments.shapes}
+    projects |= {str(path): open_input(path).project for path in arguments.project}
+    with running_copy() as (address, _), laptop_browser() as page:
+        page.emulate_media(reduced_motion="reduce")
+        visit(page, address)
+        rows = [[name, len(p.story.actions), *milliseconds(page, p)] for name, p in projects.items()]
+    print_table(["Drawing", "Rows", "Edit a row, ms", "Move its target, ms"], rows)
+
+
+if __name__ == "__main__":
+    main()
