@@ -1,4 +1,4 @@
-"""The story in Chromium: from an edit of a row, or a move of its target, until the result is painted.
+"""The story in Chromium: from an edit of a row, or a move of its target, to the new motion.
 
 python -m benchmarks.story [--shapes 100 300 3000] [--project FILE ...]
 """
@@ -26,8 +26,9 @@ _TIMED = """async ([kind, serial]) => {
   editor.commit("Edit", (project) => {
     const { story, groups } = project;
     const row = story.actions.findLast((action) => action.target) ?? story.actions[0];
-    const later = (action) => (action === row ? { ...row, end: row.end - 1 / project.fps } : action);
-    if (kind === "row") return { ...project, story: { ...story, actions: story.actions.map(later) } };
+    const shorter = { ...row, end: row.end - 1 / project.fps };
+    const actions = story.actions.map((action) => (action === row ? shorter : action));
+    if (kind === "row") return { ...project, story: { ...story, actions } };
     const key = { ...groups.flatMap(({ keys }) => keys)[0], frame: 2, x: serial, y: 0 };
     const keyed = (group) => ({ ...group, keys: [key, ...group.keys.filter((k) => k.frame > 2)] });
     return { ...project, groups: groups.map((g) => (g.id === row.target ? keyed(g) : g)) };
@@ -61,7 +62,9 @@ def milliseconds(page: Page, project: Project) -> list[str]:
     page.evaluate("groupsketchEditor.internals.editor.seek(0)")
     # The first edit loads the compiler, and cuts the figures into parts.
     page.evaluate(_TIMED, ["row", 0])
-    times = ([page.evaluate(_TIMED, [kind, n + 1]) for n in range(EDITS)] for kind in ("row", "key"))
+    times = (
+        [page.evaluate(_TIMED, [kind, n + 1]) for n in range(EDITS)] for kind in ("row", "key")
+    )
     return [f"{statistics.median(each):.0f}" for each in times]
 
 
@@ -75,7 +78,9 @@ def main() -> None:
     with running_copy() as (address, _), laptop_browser() as page:
         page.emulate_media(reduced_motion="reduce")
         visit(page, address)
-        rows = [[name, len(p.story.actions), *milliseconds(page, p)] for name, p in projects.items()]
+        rows = [
+            [name, len(p.story.actions), *milliseconds(page, p)] for name, p in projects.items()
+        ]
     print_table(["Drawing", "Rows", "Edit a row, ms", "Move its target, ms"], rows)
 
 

@@ -13,10 +13,10 @@ from groupsketch.core.sketch import Contour, Side
 from groupsketch.core.values import Frame, Point, Value
 from groupsketch.motion.keys.recording import keys_from_recording
 from groupsketch.workflow.erasing import RubOut
+from groupsketch.workflow.introducing import Introduce
 from groupsketch.workflow.lettering import AddText, Reword
 from groupsketch.workflow.moves import FindSkeleton, PreviewMoves
 from groupsketch.workflow.objects import FindObjects
-from groupsketch.workflow.introducing import Introduce
 from groupsketch.workflow.retelling import Retell, RetellRigged
 
 MAX_PEN_POINTS = 2_000

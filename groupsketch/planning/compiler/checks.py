@@ -85,12 +85,12 @@ def _blamed(state: SolverState, group: str, steps: list[Step], frame: int) -> in
 def _stage_problems(
     state: SolverState, group: str, steps: list[Step], checked: np.ndarray
 ) -> Iterator[Problem]:
-    box = state.box(group)
-    shown = _share_on_stage(box, state.stage_size)
+    box, size = state.box(group) - state.view[0], np.ptp(state.view, axis=0)
+    shown = _share_on_stage(box, size)
     lost = checked & (shown < _LEAST_ON_STAGE * shown[0])
     if not lost.any():
         return
-    (left, top), (right, bottom) = -box[:, 0].T, (box[:, 1] - state.stage_size).T
+    (left, top), (right, bottom) = -box[:, 0].T, (box[:, 1] - size).T
     beyond = np.where(lost, [top, bottom, left, right], -np.inf) / state.unit
     side, frame = map(int, np.unravel_index(beyond.argmax(), beyond.shape))
     if (row := _blamed(state, group, steps, frame)) is not None:

@@ -138,6 +138,9 @@ def _directed(actor: Actor, steps: list[Step], edits: Edits, frames: int) -> Gro
     # The user's keys turn it about the pivot that it has.
     if not is_users(project, actor.group, "pivot") and not any(edits.keys.values()):
         pivot = role.pivot and np.multiply(role.pivot, grid_unit(project.stage)).round(4).tolist()
+        turns = {s.kind for s in steps if s.group == actor.id and s.channel in ("rotation", "size")}
+        if pivot is None and turns == {"swing"}:
+            pivot = actor.side(0, -1).drawn.round(4).tolist()  # it hangs from its top
         group = group.changed(pivot=pivot)
     if not is_users(project, actor.group, "feel"):
         orient = role.steers and not steers_by_keys(actor, steps)

@@ -9,6 +9,7 @@ from groupsketch.core.geometry import Floats, transform
 from groupsketch.core.project import Project
 from groupsketch.core.story import SIDES
 from groupsketch.motion.hierarchy import Track, solve
+from groupsketch.motion.presentation.camera import whole_view
 from groupsketch.planning.compiler.cast import Cast
 from groupsketch.planning.compiler.places import Place, centre_of, grid_unit
 from groupsketch.planning.compiler.steps import Step
@@ -40,6 +41,11 @@ class SolverState:
     @property
     def stage_size(self) -> Floats:
         return np.array([self.project.stage.width, self.project.stage.height])
+
+    @cached_property
+    def view(self) -> Floats:
+        """[2, 2]: the corners of the stage, with any paper that the camera's aspect adds."""
+        return (self.stage_size + np.outer((-1, 1), whole_view(self.project))) / 2
 
     def frames_between(self, start: float, end: float) -> tuple[int, int]:
         """From seconds to frames of the timeline, at least one apart."""

@@ -5,7 +5,6 @@ import numpy as np
 from groupsketch.core.easing import EASINGS, smoothstep
 from groupsketch.core.geometry import Floats, linear_map
 from groupsketch.core.values import Ease
-from groupsketch.motion.presentation.camera import whole_view
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import FLIGHTS, Step
 
@@ -163,7 +162,7 @@ class TranslationSolver:
             natural += _HOP_HEIGHT * (bottom - top)
         elif step.kind == "arc" and abs(shift).max() < state.unit:
             natural = _TOSS_HEIGHT * (bottom - top)
-        headroom = top + min(shift[1], 0) - state.unit
+        headroom = top - state.view[0, 1] + min(shift[1], 0) - state.unit
         least = _LEAST_HOP * natural if step.kind == "hop" else 0
         return float(np.clip(headroom, least, natural))
 
@@ -199,9 +198,11 @@ def _way_off_stage(step: Step, state: SolverState) -> Floats:
     heading = heading / (np.linalg.norm(heading) or 1)
     party = state.party(step.group, step.end)
     corners = np.concatenate([state.box(name)[step.end] for name in party])
-    margin = CLEARANCE * state.unit + (whole_view(state.project) - state.stage_size) / 2
+    margin = CLEARANCE * state.unit
     needed = np.where(
-        heading > 0, state.stage_size + margin - corners.min(axis=0), corners.max(axis=0) + margin
+        heading > 0,
+        state.view[1] + margin - corners.min(axis=0),
+        corners.max(axis=0) + margin - state.view[0],
     )
     moving = abs(heading) > 1e-3
     return heading * min(needed[moving] / abs(heading[moving]), default=0)
@@ -224,7 +225,7 @@ def _orbit(step: Step, state: SolverState, progress: Floats) -> Floats:
     path = hub + linear_map((step.amount or 360) * progress) @ (start - hub[0]) - start
     # A circle that would leave the stage is flattened on that side.
     low, high = state.box(step.group)[step.start]
-    before, after = np.maximum(low, 0), np.maximum(state.stage_size - high, 0)
+    before, after = np.maximum(low - state.view[0], 0), np.maximum(state.view[1] - high, 0)
     shrink_low = np.minimum(before / np.maximum(-path.min(axis=0), 1e-9), 1)
     shrink_high = np.minimum(after / np.maximum(path.max(axis=0), 1e-9), 1)
     return path * np.where(path < 0, shrink_low, shrink_high)

@@ -153,7 +153,7 @@ class Blocking:
         corners = np.concatenate([self.box(each, frame) for each in party])
         if direction[0] * self.facing(who, frame) < 0:
             corners[:, 0] = 2 * self.centre(who, frame)[0] - corners[:, 0]  # it turns round first
-        edge = (np.array([(0, 0), self.state.stage_size]) @ direction).max()
+        edge = (self.state.view @ direction).max()
         return np.multiply(direction, max(edge - (corners @ direction).max() - self.gap, 0))
 
     def ahead(self, who: Actor, frame: int) -> tuple[int, int]:

@@ -29,7 +29,7 @@ from groupsketch.planning.staging.going import (
 _IN_HAND = 0.05  # a thing this near to a hand is held
 _IN_REACH = 0.25  # and this near to the body needs no walk
 _HIGHEST_JUMP = 1.2
-_KNOCK_BACK = 0.3
+_KNOCK_BACK = 0.2
 # As shares of the row:
 _WALK_SHARE = 0.35
 _FETCH_SHARE = 0.4
@@ -262,7 +262,7 @@ def strike(cue: Cue, blocking: Blocking) -> None:
     room = abs(blocking.room(thing, contact, (way, 0))[0])
     recoil = after.aside(thing).during(contact, after.at(_MOVE_SHARE))
     back = np.array([way * min(room, _KNOCK_BACK * cue.who.size), 0])
-    blocking.add(recoil, "move", offset=back, pacing="out")
+    blocking.add(recoil, "move", offset=back, repeat=1, pacing="out")
     blocking.add(recoil, "turn", amount=way * _RECOIL_DEGREES, repeat=1, pacing="out")
 
 

@@ -9,7 +9,8 @@ let looking = new AbortController();
 
 /** @param {GS.Project} project */
 const isStill = ({ story, groups }) =>
-  !story.actions.length && groups.every(({ keys, behaviours }) => !keys.length && !behaviours.length);
+  !story.actions.length &&
+  groups.every(({ keys, behaviours }) => !keys.length && !behaviours.length);
 
 /** It is no undo step, and is dropped if the user changes the drawing or its groups meanwhile. */
 export async function findIdeas() {
@@ -28,7 +29,8 @@ export async function findIdeas() {
     const { fields, sentences } = readJson(await callPatiently("introduce", request, signal));
     const isAsAsked = (/** @type {GS.Project} */ { shapes, groups, story }) =>
       shapes === project.shapes && groups === project.groups && story === project.story;
-    if (!signal.aborted) editor.amend(step, (now) => (isAsAsked(now) ? { ...now, ...fields } : now));
+    if (!signal.aborted)
+      editor.amend(step, (now) => (isAsAsked(now) ? { ...now, ...fields } : now));
     if (!signal.aborted) session.ideas = { sentences, activity: "" };
   } catch (error) {
     if (signal.aborted) return;
