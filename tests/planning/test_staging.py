@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from groupsketch.core.behaviour import MOVES
+from groupsketch.core.groups import Group
 from groupsketch.core.presentation import Transition
 from groupsketch.core.story import Action, Role
 from groupsketch.core.verbs import VERBS
@@ -12,6 +13,7 @@ from groupsketch.motion.presentation.camera import camera_views
 from groupsketch.planning.compiler.compile import compile_draft
 from groupsketch.planning.draft import Draft
 from groupsketch.planning.staging.stagings import PRESENTINGS, STAGINGS
+from tests.builders import line
 from tests.planning.scenes import centres, court, figures, gap, points, told
 
 
@@ -141,3 +143,15 @@ def test_a_row_that_cannot_be_acted_out_is_reported_and_the_others_play():
         (0, "needs another object as its target.")
     ]
     assert moves(compiled.project, "box") == ["spin"]
+
+
+def test_a_small_thing_that_is_drawn_on_another_goes_along():
+    project = court(grouped=True)
+    flag = line("flag", (210, 100), (210, 85), (216, 85))
+    project = project.changed(
+        shapes=(*project.shapes, flag),
+        groups=(*project.groups, Group(name="flag", shapes=("flag",))),
+    )
+    moved = told(project, row("hoop", "move", dx=-10))
+    assert gap(centres(moved, "flag")[-1] - centres(moved, "flag")[0], (-25.6, 0)) < 0.1
+    assert not moved.group("box").parents

@@ -53,9 +53,13 @@ class Actor:
         return Place(self.id, self.outline)
 
     @cached_property
+    def ink(self) -> Floats:
+        return ink_of(self.project.shapes_of(self.group))
+
+    @cached_property
     def heart(self) -> Place:
         """Where most of its ink is: a hoop's basket, and not the middle of its post."""
-        return Place.point(self.id, np.median(ink_of(self.project.shapes_of(self.group)), axis=0))
+        return Place.point(self.id, np.median(self.ink, axis=0))
 
     @property
     def plan(self) -> BodyPlan:

@@ -47,7 +47,12 @@ def without_guesses(project: Project) -> Project:
     story = project.story
     if story.requests or not story.roles:
         return project
-    used = {parent.group for group in project.groups for parent in group.parents}
+    used = {
+        parent.group
+        for group in project.groups
+        for parent in group.parents
+        if digest(parent) not in story.role(group.id).written
+    }
     used.update(*(action.groups for action in story.actions if action.do not in IDLE_VERBS))
     aspects: tuple[Aspect, ...] = ("shapes", "name", "rig", "pivot", "feel")
 
@@ -58,7 +63,11 @@ def without_guesses(project: Project) -> Project:
 
     guesses = {group.id for group in project.groups if is_guess(group)}
     return project.changed(
-        groups=[group for group in project.groups if group.id not in guesses],
+        groups=[
+            group.changed(parents=[p for p in group.parents if p.group not in guesses])
+            for group in project.groups
+            if group.id not in guesses
+        ],
         story=story.changed(
             actions=[action for action in story.actions if not action.groups & guesses],
             roles=[role for role in story.roles if role.group not in guesses],

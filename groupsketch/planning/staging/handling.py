@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
 from groupsketch.core.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, BehaviourKind
 from groupsketch.core.skeleton import LimbKind
@@ -26,6 +27,7 @@ from groupsketch.planning.staging.going import (
 )
 
 # As shares of the doer's size:
+_TOUCHING = 0.02
 _IN_HAND = 0.05  # a thing this near to a hand is held
 _IN_REACH = 0.25  # and this near to the body needs no walk
 _HIGHEST_JUMP = 1.2
@@ -43,9 +45,10 @@ _SPIN_DEGREES, _RECOIL_DEGREES = 360, 14
 
 
 def hold_what_is_drawn_held(blocking: Blocking) -> None:
-    """A ball in a hand and a rider on a horse go along, until they have travel of their own."""
+    """A ball in a hand, a rider and a flag on a boat go along, until a row moves them."""
     cues = blocking.cues
-    holders = {cue.who.id: cue.who for cue in cues if cue.who.plan != "none"}
+    holders = {cue.who.id: cue.who for cue in cues}
+    named = set().union(*(cue.action.groups for cue in cues))
     carriers = {c.action.target if c.action.do == "ride" else c.who.id for c in cues if c.other}
     for who in holders.values():
         goals = {cue.action.target for cue in cues if cue.who is who and travels(cue)}
@@ -53,14 +56,28 @@ def hold_what_is_drawn_held(blocking: Blocking) -> None:
             if thing.id in carriers | goals or thing.group.locked or _is_keyed(thing, blocking):
                 continue
             grip = None
-            if not thing.is_creature and thing.size < SMALL * who.size:
+            is_small = not thing.is_creature and thing.size < SMALL * who.size
+            if is_small and who.plan != "none":
                 grip = _hand_on(who, thing)
+            elif is_small and thing.id not in named and _is_fixed_to(thing, who):
+                grip = who.whole
             if who.plan == "quadruped" and _sits_on(thing, who, blocking, 0):
                 grip = who.whole
             if grip:
                 action = Action(who=who.id, do="carry")
                 throughout = Cue(None, action, who, 0, blocking.last_frame, grip, np.zeros(2))
                 blocking.hold(throughout, thing, grip, loose=True)
+
+
+def _is_fixed_to(thing: Actor, who: Actor) -> bool:
+    """It touches the other's ink, and is neither beside it nor under it."""
+    (left, _), (right, foot) = who.outline.min(axis=0), who.outline.max(axis=0)
+    if who.is_creature or thing.group.text or not left < thing.whole.drawn[0] < right:
+        return False
+    if thing.outline[:, 1].max() > foot - _IN_REACH * np.ptp(who.outline[:, 1]):
+        return False
+    gaps, _ = KDTree(who.ink).query(thing.ink)
+    return bool(gaps.min() < _TOUCHING * who.size)
 
 
 def _sits_on(rider: Actor, mount: Actor, blocking: Blocking, frame: int) -> bool:

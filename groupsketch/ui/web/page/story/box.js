@@ -2,6 +2,7 @@
 
 import { schema } from "../../editor/model/schema.js";
 import { h } from "../../editor/panels/dom.js";
+import { findIdeasForEachDrawing } from "./ideas.js";
 import { ask, editor, session, show } from "./session.js";
 
 /** @param {Event} event */
@@ -56,6 +57,7 @@ export function ideas() {
 /** @param {import("../types.js").Widget<{ place: string }>} widget */
 export function mount({ element, props: { place } }) {
   const starts = place === "draw";
+  if (starts) findIdeasForEachDrawing();
   show(element, () =>
     h(
       "div.story",

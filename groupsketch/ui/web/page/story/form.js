@@ -2,8 +2,8 @@
 
 import { h } from "../../editor/panels/dom.js";
 import { animateButton, ideas, sentenceBox, typed } from "./box.js";
-import { watchForDrawings } from "./ideas.js";
-import { choosePlanner, redraw, rememberedPlanner, session, show } from "./session.js";
+import { findIdeas } from "./ideas.js";
+import { choosePlanner, connectForm, redraw, session, show } from "./session.js";
 import { word } from "./word.js";
 
 /** @typedef {{ value: string, planners: [string, string][], ready: string, canSignIn: boolean }} Props */
@@ -17,13 +17,15 @@ const NOTES = {
 
 /** @param {import("../types.js").Widget<Props>} widget */
 export function mount({ element, props, trigger }) {
-  const remembered = props.planners.find(([name]) => name === rememberedPlanner());
-  session.planner ||= remembered?.[0] ?? props.ready;
-  watchForDrawings(element);
-  session.send = (request) => {
+  if (!props.planners.some(([name]) => name === session.planner)) session.planner = props.ready;
+  connectForm((request) => {
     props.value = JSON.stringify(request);
     trigger("submit");
-  };
+  });
+  // What is drawn by hand is looked at when its maker turns to the story.
+  new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && findIdeas()).observe(
+    element,
+  );
   show(element, () => {
     const { planner } = session;
     const shown = Object.fromEntries(props.planners)[planner];

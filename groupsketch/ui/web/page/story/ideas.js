@@ -40,14 +40,11 @@ export async function findIdeas() {
   redraw();
 }
 
-/** Call it once the planner is known. @param {HTMLElement} panel one that shows the ideas */
-export function watchForDrawings(panel) {
-  let work = editor.history.now.work;
+export function findIdeasForEachDrawing() {
+  let { work } = editor.history.now;
   editor.addEventListener("document", () => {
     if (work !== editor.history.now.work) void findIdeas();
     work = editor.history.now.work;
   });
-  // What is drawn by hand is looked at when its maker turns to the story.
-  new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && findIdeas()).observe(panel);
   void findIdeas();
 }

@@ -19,8 +19,10 @@ export const { editor } = teller;
 const views = new Map();
 let isDrawDue = false;
 
+export const rememberedPlanner = () => withStorage((storage) => storage.getItem(PLANNER));
+
 export const session = {
-  planner: "",
+  planner: rememberedPlanner() ?? "",
   /** For the chosen planner alone, and never stored. */
   settings: { key: "", model: "", address: "", review: false },
   /** A change in words, and a chat assistant's reply, as far as they are typed. */
@@ -32,9 +34,12 @@ export const session = {
   code: "",
   /** Sentences that suit the drawing, and what is being done to find them. */
   ideas: { sentences: /** @type {string[]} */ ([]), activity: "" },
-  /** Set by the form, whose event carries the job. @type {(request: object) => void} */
-  send: () => {},
 };
+
+/** @type {(send: (request: object) => void) => void} */
+export let connectForm;
+/** Gradio mounts the form, whose event carries the job, only once its step has been shown. */
+const form = new Promise((resolve) => (connectForm = resolve));
 
 /** @param {HTMLElement} element @param {() => GS.View} view */
 export function show(element, view) {
@@ -52,8 +57,6 @@ export function redraw() {
   });
 }
 
-export const rememberedPlanner = () => withStorage((storage) => storage.getItem(PLANNER));
-
 /** What was typed for one planner must not go to the next. @param {string} planner */
 export function choosePlanner(planner) {
   Object.assign(session, { planner, settings: { key: "", model: "", address: "", review: false } });
@@ -62,11 +65,12 @@ export function choosePlanner(planner) {
 }
 
 /** The job takes the sentence from the project, which has every letter typed. @param {Asking} asking */
-export function ask(asking = {}) {
-  const { planner, settings, code } = session;
+export async function ask(asking = {}) {
   session.asked = asking;
   document.getElementById("story-button")?.click();
-  session.send({ planner, ...settings, ...asking, code });
+  const send = await form;
+  const { planner, settings, code } = session;
+  send({ planner, ...settings, ...asking, code });
   redraw();
 }
 
@@ -85,7 +89,7 @@ export async function receive({ question, code, done, signedIn }) {
   while (choice && !choice.shape)
     choice = await editor.pick(`That is empty paper. ${question.text}`);
   if (!choice?.shape || session.asked !== asked) return;
-  ask({ ...asked, answers: { ...asked?.answers, [question.noun]: [choice.shape] } });
+  await ask({ ...asked, answers: { ...asked?.answers, [question.noun]: [choice.shape] } });
 }
 
 // The picture is redrawn at every frame, but these panels only when what they show may differ.
