@@ -15,6 +15,8 @@ from groupsketch.importers.smoothing import smooth_curves
 MAX_DRAWING_BYTES = 1_000_000
 MAX_SAMPLES = 8_000
 STAGE = Stage(width=512, height=512)
+TOLERANCE = 1.5  # in stage units
+CORNER_DEGREES = 60
 DRAWING_SIZE = 360
 PEN = Stroke(width=4)
 
@@ -31,7 +33,9 @@ def read_quickdraw(content: bytes, name: str) -> Imported:
     if not all(s.shape[1:] == (2,) and (np.abs(s) <= MAX_COORDINATE).all() for s in strokes):
         raise InputError(f"{name} has a stroke that is not a list of finite x and one of y.")
     check_limit(sum(map(len, strokes)), MAX_SAMPLES, f"points in {name}")
-    marks = [Mark([curve], PEN) for curve in smooth_curves(_centred(strokes), 1.5, 60)]
+    marks = [
+        Mark([curve], PEN) for curve in smooth_curves(_centred(strokes), TOLERANCE, CORNER_DEGREES)
+    ]
     word = record.get("word")
     title = word[:MAX_NAME_LENGTH] if isinstance(word, str) else ""
     count = content.count(b'"drawing"')

@@ -177,6 +177,47 @@ def test_a_busy_picture_keeps_a_few_hundred_shapes_and_says_so():
     assert "left out" in imported.notes[0]
 
 
+def test_a_drawing_that_fills_its_picture_gets_room_on_that_axis():
+    picture, draw = canvas()
+    draw.line((10, 200, 890, 200), "black", 5)
+    project = trace_picture(picture).project
+    left, _, right, _ = box_of(*project.shapes)
+    assert (left, project.stage.width - right) == pytest.approx((88, 88), abs=4)
+    assert project.stage.height == 400
+
+
+@pytest.mark.parametrize("ground", ["white", "black"])
+def test_a_photo_on_a_screens_ground_is_traced_alone(ground):
+    picture, draw = canvas()
+    cross(draw)
+    screenshot = canvas(ground, (1300, 900))[0]
+    screenshot.paste(photographed(picture), (150, 300))
+    project = trace_picture(screenshot).project
+    assert [shape.fill for shape in project.shapes] == [None, None]
+    assert box_of(*project.shapes) == pytest.approx((150, 100, 750, 300), abs=10)
+
+
+@pytest.mark.parametrize("table", ["#6b4423", "#303030", "#8a8a90"])
+@pytest.mark.parametrize("degrees", [1.5, 4, 12])
+def test_a_tilted_sheet_leaves_no_sliver_of_table(degrees, table):
+    picture, draw = canvas()
+    cross(draw)
+    tilted = picture.rotate(degrees, Image.Resampling.BICUBIC, fillcolor=table)
+    assert len(trace_picture(photographed(tilted)).project.shapes) == 2
+
+
+def test_a_sprite_keeps_its_square_pixels_and_gains_no_colours():
+    sprite, draw = canvas((0, 0, 0, 0), (30, 30), "RGBA")
+    draw.rectangle((8, 6, 21, 19), "gold", "black")
+    draw.point((12, 10), "red")
+    draw.line((10, 20, 10, 24), "black")
+    project = trace_picture(sprite).project
+    assert {shape.fill.colour for shape in project.shapes} == {"#ffd700", "#000000", "#ff0000"}
+    original = np.asarray(sprite.resize((900, 900), Image.Resampling.NEAREST))
+    wrong = np.abs(painted(project)[..., 3] - original[..., 3]) > 64
+    assert wrong.sum() < 0.005 * (original[..., 3] > 0).sum()
+
+
 def test_blank_paper_is_refused():
     with pytest.raises(InputError, match="no ink"):
         trace_picture(photographed(canvas()[0]))

@@ -29,6 +29,7 @@ BORDER_PX = TRAP_PX + 3  # round a patch, to work in
 # An edge may be off by this many pixels over its contrast, within the range below.
 EDGE_ERROR_PX = 0.3
 TOLERANCE_RANGE_PX = (0.6, 2.0)
+SMOOTHING_TOLERANCES, SMOOTHING_SHARE = 1.5, 0.1  # and at most that share of a ring
 SHORTEST_RING_PX = 10
 CORNER_DEGREES = 75
 
@@ -125,6 +126,6 @@ def _outlines(region: Mask, contrast: Floats, corner: tuple[int, int]) -> list[O
 
 def _steadied(ring: Floats, tolerance: float) -> Floats:
     """Without the staircase of pixels. Smoothing the residue too keeps a ring from shrinking."""
-    sigma = min(1 + 1.5 * tolerance, len(ring) / 10)
+    sigma = min(1 + SMOOTHING_TOLERANCES * tolerance, SMOOTHING_SHARE * len(ring))
     steady = ndimage.gaussian_filter1d(ring, sigma, axis=0, mode="wrap")
     return steady + ndimage.gaussian_filter1d(ring - steady, sigma, axis=0, mode="wrap")

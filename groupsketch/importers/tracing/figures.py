@@ -35,7 +35,7 @@ def find_figures(sheet: Sheet, ink: Ink) -> Ints:
 
 def _inked(sheet: Sheet, ink: Ink) -> Mask:
     """The lines and areas, with the details and the pale colour that join on to them."""
-    change = sheet.change
+    change = sheet.change(sheet.colours)
     contrast = np.abs(change).max(axis=0)
     tinted = ndimage.uniform_filter(np.ptp(change, axis=0), 3) > PALE_TINT
     marked = tinted | (contrast > (CLEAR_CONTRAST if sheet.photographed else SCREEN_CONTRAST))

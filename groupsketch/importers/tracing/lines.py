@@ -18,10 +18,13 @@ from groupsketch.importers.tracing.skeleton import long_runs
 
 MAX_SKELETON_PIXELS = 80_000
 MAX_INKS = 8
-INK_SPREAD = 0.16
-THINNEST = 2.0
-TOLERANCE = 1.2
+INK_SPREAD = 0.16  # how far apart in RGB, from 0 to 1, the lines of one pen may be
+THINNEST_PX = 2.0
+TOLERANCE_PX = 1.2
 CORNER_DEGREES = 50
+PIXEL_BIAS_PX = 0.2  # by which distances between pixel centres overstate a width
+SMOOTHING_PX, SMOOTHING_WIDTHS = 1.5, 1 / 6
+VOTE_PX = 8  # a line has a say in the palette for each of these in its length
 
 
 class NotLineArtError(Exception):
@@ -55,7 +58,7 @@ def find_lines(sheet: Sheet, ink: Ink) -> list[Line]:
         # The edges of a line are mixed with paper, so its colour is that of its stronger half.
         core = strength >= np.median(strength)
         colour = sheet.colours[:, y[core], x[core]].mean(axis=1)
-        width = max(2 * float(radius[y, x].mean()) - 0.2, THINNEST)
+        width = max(2 * float(radius[y, x].mean()) - PIXEL_BIAS_PX, THINNEST_PX)
         on_area = bool(ink.areas[y, x].mean() > 0.5)
         lines.append(Line(points, width, colour, float(np.median(strength)), on_area))
     return lines
@@ -66,10 +69,10 @@ def strokes_of(lines: list[Line], sheet: Sheet) -> list[Mark]:
     if not lines:
         return []
     colours = np.array([line.colour for line in lines])
-    by_length = np.repeat(colours, [len(line.points) // 8 + 1 for line in lines], axis=0)
+    by_length = np.repeat(colours, [len(line.points) // VOTE_PX + 1 for line in lines], axis=0)
     palette = palette_of(by_length, INK_SPREAD, MAX_INKS)
     inks = palette[nearest(colours, palette)]
-    curves = smooth_curves([_steadied(line) + 0.5 for line in lines], TOLERANCE, CORNER_DEGREES)
+    curves = smooth_curves([_steadied(line) + 0.5 for line in lines], TOLERANCE_PX, CORNER_DEGREES)
     strokes = [
         Stroke(colour=hex_colour(sheet.true_colour(ink)), width=round(line.width, 1))
         for line, ink in zip(lines, inks, strict=True)
@@ -80,6 +83,7 @@ def strokes_of(lines: list[Line], sheet: Sheet) -> list[Mark]:
 def _steadied(line: Line) -> Floats:
     """Without the staircase of pixels. Its ends stay where they are."""
     points = line.points
-    steady = ndimage.gaussian_filter1d(points, 1.5 + line.width / 6, axis=0, mode="nearest")
+    sigma = SMOOTHING_PX + SMOOTHING_WIDTHS * line.width
+    steady = ndimage.gaussian_filter1d(points, sigma, axis=0, mode="nearest")
     steady[[0, -1]] = points[[0, -1]]
     return steady

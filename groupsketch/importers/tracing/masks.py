@@ -8,6 +8,8 @@ from groupsketch.core.geometry import Floats, Ints
 
 Mask = NDArray[np.bool_]
 
+OUTLINE_PER_PIXEL = 0.75  # its length for each pixel along it, over all directions
+
 
 def share_around(mask: Mask, radius: int) -> Floats:
     return ndimage.uniform_filter(mask.astype(np.float32), 2 * radius + 1)
@@ -23,7 +25,7 @@ def shrunk(mask: Mask, radius: int) -> Mask:
 
 def typical_width(mask: Mask) -> float:
     """Of the lines in it: twice its area over the length of its outline."""
-    return float(2 * mask.sum() / max(0.75 * (mask & ~shrunk(mask, 1)).sum(), 1))
+    return float(2 * mask.sum() / max(OUTLINE_PER_PIXEL * (mask & ~shrunk(mask, 1)).sum(), 1))
 
 
 def pieces(mask: Mask) -> Ints:

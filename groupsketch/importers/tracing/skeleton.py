@@ -11,7 +11,12 @@ from groupsketch.core.geometry import Floats
 from groupsketch.importers.tracing.masks import Mask
 
 MAX_TURN = np.radians(55)  # sharper than this at a junction, and two lines merely meet
-MAX_GAP = 14  # pixels that a pen may skip
+MAX_GAP_PX = 14  # that a pen may skip
+MAX_GAP_TURN = np.radians(34)
+HEADING_PX = 14  # over which a direction is taken
+SPUR_PX = 3  # beyond the width of the line
+# The bar between the two forks of a crossing, in line widths: always, and if both point ahead.
+SHORT_BAR, LONG_BAR = 1.5, 6
 MAX_BRANCHES = 8
 
 End = tuple[int, int]  # a branch, and 0 for its start or 1 for its end
@@ -80,8 +85,8 @@ def _without_spurs(branches: list[Branch], radius: Floats) -> list[Branch]:
     kept = []
     for branch in sorted(branches, key=lambda branch: len(branch.points)):
         free, joint = sorted(branch.nodes, key=degree.__getitem__)
-        reach = max(_radius_at(point, radius) for point in branch.points[[0, -1]])
-        if degree[free] == 1 and degree[joint] > 2 and len(branch.points) < reach + 3:
+        half_width = max(_radius_at(point, radius) for point in branch.points[[0, -1]])
+        if degree[free] == 1 and degree[joint] > 2 and len(branch.points) < half_width + SPUR_PX:
             degree[joint] -= 1
         else:
             kept.append(branch)
@@ -104,12 +109,12 @@ def _merge_crossings(branches: list[Branch], radius: Floats) -> list[Branch]:
     kept = []
     for index, branch in enumerate(branches):
         first, last = branch.nodes
-        reach = sum(_radius_at(point, radius) for point in branch.points[[0, -1]])
+        width = sum(_radius_at(point, radius) for point in branch.points[[0, -1]])
         free = all(len(meeting[node]) > 2 and node not in merged for node in branch.nodes)
         size = len(branch.points)
         if free and (
-            size < 1.5 * reach + 3
-            or (size < 6 * reach and forks_ahead((index, 0)) and forks_ahead((index, 1)))
+            size < SHORT_BAR * width + SPUR_PX
+            or (size < LONG_BAR * width and forks_ahead((index, 0)) and forks_ahead((index, 1)))
         ):
             merged[first] = merged[last] = first
         else:
@@ -124,7 +129,7 @@ def _inward(end: End, branches: list[Branch]) -> Floats:
 def _heading(points: Floats, skip: float = 0) -> complex:
     """The direction in which a run leaves its first point, past the bend at a junction."""
     near = min(int(skip), len(points) // 3)
-    x, y = points[min(near + 14, len(points) - 1)] - points[near]
+    x, y = points[min(near + HEADING_PX, len(points) - 1)] - points[near]
     return complex(x, y)
 
 
@@ -153,11 +158,11 @@ def _bridge_gaps(tips: list[End], branches: list[Branch], partner: dict[End, End
         return
     places = np.array([run[0] for run in runs])
     gaps = [
-        (complex(*(places[b] - places[a])), a, b) for a, b in KDTree(places).query_pairs(MAX_GAP)
+        (complex(*(places[b] - places[a])), a, b) for a, b in KDTree(places).query_pairs(MAX_GAP_PX)
     ]
     for gap, a, b in sorted(gaps, key=lambda each: (abs(each[0]), *each[1:])):
         long_enough = min(len(runs[a]), len(runs[b])) > abs(gap) / 2
-        aligned = max(_turn(-_heading(runs[a]), gap), _turn(gap, _heading(runs[b]))) < 0.6
+        aligned = max(_turn(-_heading(runs[a]), gap), _turn(gap, _heading(runs[b]))) < MAX_GAP_TURN
         if long_enough and aligned and tips[a] not in partner and tips[b] not in partner:
             partner[tips[a]], partner[tips[b]] = tips[b], tips[a]
 

@@ -14,6 +14,7 @@ from groupsketch.ui.scratch import gathered, uploaded
 from groupsketch.ui.scripts import call_js, widget
 from groupsketch.ui.status import Call, Edit, Report, Status
 from groupsketch.workflow.opening import fit_stage, is_picture, open_input
+from groupsketch.workflow.pools import IMPORTS
 
 
 def draw_panel(photo: PhotoDialog) -> None:
@@ -33,9 +34,9 @@ def draw_panel(photo: PhotoDialog) -> None:
     def bring(call: Call, paths: list[str], onto_scene: bool) -> Report:
         path = gathered([uploaded(path) for path in paths])
         if is_picture(path):
-            return photo.showing(path)
+            return photo.showing(path, adding=onto_scene)
         scene: Project | None = call.project if onto_scene else None
-        return imported_report(open_input(path), scene)
+        return imported_report(IMPORTS.run(open_input, path), scene)
 
     for button, onto_scene in ((opened, False), (added, True)):
         status.run(

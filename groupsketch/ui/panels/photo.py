@@ -3,7 +3,7 @@
 `web/page/photo.js` stands between the image editor and the server, and says why.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from groupsketch.ui.scripts import call_js, file_url, widget
 from groupsketch.ui.status import Call, Report, Status
 from groupsketch.workflow.exporting import ExportOptions, export
 from groupsketch.workflow.opening import Imported, read_picture, trace_picture
+from groupsketch.workflow.pools import IMPORTS
 
 # The picture goes up again after every edit, and tracing needs no more.
 _LONG_SIDE = 1600
@@ -49,18 +50,16 @@ class PhotoDialog:
                 self._add = gr.Button("Add to the scene", elem_classes="needs-trace")
                 self._use = gr.Button("Use drawing", variant="primary", elem_classes="needs-trace")
 
-    def showing(self, path: Path) -> Report:
+    def showing(self, path: Path, adding: bool = False) -> Report:
         """Opens the dialog on a picture, which the browser might not decode or turn upright."""
-        picture = read_picture(path)
-        picture.thumbnail((_LONG_SIDE, _LONG_SIDE))
-        copy = new_folder() / "photo.webp"
-        picture.save(copy, quality=98, method=1)
-        return Report(updates={self.source: {"file": str(copy), "url": file_url(copy)}})
+        copy = IMPORTS.run(_editable_copy, path, new_folder())
+        source = {"file": str(copy), "url": file_url(copy), "adding": adding}
+        return Report(updates={self.source: source})
 
     def connect(self, opener: gr.Button, status: Status) -> None:
         """The finished drawing is reported to `status`, which stays when the dialog goes."""
         for trigger, with_source in ((opener.click, "false"), (self.source.upload, "true")):
-            parts = [self._dialog, self._chooser, self._picture]
+            parts = [self._dialog, self._chooser, self._picture, self._add, self._use]
             shown = trigger(None, None, parts, js=call_js("photo", "opening", with_source))
             shown.then(None, None, self._picture, js=call_js("photo", "opened"))
         self._preview.run(
@@ -107,16 +106,29 @@ def _picture_editor() -> gr.ImageEditor:
     return editor
 
 
+def _editable_copy(path: Path, folder: Path) -> Path:
+    picture = read_picture(path)
+    picture.thumbnail((_LONG_SIDE, _LONG_SIDE))
+    picture.save(copy := folder / "photo.webp", quality=98, method=1)
+    return copy
+
+
 def _traced(source: Any, sensitivity: float) -> Imported:
     if not source:
         raise InputError("Choose a photo first.")
-    return trace_picture(read_picture(uploaded(source["file"])), sensitivity)
+    return IMPORTS.run(_trace_file, uploaded(source["file"]), sensitivity)
+
+
+@lru_cache(maxsize=4)
+def _trace_file(path: Path, sensitivity: float) -> Imported:
+    """The preview is kept for the button that follows it. An upload's path holds its hash."""
+    return trace_picture(read_picture(path), sensitivity)
 
 
 def _preview(call: Call, source: Any, sensitivity: float) -> Report:
     if not source:
         return Report()
-    drawing = _traced(source, sensitivity).project
-    still = export(drawing, new_folder() / "trace.png", ExportOptions(size=_PREVIEW_SIDE))
+    drawing, options = _traced(source, sensitivity).project, ExportOptions(size=_PREVIEW_SIDE)
+    still = IMPORTS.run(export, drawing, new_folder() / "trace.png", options)
     offer = {"kind": "picture", "url": file_url(still), "name": "The traced drawing"}
     return Report(counted(len(drawing.shapes), "shape"), offers=[offer])

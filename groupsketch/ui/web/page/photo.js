@@ -8,7 +8,7 @@
 import { served } from "./elements.js";
 import { statusNamed } from "./status.js";
 
-/** @typedef {{file: string, url?: string} | null} Source */
+/** @typedef {{file: string, url?: string, adding?: boolean} | null} Source */
 /** @typedef {{id: string, type: "background" | "layer" | "composite", file: File}} Part */
 
 // The image editor takes a while to hand an edit over, and hands nothing over after a pan.
@@ -27,7 +27,7 @@ export function mount(mounted) {
 }
 
 /**
- * Updates for the dialog, its chooser and its image editor.
+ * Updates for the dialog, its chooser, its image editor and its two ways out.
  * @param {boolean} withSource edit the picture that the server has just read
  */
 export function opening(withSource) {
@@ -35,10 +35,14 @@ export function opening(withSource) {
   parts = [];
   statusNamed("photo").clear();
   flag("brushed", false);
+  // A picture that was brought to be added is not offered in place of the scene.
+  const adding = Boolean(widget.props.value?.adding);
   return [
     { __type__: "update", visible: true },
     { __type__: "update", visible: !withSource, value: null },
     { __type__: "update", value: null, visible: withSource },
+    { __type__: "update", variant: adding ? "primary" : "secondary" },
+    { __type__: "update", visible: !adding },
   ];
 }
 
