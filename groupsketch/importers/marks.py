@@ -25,6 +25,7 @@ from groupsketch.core.sketch import Fill, Stage, Stroke
 # Motion moves control points only, so a curve bends no more finely than its cubics are long.
 CUBICS_ACROSS = 8
 SIGNIFICANT_DIGITS = 5
+COARSE_DIGITS = 3  # a tenth of a traced pixel: more would only lengthen links
 
 
 class Curve(NamedTuple):

@@ -10,15 +10,17 @@ from PIL import Image, ImageDraw
 from groupsketch.core.colours import rgb_of
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats, affine, bounds, cubics_of, sample_cubics
-from groupsketch.core.groups import Group
+from groupsketch.core.groups import Group, Key
 from groupsketch.core.layout import Layout
 from groupsketch.core.limits import MAX_NAME_LENGTH
 from groupsketch.core.project import Project
+from groupsketch.core.skeleton import TrunkKey
 from groupsketch.core.sketch import Contour, Shape
-from groupsketch.importers.marks import SIGNIFICANT_DIGITS, shape_id
+from groupsketch.importers.marks import COARSE_DIGITS, SIGNIFICANT_DIGITS, shape_id
 
 MARGIN = 0.12  # of the drawing's long side: room to move in
 MAX_ASPECT = 2
+MANY_POINTS = 3_000  # a drawing with more is rounded coarsely, to fit in a link
 ADDED_SHARE = 0.4  # of the stage, for a second drawing
 _CLEARANCE = 1.1  # the room that a newcomer wants, in multiples of its size
 _GRID = 96  # cells along the stage, to find room on
@@ -45,7 +47,8 @@ def fit_stage(project: Project) -> Project:
     is_full = (size > page) & (low >= -0.02 * page) & (high <= 1.02 * page)
     if is_full.all():
         return project
-    move = _Move(1, np.where(is_full, 0, (size - low - high) / 2), size.max())
+    shift = np.where(is_full, 0, (size - low - high) / 2)
+    move = _Move(1, shift.round(COARSE_DIGITS - math.floor(math.log10(size.max()))), size.max())
     size = np.where(is_full, page, size)
     width, height = size.round(move.decimals).tolist()
     fitted = project.changed(
@@ -55,9 +58,9 @@ def fit_stage(project: Project) -> Project:
     )
     if (refinement := project.refinement) is None:
         return fitted
-    shift = affine(np.eye(2), (0, 0), move.shift)
+    matrix = affine(np.eye(2), (0, 0), move.shift)
     fingerprint = refinement.fingerprint if project.refinement_is_stale else fitted.fingerprint()
-    fields = [field.redrawn(shift) for field in refinement.fields]
+    fields = [field.redrawn(matrix) for field in refinement.fields]
     return fitted.changed(refinement=refinement.changed(fields=fields, fingerprint=fingerprint))
 
 
@@ -75,7 +78,8 @@ def add_drawing(project: Project, other: Project) -> Project:
     share = ADDED_SHARE if project.shapes else 1 - 2 * MARGIN
     scale = float((share * stage / np.maximum(high - low, 1e-3)).min())
     centre = emptiest_centre(project, scale * (high - low))
-    move = _Move(scale, centre - scale * (low + high) / 2, stage.max())
+    digits = COARSE_DIGITS if other.point_count > MANY_POINTS else SIGNIFICANT_DIGITS
+    move = _Move(scale, centre - scale * (low + high) / 2, stage.max(), digits)
     taken = {shape.id for shape in project.shapes}
     free = (name for name in map(shape_id, count()) if name not in taken)
     ids = {shape.id: next(free) for shape in shapes}
@@ -170,9 +174,11 @@ def _occupancy(project: Project) -> tuple[Floats, Floats]:
 class _Move:
     """An even scaling and then a shift, for everything in a project that is a place or a length."""
 
-    def __init__(self, scale: float, shift: Floats, stage_size: float) -> None:
+    def __init__(
+        self, scale: float, shift: Floats, stage_size: float, digits: int = SIGNIFICANT_DIGITS
+    ) -> None:
         self.scale, self.shift = scale, shift
-        self.decimals = SIGNIFICANT_DIGITS - math.floor(math.log10(stage_size))
+        self.decimals = digits - math.floor(math.log10(stage_size))
 
     def length(self, value: float) -> float:
         return value if self.scale == 1 else round(value * self.scale, self.decimals + 1)
@@ -197,14 +203,22 @@ class _Move:
         return shape.changed(contours=contours, stroke=stroke, fill=fill)
 
     def group(self, group: Group) -> Group:
-        keys = [
-            key.changed(
-                x=self.length(key.x), y=self.length(key.y), bend=list(map(self.length, key.bend))
-            )
-            for key in group.keys
-        ]
+        keys = [self._offset(key, bend=list(map(self.length, key.bend))) for key in group.keys]
         limbs = [
-            limb.changed(root=self.point(limb.root), tip=self.point(limb.tip))
+            limb.changed(
+                root=self.point(limb.root),
+                joints=list(map(self.point, limb.joints)),
+                tip=self.point(limb.tip),
+            )
             for limb in group.limbs
         ]
-        return group.changed(pivot=group.pivot and self.point(group.pivot), keys=keys, limbs=limbs)
+        skeleton = group.skeleton and group.skeleton.changed(
+            hips=self.point(group.skeleton.hips),
+            chest=self.point(group.skeleton.chest),
+            keys=list(map(self._offset, group.skeleton.keys)),
+        )
+        pivot = group.pivot and self.point(group.pivot)
+        return group.changed(pivot=pivot, keys=keys, limbs=limbs, skeleton=skeleton)
+
+    def _offset(self, key: Key | TrunkKey, **others: object) -> Key | TrunkKey:
+        return key.changed(x=self.length(key.x), y=self.length(key.y), **others)

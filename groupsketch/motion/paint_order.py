@@ -63,6 +63,10 @@ def paint_list(project: Project, tracks: dict[str, Track]) -> PaintList:
             sees_through = deformation.is_posed and not group.solid and backdrop.shows(own, body)
             paper = None if sees_through else project.stage.paper
             skinned[group.id] = deformation.skinned(paper, matte)
+            if any(shape.has_gradient for shape in deformation.shapes):
+                from groupsketch.motion.gradient_tiles import with_gradient_tiles  # loads Shapely
+
+                skinned[group.id] = with_gradient_tiles(skinned[group.id])
             mesh = skinned[group.id].mesh
             entries = [
                 Painted(shape, group.id, part, None if source is None else sources[source])

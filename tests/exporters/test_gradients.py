@@ -4,7 +4,13 @@ import pytest
 from groupsketch.core.colours import parse_colour
 from groupsketch.core.geometry import affine, linear_map, transform
 from groupsketch.core.gradients import fitted_affines
+from groupsketch.core.groups import Group
 from groupsketch.core.link import project_from_fragment, project_to_fragment
+from groupsketch.core.skeleton import Limb, LimbKey
+from groupsketch.core.sketch import Fill, Gradient, Stop
+from groupsketch.exporters.painting import paint
+from groupsketch.motion.bake import bake
+from tests.builders import polygon, project_of
 from tests.exporters.scenes import FRAMES, expected, shaded
 
 
@@ -43,3 +49,21 @@ def test_gradients_come_through_a_link():
 )
 def test_colours_of_other_spaces_become_srgb(red):
     assert parse_colour(red) == pytest.approx((1, 0, 0, 1), abs=0.01)
+
+
+def banner():
+    """A long bar, shaded across, whose far half bends down."""
+    stops = [Stop(offset=0, colour="#000000"), Stop(offset=1, colour="#ff0000")]
+    fill = Fill(gradient=Gradient(stops=stops, matrix=(0, 40, -40, 0, 0, 60)))
+    bar = polygon("bar", (20, 60), (230, 60), (230, 100), (20, 100)).changed(fill=fill, stroke=None)
+    keys = [LimbKey(frame=1, bends=[60])]
+    limb = Limb(id="end", root=(30, 80), joints=[(125, 80)], tip=(228, 80), keys=keys)
+    group = Group(id="bar", name="bar", shapes=["bar"], limbs=[limb])
+    return project_of(bar, groups=[group], frames=2)
+
+
+def test_a_gradient_bends_with_its_shape():
+    pixels = paint(bake(banner()), 1, 256, "transparent")
+    for column in (60, 100, 160, 190):
+        reds = pixels[pixels[:, column, 3] == 255, column, 0].astype(int)
+        assert reds[2] < 40 and reds[-3] > 215 and abs(reds[len(reds) // 2] - 128) < 20

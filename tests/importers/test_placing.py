@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 from groupsketch.core.groups import Parent
-from groupsketch.core.skeleton import Limb
+from groupsketch.core.skeleton import Limb, Skeleton
 from groupsketch.motion.bake import bake
 from groupsketch.workflow.opening import add_drawing, blank_project, fit_stage, notes_on_adding
-from tests.builders import ball_and_box, line, project_of, with_refinement
+from tests.builders import ball_and_box, line, polygon, project_of, with_refinement
+from tests.exporters.scenes import shaded
 from tests.importers.drawings import box_of, read
 
 
@@ -63,3 +64,22 @@ def test_light_ink_from_dark_paper_shows_on_white():
     assert inks == [logo.project.stage.paper, "#ff0000"] and inks[0] < "#404040"
     [note] = notes_on_adding(scene, logo)
     assert "trade places" in note
+
+
+def test_an_added_drawing_keeps_off_a_filled_area():
+    slab = polygon("slab", (20, 20), (150, 20), (150, 236), (20, 236), fill="#88ccff")
+    joined = add_drawing(project_of(slab), project_of(line("a", (0, 0), (50, 200))))
+    assert box_of(joined.shapes[-1])[0] > 150
+
+
+def test_a_skeleton_and_a_gradient_move_with_their_drawing():
+    limb = Limb(id="arm", root=(30, 20), joints=[(40, 30)], tip=(50, 40))
+    bones = {"skeleton": Skeleton(plan="biped", hips=(30, 50), chest=(30, 20)), "limbs": [limb]}
+    group = shaded().groups[0].changed(**bones)
+    project = shaded().changed(shapes=shaded().shapes[:1], groups=[group])
+    fitted = fit_stage(project)
+    shift = (box_of(*fitted.shapes) - box_of(*project.shapes))[:2]
+    assert np.abs(shift).min() > 1
+    assert fitted.groups[0].skeleton.hips == pytest.approx(shift + np.array([30, 50]))
+    assert fitted.groups[0].limbs[0].joints[0] == pytest.approx(shift + np.array([40, 30]))
+    assert fitted.shapes[0].fill.gradient.matrix[4:] == pytest.approx(shift + np.array([20, 10]))

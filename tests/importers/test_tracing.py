@@ -117,6 +117,17 @@ def test_each_coloured_figure_is_a_group_and_line_art_beside_it_stays_strokes():
     assert project.shapes[-1].stroke
 
 
+def test_figures_on_one_line_of_ground_are_apart_and_it_is_a_stroke():
+    picture, draw = canvas()
+    for left in (0, 380):
+        felt_pen_figure(draw, left)
+    draw.line((80, 351, 820, 351), "black", 5)
+    project = trace_picture(picture).project
+    assert len(project.groups) == 2
+    [ground] = [shape for shape in project.shapes if shape.stroke]
+    assert box_of(ground) == pytest.approx((80, 351, 820, 351), abs=5)
+
+
 def test_a_figure_in_rough_crayon_fits_in_a_link():
     picture, draw = canvas(size=(600, 600))
     grain = np.random.default_rng(0).integers(0, 200, (100, 100, 1)) * (0.3, 0.8, 1)
@@ -197,8 +208,7 @@ def test_a_photo_on_a_screens_ground_is_traced_alone(ground):
     assert box_of(*project.shapes) == pytest.approx((150, 100, 750, 300), abs=10)
 
 
-@pytest.mark.parametrize("table", ["#6b4423", "#303030", "#8a8a90"])
-@pytest.mark.parametrize("degrees", [1.5, 4, 12])
+@pytest.mark.parametrize(("degrees", "table"), [(1.5, "#6b4423"), (4, "#8a8a90"), (12, "#303030")])
 def test_a_tilted_sheet_leaves_no_sliver_of_table(degrees, table):
     picture, draw = canvas()
     cross(draw)

@@ -20,7 +20,7 @@ _COLOURS = {
 }
 _H264 = {"preset": "veryfast", "crf": "18"}
 _VP9 = {"deadline": "realtime", "cpu-used": "7", "crf": "20", "b": "0", "row-mt": "1"}
-_VP9_WORST_CRF = 63
+_VP9_WORST_CRF, _VP9_CRF_PER_QUALITY = 63, 0.3
 # For large frames: looking ahead would hold gigabytes of them.
 _LARGE_FRAME = 1920 * 1920
 _FRUGAL = {"libx264": {"tune": "zerolatency"}, "libvpx-vp9": {"lag-in-frames": "0"}}
@@ -40,7 +40,11 @@ def _vp9_quality(quality: int | None) -> dict[str, str]:
     """Where size counts, the encoder takes more time too."""
     if quality is None:
         return {}
-    return {"crf": str(round(_VP9_WORST_CRF - 0.4 * quality)), "deadline": "good", "cpu-used": "5"}
+    return {
+        "crf": str(round(_VP9_WORST_CRF - _VP9_CRF_PER_QUALITY * quality)),
+        "deadline": "good",
+        "cpu-used": "5",
+    }
 
 
 def _opened(path: Path, container: str, **options: str) -> av.container.OutputContainer:

@@ -45,9 +45,7 @@ class Layer:
     scale: Track
     opacity: Track
     width_scale: Track
-    gradients: dict[
-        tuple[str, str], Track
-    ]  # of `gradient_poses`, by shape id and "fill" or "stroke"
+    gradients: dict[tuple[int, str], Track]  # of `gradient_poses`, by shape and "fill" or "stroke"
 
 
 class _Motion(NamedTuple):
@@ -187,7 +185,7 @@ def _layer(
 
 def gradient_tracks(
     shapes: tuple[Shape, ...], layout: Layout, points: Floats
-) -> Iterator[tuple[tuple[str, str], Track]]:
+) -> Iterator[tuple[tuple[int, str], Track]]:
     """For the shapes' points [F, P, 2], under the keys of `Layer.gradients`."""
     for index, shape in enumerate(shapes):
         for part, paint in (("fill", shape.fill), ("stroke", shape.stroke)):
@@ -196,4 +194,4 @@ def gradient_tracks(
                 poses = gradient_poses(paint, layout.rest[own], points[:, own])
                 # Every frame is a key: Lottie wants other measures, which blend in other ways.
                 poses = poses[:1] if np.allclose(poses, poses[0], atol=1e-3) else poses
-                yield (shape.id, part), Track(list(range(len(poses))), poses)
+                yield (index, part), Track(list(range(len(poses))), poses)

@@ -13,7 +13,7 @@ import numpy as np
 from groupsketch.core.colours import Rgba, rgb_of, rgba_of
 from groupsketch.core.geometry import Floats, cubics_of
 from groupsketch.core.link import inert_json
-from groupsketch.core.sketch import Gradient, Shape, Stroke
+from groupsketch.core.sketch import Gradient, Stroke
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.vector.layers import Layer, layers_of, straight, units_per_pixel
 from groupsketch.exporters.vector.tracks import Track
@@ -139,19 +139,20 @@ class _Writer:
         paths = self._paths(layer)
         unfaded = layer.opacity.values.min() >= 1
 
-        def likeness(shape: Shape) -> object:
+        def likeness(index: int) -> object:
+            shape = layer.shapes[index]
             opaque_line = shape.stroke and shape.stroke.opacity == 1 and not shape.fill
-            return shape.stroke if opaque_line and unfaded and not shape.has_gradient else shape.id
+            return shape.stroke if opaque_line and unfaded and not shape.has_gradient else index
 
-        for _, run in itertools.groupby(layer.shapes, likeness):
-            shapes = list(run)
-            outlines = [next(paths) for shape in shapes for _ in shape.contours]
-            yield from self._painted(layer, shapes[0], outlines)
+        for _, run in itertools.groupby(range(len(layer.shapes)), likeness):
+            members = list(run)
+            outlines = [next(paths) for index in members for _ in layer.shapes[index].contours]
+            yield from self._painted(layer, members[0], outlines)
 
-    def _painted(self, layer: Layer, shape: Shape, outlines: list[Json]) -> Iterator[Json]:
+    def _painted(self, layer: Layer, index: int, outlines: list[Json]) -> Iterator[Json]:
         """The lowest first."""
-        paints = list(self._paints(layer, shape))
-        poses = layer.gradients.get((shape.id, "fill"))
+        paints = list(self._paints(layer, index))
+        poses = layer.gradients.get((index, "fill"))
         if poses and not np.allclose(poses.values[:, 3], poses.values[:, 4], rtol=1e-3):
             yield self._elliptical(outlines, paints.pop(), poses)
         if paints:
@@ -185,13 +186,13 @@ class _Writer:
         }
         return {name: self._property(Track(poses.frames, it), 1) for name, it in values.items()}
 
-    def _ink(self, layer: Layer, shape: Shape, part: str) -> Json:
+    def _ink(self, layer: Layer, index: int, part: str) -> Json:
         """The type and the colour or gradient of its "fill" or its "stroke"."""
-        paint = getattr(shape, part)
+        paint = getattr(layer.shapes[index], part)
         flat, graded = _PAINT_TYPES[part]
         if not paint.gradient:
             return {"ty": flat, "c": _colour(rgba_of(paint.colour))}
-        kind, axis = _GRADIENTS[paint.gradient.kind], self._axis(layer.gradients[shape.id, part])
+        kind, axis = _GRADIENTS[paint.gradient.kind], self._axis(layer.gradients[index, part])
         return {"ty": graded, "t": kind, "g": _stops(paint.gradient), **axis}
 
     def _paths(self, layer: Layer) -> Iterator[Json]:
@@ -200,10 +201,11 @@ class _Writer:
             chains = track.values[:, starts[index] : starts[index + 1]]
             yield {"ty": "sh", "ks": self._keyed(track, _outlines(chains, closed))}
 
-    def _paints(self, layer: Layer, shape: Shape) -> Iterator[Json]:
+    def _paints(self, layer: Layer, index: int) -> Iterator[Json]:
+        shape = layer.shapes[index]
         if stroke := shape.stroke:
             yield {
-                **self._ink(layer, shape, "stroke"),
+                **self._ink(layer, index, "stroke"),
                 "o": self._property(layer.opacity.times(100 * stroke.opacity), 1),
                 "w": self._property(layer.width_scale.times(stroke.width * self.unit), 1),
                 "lc": _CAPS[stroke.cap],
@@ -213,7 +215,7 @@ class _Writer:
             }
         if fill := shape.fill:
             yield {
-                **self._ink(layer, shape, "fill"),
+                **self._ink(layer, index, "fill"),
                 "o": self._property(layer.opacity.times(100 * fill.opacity), 1),
                 "r": _RULES[fill.rule],
             }

@@ -81,15 +81,10 @@ def _layer(layer: Layer, unit: float, clock: _Clock) -> str:
         layer.shapes, layer.gradients, lambda track: _gradient_motion(track, clock)
     )
     content.append(gradients)
-
-    def likeness(pair: tuple[Shape, str]) -> object:
-        shape = pair[0]
-        return shape.id if shape.has_gradient else (shape.stroke, shape.fill)
-
-    for _, run in groupby(zip(layer.shapes, _paths(layer, clock), strict=True), likeness):
-        shapes, elements = zip(*run, strict=True)
-        opacity, width_scale = layer.opacity.values[0], layer.width_scale.values[0]
-        look = style(shapes[0], unit, opacity, width_scale, servers)
+    paths = zip(layer.shapes, servers, _paths(layer, clock), strict=True)
+    for (*_, own), run in groupby(paths, lambda it: (it[0].stroke, it[0].fill, it[1])):
+        shapes, _, elements = zip(*run, strict=True)
+        look = style(shapes[0], unit, layer.opacity.values[0], layer.width_scale.values[0], own)
         content.append(group("", [*_restyling(layer, shapes[0], unit, clock), *elements], look))
     transform = "".join(f"{kind}({values[0]})" for kind, _, values in steps)
     return group(layer.name, content, f' transform="{transform}"' if steps else "")

@@ -1,6 +1,6 @@
 """One frame as SVG, and a ZIP of them."""
 
-from itertools import groupby
+from itertools import groupby, repeat
 from operator import itemgetter
 from pathlib import Path
 
@@ -29,14 +29,12 @@ def write_svg_frames(job: RenderJob, path: Path) -> None:
 
 def frame_svg(job: RenderJob, time: float) -> str:
     moment, unit = job.animation.at(time), job.scale * units_per_pixel(job)
-    looks = zip(
-        moment.shapes, moment.opacity[0].tolist(), moment.width_scale[0].tolist(), strict=True
-    )
     tracks = dict(gradient_tracks(moment.shapes, moment.layout, moment.points * unit))
     gradients, servers = gradient_elements(moment.shapes, tracks)
+    opacities, widths = moment.opacity[0].tolist(), moment.width_scale[0].tolist()
     paths = zip(
         moment.shape_groups,
-        (style(shape, unit, opacity, width, servers) for shape, opacity, width in looks),
+        map(style, moment.shapes, repeat(unit), opacities, widths, servers),
         path_data(moment.layout, moment.points[0] * unit),
         strict=True,
     )

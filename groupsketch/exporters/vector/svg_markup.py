@@ -3,7 +3,7 @@
 import hashlib
 import html
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +16,7 @@ from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.vector.layers import straight, units_per_pixel
 from groupsketch.exporters.vector.tracks import Track
 
-Servers = dict[tuple[str, str], str]  # what stands for a colour, by shape id and part
+Servers = list[dict[str, str]]  # for each shape, what stands for its "fill" or "stroke" colour
 
 # XML cannot hold most of these even as entities.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -63,15 +63,15 @@ def group(name: str, content: Iterable[str], attributes: str = "") -> str:
 
 
 def gradient_elements(
-    shapes: Iterable[Shape],
-    tracks: Mapping[tuple[str, str], Track],
+    shapes: Sequence[Shape],
+    tracks: Mapping[tuple[int, str], Track],
     animations: Callable[[Track], str] = lambda _: "",
 ) -> tuple[str, Servers]:
     """The shapes' gradients at their first keys, and the references to them."""
-    by_id = {shape.id: shape for shape in shapes}
-    elements, servers = {}, {}
+    elements = {}
+    servers: Servers = [{} for _ in shapes]
     for (shape, part), track in tracks.items():
-        gradient = getattr(by_id[shape], part).gradient
+        gradient = getattr(shapes[shape], part).gradient
         x, y, degrees, radius_x, radius_y, focus_x, focus_y = (
             number(value, 3) for value in track.values[0]
         )
@@ -88,22 +88,24 @@ def gradient_elements(
         )
         # Pages may inline several files, so an id is shared only by gradients that are alike.
         name = "g" + hashlib.sha256(rest.encode()).hexdigest()[:12]
-        elements[name], servers[shape, part] = f'<{tag} id="{name}" {rest}', f"url(#{name})"
+        elements[name], servers[shape][part] = f'<{tag} id="{name}" {rest}', f"url(#{name})"
     return "".join(elements.values()), servers
 
 
-def style(shape: Shape, unit: float, opacity: float, width_scale: float, servers: Servers) -> str:
+def style(
+    shape: Shape, unit: float, opacity: float, width_scale: float, servers: Mapping[str, str]
+) -> str:
     """The shape's paint as attributes."""
     values = {"fill": "none"}
     if fill := shape.fill:
         values = {
-            "fill": servers.get((shape.id, "fill"), fill.colour),
+            "fill": servers.get("fill", fill.colour),
             "fill-opacity": number(fill.opacity * opacity, 3),
             "fill-rule": fill.rule,
         }
     if stroke := shape.stroke:
         values |= {
-            "stroke": servers.get((shape.id, "stroke"), stroke.colour),
+            "stroke": servers.get("stroke", stroke.colour),
             "stroke-opacity": number(stroke.opacity * opacity, 3),
             "stroke-width": number(stroke.width * width_scale * unit, 1),
             "stroke-linecap": stroke.cap,

@@ -102,8 +102,12 @@ def font_for(letter: str, fonts: Sequence[Font]) -> Font | None:
     return next((font for font in fonts if font.has(letter)), None)
 
 
+def fonts_for(words: str, fonts: Sequence[Font]) -> Sequence[Font]:
+    """Only the first that has every letter, if one has, since a mixture looks patched."""
+    return [font for font in fonts if all(map(font.has, words))][:1] or fonts
+
+
 def shaped_line(words: str, fonts: Sequence[Font]) -> Iterator[Glyph]:
-    """In the first font that has every letter, or else each letter in the first that has it."""
-    whole = [font for font in fonts if all(map(font.has, words))][:1] or fonts
-    for font, run in groupby(words, lambda letter: font_for(letter, whole) or fonts[0]):
+    """Each letter in the first font that has it."""
+    for font, run in groupby(words, lambda letter: font_for(letter, fonts) or fonts[0]):
         yield from font.shape("".join(run))

@@ -27,6 +27,7 @@ from groupsketch.importers.text.fonts import (
     bundled,
     fallbacks,
     font_for,
+    fonts_for,
     shaped_line,
 )
 
@@ -118,6 +119,7 @@ def _set(text: Text) -> Letters:
     for letter in "".join(paragraphs):
         if font_for(letter, fonts) is None:
             raise InputError(f"None of the fonts has {letter!r}. Please leave it out.")
+    fonts = list(fonts_for("".join(paragraphs), fonts))
     lines = [line for part in paragraphs for line in _balanced(part, fonts, text.width)]
     letters = []
     for row, line in enumerate(lines):

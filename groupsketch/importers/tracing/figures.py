@@ -1,10 +1,12 @@
 """Which objects on a sheet are coloured in, and the pixels that each one covers."""
 
 import numpy as np
+from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from groupsketch.core.geometry import Ints
 from groupsketch.importers.tracing.ink import Ink
+from groupsketch.importers.tracing.lines import Line
 from groupsketch.importers.tracing.masks import Mask, grown, pieces, pieces_holding, shrunk
 from groupsketch.importers.tracing.sheet import Sheet
 
@@ -16,6 +18,31 @@ FRAME_SHARE = 0.3  # of the picture. White that is larger is paper with a frame 
 PALE_TINT = 0.08  # of a channel's range, as are the next two
 CLEAR_CONTRAST = 0.3
 SCREEN_CONTRAST = 0.1
+# A line of ground, which is no part of the figures that stand on it.
+GROUND_SPAN = 0.4  # of the picture's width
+GROUND_STRAIGHTNESS = 0.85  # its span over its length
+GROUND_LEVEL = 0.7  # how far down the colouring it lies, at least
+GROUND_BARE_SHARE = 0.5  # of it, which touches no colouring
+
+
+def ground_lines(lines: list[Line], ink: Ink) -> tuple[list[Line], Mask]:
+    """Those that coloured figures may stand on, and their pixels."""
+    ground, covered = [], np.zeros_like(ink.areas)
+    if not len(rows := np.flatnonzero(ink.areas.any(axis=1))):
+        return ground, covered
+    near_colour = grown(ink.areas, 2 * NEIGHBOUR_PX)
+    for line in lines:
+        x, y = line.points.astype(int).T
+        if (
+            np.ptp(x) > max(GROUND_SPAN * covered.shape[1], GROUND_STRAIGHTNESS * line.length)
+            and y.mean() > rows[0] + GROUND_LEVEL * np.ptp(rows)
+            and (~near_colour[y, x]).mean() > GROUND_BARE_SHARE
+        ):
+            ground.append(line)
+            draw = ImageDraw.Draw(drawn := Image.new("1", covered.shape[::-1]))
+            draw.line(line.points.ravel().tolist(), 1)
+            covered |= grown(np.asarray(drawn), round(line.width / 2) + 2)
+    return ground, covered
 
 
 def find_figures(sheet: Sheet, ink: Ink) -> Ints:

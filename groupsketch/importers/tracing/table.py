@@ -5,7 +5,7 @@ import numpy as np
 from groupsketch.core.geometry import Floats
 from groupsketch.importers.tracing.masks import Mask, grown
 
-DEEPEST = 0.25  # of the picture, inward from its side
+DEEPEST = 0.2  # of the picture's long side, inward from its side
 EDGE_PX = 4  # the table turns to paper within this, which a shadow does not
 TABLE_LIGHT = 0.65  # at most, as a share of the paper's
 SHORTEST = 0.1  # of the side
@@ -30,7 +30,7 @@ def table_wedges(colours: Floats) -> Mask:
 
 def _straight_edge(whiteness: Floats) -> Floats | None:
     """For each column, how far down a tilted edge of paper lies from the top."""
-    band = whiteness[: max(int(DEEPEST * len(whiteness)), 2 * EDGE_PX)]
+    band = whiteness[: int(min(DEEPEST * max(whiteness.shape), len(whiteness) / 2))]
     lightest_above = np.maximum.accumulate(band)[:-EDGE_PX]
     is_edge = lightest_above < TABLE_LIGHT * band[EDGE_PX:]
     columns = np.flatnonzero(is_edge.any(axis=0))

@@ -1,6 +1,6 @@
 """A photo, scan or screenshot of a drawing as a project."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain, islice, pairwise
 
 import numpy as np
@@ -13,11 +13,11 @@ from groupsketch.core.groups import Group
 from groupsketch.core.limits import MAX_GROUPS, check_limit
 from groupsketch.core.sketch import Stage
 from groupsketch.importers.imported import Imported
-from groupsketch.importers.marks import Mark, all_cubics, project_of, shape_id
+from groupsketch.importers.marks import COARSE_DIGITS, Mark, all_cubics, project_of, shape_id
 from groupsketch.importers.pictures import KEPT_SIDE, MAX_PIXELS, shrunk
 from groupsketch.importers.tracing.areas import trace_areas
 from groupsketch.importers.tracing.clutter import ruling_strength, without_clutter
-from groupsketch.importers.tracing.figures import find_figures
+from groupsketch.importers.tracing.figures import find_figures, ground_lines
 from groupsketch.importers.tracing.framing import close_up, margins, photo_within
 from groupsketch.importers.tracing.ink import Ink, find_ink
 from groupsketch.importers.tracing.lines import NotLineArtError, find_lines, strokes_of
@@ -30,7 +30,6 @@ NARROWEST_PX = 16
 MAX_STROKES = 400
 RULING_MARGIN = 1.35  # how much stronger than the ruling a line must be
 FRINGE_PX = 2  # round a figure, where no line is looked for
-DIGITS = 3  # a tenth of a pixel: more would only lengthen links
 # Pixel art keeps its square pixels.
 SPRITE_SIDE_PX, SPRITE_COLOURS = 128, 64
 SHARP_ZOOM = 2.5  # enlarged further, a sharp filter rings round every edge
@@ -71,7 +70,7 @@ def trace_picture(
     else:
         page, matrix = _page(tracing)
     marks = [mark.moved(matrix) for mark in tracing.marks]
-    project = project_of(marks, page.changed(paper=tracing.paper), name, DIGITS)
+    project = project_of(marks, page.changed(paper=tracing.paper), name, COARSE_DIGITS)
     return Imported(project.changed(groups=_groups(tracing.figure_sizes)), tracing.notes)
 
 
@@ -113,14 +112,20 @@ def _marks(
 ) -> tuple[list[list[Mark]], list[Mark], tuple[str, ...]]:
     """The marks of each coloured figure, those of the line art, and the notes."""
     notes = []
-    if ruling := ruling_strength(find_lines(sheet, ink), sheet):
+    lines = find_lines(sheet, ink)
+    if ruling := ruling_strength(lines, sheet):
         ink = find_ink(sheet, sensitivity, floor=RULING_MARGIN * ruling)
+        lines = find_lines(sheet, ink)
         notes.append("The paper's ruling is left out.")
     colours = sheet.true_colour(sheet.colours)
-    numbers = find_figures(sheet, ink)
+    ground, beneath = ground_lines(lines, ink)
+    numbers = find_figures(replace(sheet, usable=sheet.usable & ~beneath), ink.outside(beneath))
     figures = [trace_areas(colours, numbers == number) for number in range(1, numbers.max() + 1)]
-    rest = ink.outside(grown(numbers > 0, FRINGE_PX))
-    lines = without_clutter(find_lines(sheet, rest), sheet)
+    rest = ink
+    if figures:
+        rest = ink.outside(beneath | grown(numbers > 0, FRINGE_PX))
+        lines = ground + find_lines(sheet, rest)
+    lines = without_clutter(lines, sheet)
     lines.sort(key=lambda line: -line.length * line.strength)
     if len(lines) > MAX_STROKES:
         left_out = len(lines) - MAX_STROKES

@@ -97,6 +97,25 @@ def test_a_photo_is_traced_without_what_is_brushed_over(visitor, tmp_path):
     visitor.page.wait_for_function("!document.getElementById('workspace').inert")
 
 
+def test_a_photo_that_is_brought_to_be_added_is_not_offered_in_place_of_the_scene(
+    visitor, tmp_path
+):
+    photo = Image.new("RGB", (400, 300), "white")
+    for left in (40, 240):
+        ImageDraw.Draw(photo).ellipse((left, 100, left + 80, 180), "orange", "black", 3)
+    photo.save(tmp_path / "two.png")
+    visitor.open(ball_and_box())
+    visitor.step("Draw")
+    with visitor.page.expect_file_chooser() as chooser:
+        visitor.press("Add a drawing")
+    chooser.value.set_files(tmp_path / "two.png")
+    visitor.reads("photo", "shapes")
+    expect(visitor.page.get_by_role("button", name="Use drawing")).to_be_hidden()
+    visitor.press("Add to the scene")
+    visitor.reads("draw", "in 1 group.")
+    assert len(visitor.project.groups) == 3
+
+
 def test_with_no_gpu_and_no_clip_the_page_says_what_works(visitor):
     if has_gpu():
         pytest.skip("This machine has a GPU.")
