@@ -1,69 +1,40 @@
-"""What each part of the method is worth on the known-answer task, with clip guidance.
+"""What each part of the method is worth when real clips of a drawing are followed.
 
-python -m benchmarks.ablations SCENE_FOLDER... [--seeds 3] [--results FILE]
+python -m benchmarks.ablations CLIP...
 
-A seed chooses both the bend and the network's first weights. Runs that are already in the results
-file are not repeated, so the command can be stopped and started again.
+Without the trajectory there is no tracker, and the GDN starts from the still drawing.
 """
 
 import argparse
-import json
-import tempfile
-from itertools import product
 from pathlib import Path
-from typing import get_args
+from typing import Any
 
-import numpy as np
-
-from benchmarks.known_motion import Filming, bent, film, point_error
+from benchmarks.clip import Case, overlap, painted
 from benchmarks.timing import print_table
-from groupsketch.guidance.source import Ablation
-from groupsketch.workflow.opening import open_input
-from groupsketch.workflow.refining import RefineOptions, refine
 
-FRAMES = 12
-STEPS = 60
-
-
-def measure(scene: Path, seed: int) -> dict[str, float]:
-    """The mean point error of the coarse animation, the full method and each ablation."""
-    project = open_input(scene).project
-    truth = bent(project, seed=seed)
-    errors = {"coarse animation": point_error(project, truth)}
-    with tempfile.TemporaryDirectory() as folder:
-        clip = film(truth, Path(folder), Filming(frames=FRAMES))
-        for part in (None, *get_args(Ablation)):
-            without = (part,) if part else ()
-            options = RefineOptions(clip=clip, steps=STEPS, seed=seed, without=without)
-            *_, report = refine(project, options)
-            errors[f"no {part}" if part else "full"] = point_error(report.project, truth)
-    return errors
+SETTINGS: dict[str, dict[str, Any]] = {
+    "full": {},
+    "no GDN": {"steps": 0},
+    "no trajectory": {"without": ("trajectory",)},
+    "no context": {"without": ("context",)},
+    "no frame-encoding": {"without": ("frame-encoding",)},
+    "no grouping": {"without": ("grouping",)},
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenes", nargs="+", type=Path)
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--results", type=Path, help="a JSON Lines file to add to")
+    parser.add_argument("clips", nargs="+", type=Path)
+    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     arguments = parser.parse_args()
-    results: Path | None = arguments.results
-    lines = results.read_text().splitlines() if results and results.exists() else []
-    known = {(run["scene"], run["seed"]): run["errors"] for run in map(json.loads, lines)}
-    runs = []
-    for seed, scene in product(range(arguments.seeds), arguments.scenes):
-        runs.append(known.get((scene.name, seed)) or measure(scene, seed))
-        if results and (scene.name, seed) not in known:
-            with results.open("a") as file:
-                print(
-                    json.dumps({"scene": scene.name, "seed": seed, "errors": runs[-1]}), file=file
-                )
+    cases = list(map(Case.of, arguments.clips))
 
-    def row(setting: str) -> list[str]:
-        errors, full = (np.array([run[name] for run in runs]) for name in (setting, "full"))
-        worse = f"{(errors > full).sum()} of {len(runs)}" if setting != "full" else ""
-        return [setting, f"{errors.mean():.2f}", f"{np.median(errors):.2f}", worse]
+    def row(name: str) -> list[str]:
+        results = [case.followed(**SETTINGS[name]).project for case in cases]
+        scores = [overlap(painted(r), case.frames) for r, case in zip(results, cases, strict=True)]
+        return [name, *(f"{score:.3f}" for score in scores)]
 
-    print_table(["Setting", "Mean error (px)", "Median (px)", "Worse than full"], map(row, runs[0]))
+    print_table(["Overlap", *(case.path.stem for case in cases)], map(row, arguments.settings))
 
 
 if __name__ == "__main__":

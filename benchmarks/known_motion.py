@@ -7,12 +7,12 @@ import io
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import av
 import numpy as np
 import resvg_py
 from PIL import Image
 from scipy.spatial import KDTree
 
+from benchmarks.spoiling import write_mp4
 from groupsketch.core.animation import Animation
 from groupsketch.core.geometry import sample_cubics
 from groupsketch.core.project import Project
@@ -100,14 +100,7 @@ def film(animation: Animation, folder: Path, filming: Filming = Filming()) -> Pa
     if filming.extension != "mp4":
         frames[0].save(path, save_all=True, append_images=frames[1:], duration=100)
         return path
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream(
-            "h264", rate=12, width=filming.size[0], height=filming.size[1]
-        )
-        for frame in frames:
-            container.mux(stream.encode(av.VideoFrame.from_image(frame)))
-        container.mux(stream.encode())
-    return path
+    return write_mp4(frames, path)
 
 
 def _picture(animation: Animation, frame: int, filming: Filming) -> Image.Image:

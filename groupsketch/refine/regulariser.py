@@ -12,6 +12,8 @@ from groupsketch.refine.scene import Scene
 
 # Past these a triangle meets a wall: a share of its area in the coarse animation, and a strain.
 _LEAST_AREA, _MOST_STRAIN = 0.82, 0.3
+# What starts smaller may stay so, down to this, however many runs there are.
+_EVER_LEAST_AREA = 0.74
 _WALL = 300.0
 _FULL_AREA = 10.0  # square pixels: a smaller triangle counts for less
 _JOINT, _TOUCH = 5.0, 0.05  # the weight of a pixel between two parts
@@ -48,10 +50,11 @@ class Regulariser:
         coarse = scene.tensor(scene.vertices.swapaxes(0, 1))
         self._start_slopes = self._slopes((coarse + start).flatten(1))
         self._start_metric = _metric(self._start_slopes)
-        # The floor is set by the coarse animation alone, so that no number of runs gets under it.
         scale = scene.tensor(np.linalg.det(scene.axes[:, mesh.triangles[:, 0]]).T)
-        self._side, posed = scale.sign(), _area(self._slopes(coarse.flatten(1)))
-        self._least_area = _LEAST_AREA * torch.minimum(self._side * posed, scale.abs())
+        self._side = scale.sign()
+        whole = torch.minimum(self._side * _area(self._slopes(coarse.flatten(1))), scale.abs())
+        at_start = self._side * _area(self._start_slopes)
+        self._least_area = at_start.clamp(_EVER_LEAST_AREA * whole, _LEAST_AREA * whole)
         self._size = (self._start_metric[0] + self._start_metric[1]) / 2 + 0.05
 
     def __call__(self, offsets: Tensor) -> Tensor:

@@ -14,15 +14,15 @@ from groupsketch.guidance.source import Preparation, Rigger, SharedOptions, unri
 # The tracker has done the large motion, so the network only adds detail.
 CLIP = Recipe(
     name="clip",
-    frames=24,
-    steps=30,
+    frames=36,
+    steps=24,
     evaluations=("both",),
-    local_rate=1e-2,
-    global_rate=2e-3,
+    local_rate=2e-2,
+    global_rate=2e-4,
     final_rate=0.1,
     affine=AffineWeights(translation=1, rotation=0.01, scale=0.005, shear=0.005),
     max_offset=160,
-    stiffness=Stiffness(stretch=4, bend=1, acceleration=0.006, stray=0.02),
+    stiffness=Stiffness(stretch=1, bend=0.2, acceleration=0.001, stray=0.004),
 )
 
 

@@ -5,6 +5,7 @@ near ink is placed by its edges as in Lucas-Kanade, and the triangles stay as ri
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from groupsketch.core.geometry import Floats, Ints
 from groupsketch.guidance.clip.footage import Frame
 from groupsketch.guidance.clip.tracking import kernels
-from groupsketch.guidance.clip.tracking.template import Template
+from groupsketch.guidance.clip.tracking.template import Template, one_in
 from groupsketch.guidance.mesh import adjacent_triangles, jacobians
 from groupsketch.rig.plane import Complexes, unit
 
@@ -23,15 +24,16 @@ MATCHED = 3.0  # pixels of place and colour, within which ink counts as found
 _SETTLED = 1.2  # pixels: a nearer match is left to the edges
 _MISFIT_CAP = 5.0  # pixels
 # Weights, where a pixel's pull to its match has 1. Pairs are for a fit's start and its end.
-_RIGIDITY = (30.0, 4.0)
-_BENDING = 0.5  # of the rigidity
+_RIGIDITY = (20.0, 2.0)
+_BENDING = 0.3  # of the rigidity
 _EDGES = 6.0
-_JOINT, _TOUCH = 30.0, 2.0  # of a tie
+_JOINT, _TOUCH = 30.0, 1.0  # of a tie
 _DAMPING = 0.02  # of each step, by area
 _TURN_DAMPING = 0.5
 # Beyond these a term gives way: a match's pixels, an edge's colour, and a touch's pixels.
-_PULL_RANGE, _EDGE_RANGE, _TOUCH_RANGE = (10.0, 2.5), 0.2, 1.0
+_PULL_RANGE, _EDGE_RANGE, _TOUCH_RANGE = (12.0, 2.5), 0.2, 1.0
 _STIFFENING = 0.12  # the strain at which a triangle is twice as stiff
+_LEAST_AREA, _WALL = 0.85, 300.0  # the share of its area below which it resists, and how hard
 _MOST_GROWTH = 0.08  # of a thing's scale in one fit
 
 
@@ -91,7 +93,7 @@ class Registration:
         def total(values: np.ndarray) -> Floats:
             return np.bincount(things, values * is_core * template.area, count + 1)[:count]
 
-        explained = np.bincount(things[samples], _MISFIT_CAP - gaps, count + 1)[:count]
+        explained = np.bincount(things[samples], (_MISFIT_CAP - gaps) * template.area, count + 1)[:count]
         turns, shears = self._strains(places)
         scales = self._scales(places)[self._triangle_things]
         strain = self._mass * ((abs(turns) - scales) ** 2 + abs(shears) ** 2) / scales**2
@@ -133,8 +135,7 @@ class Registration:
         samples.flat[pixels[shown]] = shown
         painted = np.empty((*shape, 3), np.float32)
         painted.reshape(-1, 3)[pixels[shown]] = colours[shown]
-        inked = np.flatnonzero(frame.is_inked)
-        targets, wanted = centres(inked, shape), frame.soft.reshape(-1, 3)[inked].astype(float)
+        targets, wanted = _targets(frame, self.template.area)
         found, gaps = kernels.nearest_pixels(targets, wanted, painted, samples >= 0, radius)
         return targets[found >= 0], samples.flat[found[found >= 0]], gaps[found >= 0]
 
@@ -143,12 +144,12 @@ class Registration:
         radius = min(3 * reach, kernels.SEARCH_RADIUS)
         points, colours, is_seen = self._samples(places, frame)
 
-        def pulls(steps: Complexes, gaps: Floats) -> Floats:
-            return (abs(steps) > _SETTLED) / (1 + (gaps / reach) ** 2) ** 2
+        def pulls(steps: Complexes, gaps: Floats, settled: float) -> Floats:
+            return (abs(steps) > settled) / (1 + (gaps / reach) ** 2) ** 2
 
         targets, claimed, gaps = self._claims(points, colours, frame, radius)
         steps = targets - points[claimed]
-        weights = pulls(steps, gaps)
+        weights = pulls(steps, gaps, _SETTLED * template.area**0.5) * template.area
         even = np.bincount(claimed, weights, len(points)).astype(float)
         pull = np.zeros(len(points), complex)
         np.add.at(pull, claimed, weights * steps)
@@ -159,7 +160,7 @@ class Registration:
             points[asking], colours[asking], frame.soft, frame.is_inked, radius
         )
         steps = centres(found, frame.seen.shape) - points[asking]
-        weights = pulls(steps, gaps) * (found >= 0) * template.area
+        weights = pulls(steps, gaps, _SETTLED) * (found >= 0) * template.area
         even[asking] += weights
         pull[asking] += weights * steps
 
@@ -187,6 +188,9 @@ class Registration:
         apart = (ties.weights * places[ties.index]).sum(axis=1)
         holds = np.where(ties.is_joint, _JOINT, _TOUCH / (1 + (abs(apart) / _TOUCH_RANGE) ** 2))
         vertices = np.arange(len(places))[:, None]
+        lack = _LEAST_AREA * scale**2 - (abs(turns) ** 2 - abs(shears) ** 2)
+        wall = 2 * _WALL * self._mass * (lack > 0) / scale**2
+        swelling = turns.conj()[:, None] * self._turn - shears.conj()[:, None] * self._shear
         return [
             (template.triangles, self._shear, stiffness, 0, -stiffness * shears),
             (
@@ -196,6 +200,7 @@ class Registration:
                 stiffness / 2 * direction**2,
                 -stiffness * growth * direction,
             ),
+            (template.triangles, swelling, wall, wall, wall * lack),
             (self._bend_index, self._bend, bending, 0, bending * (turns[second] - turns[first])),
             (ties.index, ties.weights, holds, 0, -holds * apart),
             (vertices, np.ones(vertices.shape), _DAMPING * self._vertex_mass.clip(1, 50), 0, 0),
@@ -212,6 +217,14 @@ class Registration:
         things, count = self._triangle_things, self.template.count
         sizes = np.bincount(things, self._mass * abs(self._strains(places)[0]), count)
         return np.maximum(sizes / np.maximum(np.bincount(things, self._mass, count), 1e-9), 0.05)
+
+
+@lru_cache(maxsize=1)
+def _targets(frame: Frame, area: float) -> tuple[Complexes, Floats]:
+    """Its inked pixels, as sparse as the samples, and their colours."""
+    inked = np.flatnonzero(frame.is_inked)
+    inked = inked[one_in(area, centres(inked, frame.seen.shape))]
+    return centres(inked, frame.seen.shape), frame.soft.reshape(-1, 3)[inked].astype(float)
 
 
 def flat_pixels(points: Complexes, shape: tuple[int, ...]) -> Ints:

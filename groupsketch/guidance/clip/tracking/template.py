@@ -18,9 +18,10 @@ from groupsketch.guidance.picture import stencil
 from groupsketch.rig.plane import Complexes, to_pairs
 
 _REDRAWN = 4.0  # pixels by which a clip's first frame may stray from the drawing
-_MOST_SAMPLES = 9_000
-_RIGID_SAMPLES = 4_000
+_MOST_SAMPLES = 3_500
+_RIGID_SAMPLES = 2_000
 _RIGID_STIFFNESS = 30.0
+_R2 = (0.7548776662, 0.5698402910)
 _CORNERS = np.exp(2j * np.pi * np.arange(3) / 3)
 _NO_TIES = Ties(np.zeros((0, 4), int), np.zeros((0, 4)), np.zeros(0, bool))
 
@@ -159,8 +160,7 @@ class Template:
     def _thinned(self, most: int) -> Self:
         is_moving = self.sample_things < self.count
         area = max(is_moving.sum() / most, 1)
-        # Steps of the golden ratio pick evenly, and never in stripes.
-        kept = ~is_moving | (np.arange(len(is_moving)) * 0.6180339887 % 1 < 1 / area)
+        kept = ~is_moving | one_in(area, self.ink.places)
         return replace(
             self,
             ink=self.ink[kept],
@@ -169,3 +169,8 @@ class Template:
             weights=self.weights[kept],
             area=area,
         )
+
+
+def one_in(count: float, pixels: Complexes) -> np.ndarray:
+    """Picks pixels evenly and never in stripes, by the R2 sequence."""
+    return (pixels.real * _R2[0] + pixels.imag * _R2[1]) % 1 < 1 / count
