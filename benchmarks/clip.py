@@ -48,7 +48,9 @@ class Case:
 
 def painted(project: Project) -> list[Image.Image]:
     animation = bake(project)
-    return [Image.fromarray(paint(animation, n, SIDE)).convert("RGB") for n in range(animation.frames)]
+    return [
+        Image.fromarray(paint(animation, n, SIDE)).convert("RGB") for n in range(animation.frames)
+    ]
 
 
 def overlap(ours: list[Image.Image], theirs: list[Image.Image]) -> float:
@@ -65,7 +67,9 @@ def overlap(ours: list[Image.Image], theirs: list[Image.Image]) -> float:
 def strip(*rows: list[Image.Image]) -> Image.Image:
     chosen = np.linspace(0, len(rows[0]) - 1, STRIP_FRAMES + 1).round().astype(int)[1:]
     size = rows[-1][0].size
-    return Image.fromarray(np.vstack([np.hstack([row[n].resize(size) for n in chosen]) for row in rows]))
+    return Image.fromarray(
+        np.vstack([np.hstack([row[n].resize(size) for n in chosen]) for row in rows])
+    )
 
 
 def measure(case: Case, spoiler: str | None, strips: Path | None) -> list[object]:

@@ -35,7 +35,10 @@ def redrawn(frame: Image.Image, time: float, seed: int) -> Image.Image:
     pixels, side = np.asarray(frame.filter(ImageFilter.MinFilter(3))), frame.width
     knots = np.random.default_rng(seed).normal(0, 0.7 * side / 256, (2, 16, 16))
     places = np.indices(pixels.shape[:2]) + ndimage.zoom(knots, (1, frame.height / 16, side / 16))
-    planes = [ndimage.map_coordinates(p, places, order=1, mode="nearest") for p in pixels.transpose(2, 0, 1)]
+    planes = [
+        ndimage.map_coordinates(p, places, order=1, mode="nearest")
+        for p in pixels.transpose(2, 0, 1)
+    ]
     return Image.fromarray(np.dstack(planes))
 
 
@@ -72,7 +75,9 @@ def spoiled(frames: Sequence[Image.Image], name: str) -> list[Image.Image]:
 
 def write_mp4(frames: Sequence[Image.Image], path: Path, fps: int = 12) -> Path:
     with av.open(str(path), "w") as container:
-        stream = container.add_stream("h264", rate=fps, width=frames[0].width, height=frames[0].height)
+        stream = container.add_stream(
+            "h264", rate=fps, width=frames[0].width, height=frames[0].height
+        )
         for frame in frames:
             container.mux(stream.encode(av.VideoFrame.from_image(frame)))
         container.mux(stream.encode())

@@ -93,7 +93,9 @@ class Registration:
         def total(values: np.ndarray) -> Floats:
             return np.bincount(things, values * is_core * template.area, count + 1)[:count]
 
-        explained = np.bincount(things[samples], (_MISFIT_CAP - gaps) * template.area, count + 1)[:count]
+        explained = np.bincount(things[samples], (_MISFIT_CAP - gaps) * template.area, count + 1)[
+            :count
+        ]
         turns, shears = self._strains(places)
         scales = self._scales(places)[self._triangle_things]
         strain = self._mass * ((abs(turns) - scales) ** 2 + abs(shears) ** 2) / scales**2

@@ -25,13 +25,14 @@ from groupsketch.guidance.picture import PICTURE_SIDE, pixels_per_unit
 from groupsketch.motion.hierarchy import Track
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 
-ROUNDS = 3
+_ROUNDS = 3
 _JUDGED_FRAMES = 10
 _MOST_ISLANDS = 24  # in one round
 _SMALLEST_ISLAND = 12  # pixels of ink
 _TOUCHING, _NEAR = 3, 10.0  # pixels
 # Shares of a shape's ink that is not where a motion puts it, over the clip.
 _UNEXPLAINED, _EXPLAINED, _STILL = 0.25, 0.12, 0.03
+_NEIGHBOURS_SAY, _SMOOTHING_PASSES = 0.15, 3
 _PARTING = 6.0  # pixels by which two bodies' nearest places must come apart
 _LIMB_SWING = 0.5  # of the smaller's size, within which bodies that touch are one figure
 _STEADY = 2.0  # pixels within which two motions are the same
@@ -70,7 +71,7 @@ def find_things(
     labels[is_loose] = len(groups)
     _label_islands(labels, loose, len(groups), footage, enclosing=True)
     origins = labels.copy()
-    for attempt in range(ROUNDS):
+    for attempt in range(_ROUNDS):
         template = Template.rigid(ink, labels[ink.shapes], labels.max() + 1)
         prior = np.tile(template.rest, (len(times), 1))
         for body, group in enumerate(groups):
@@ -83,18 +84,19 @@ def find_things(
         rest, places = template.rest.reshape(-1, 3), followed.places.reshape(len(times), -1, 3)
         factors, shifts = similarity(rest, places, np.ones(3))
         bodies = _Bodies(factors, shifts, followed.found, followed.lost)
-        costs = _costs(loose, len(labels), bodies, len(groups), footage, followed.tones)
+        costs, distances = _costs(loose, len(labels), bodies, len(groups), footage, followed.tones)
         own_cost = costs[np.arange(len(labels)), labels]
         switches = is_loose & (own_cost > _UNEXPLAINED) & (costs.min(axis=1) < _EXPLAINED)
         labels[switches] = costs.argmin(axis=1)[switches]
         unexplained = is_loose & (own_cost > _UNEXPLAINED) & ~switches
         # A body that nothing explains has no part to split off.
         unexplained &= np.isin(labels, labels[loose.shapes[~unexplained[loose.shapes]]])
-        if attempt == ROUNDS - 1:
+        if attempt == _ROUNDS - 1:
             break
         if not _label_islands(labels, loose[unexplained[loose.shapes]], labels.max() + 1, footage):
             break
 
+    _smooth_labels(labels, loose, distances)
     members = {b: loose[labels[loose.shapes] == b] for b in np.unique(labels[loose.shapes])}
     misses = {body: costs[own.shapes, body].mean() for body, own in members.items()}
     rigid = {b: own.places for b, own in members.items() if misses[b] < _STILL}
@@ -141,10 +143,12 @@ def _nearest(among: Complexes, points: Complexes) -> Ints:
 
 def _costs(
     ink: Ink, shapes: int, bodies: _Bodies, first: int, footage: Footage, tones: Floats
-) -> Floats:
-    """[shapes, B]: the share of each shape's ink that is not where each body would carry it."""
+) -> tuple[Floats, Floats]:
+    """[shapes, B] twice: the share of each shape's ink that is not where each body would carry it,
+    and its mean distance from there, as a share of the farthest match.
+    """
     count = bodies.factors.shape[1]
-    missed, judged = np.zeros((2, shapes, count))
+    missed, distances, judged = np.zeros((3, shapes, count))
     last = len(footage.frames) - 1
     for number in np.unique(np.linspace(last, 0, _JUDGED_FRAMES, endpoint=False).round()).astype(
         int
@@ -154,11 +158,34 @@ def _costs(
             points = bodies.factors[number, body] * ink.places + bodies.shifts[number, body]
             pixels = flat_pixels(points, frame.seen.shape)
             is_seen = (pixels >= 0) & frame.seen.flat[pixels]
-            found = kernels.nearest_pixels(points, colours, frame.soft, frame.is_inked, MATCHED)[0]
+            found, gaps = kernels.nearest_pixels(
+                points, colours, frame.soft, frame.is_inked, MATCHED
+            )
             missed[:, body] += np.bincount(ink.shapes, is_seen & (found < 0), shapes)
+            distances[:, body] += np.bincount(ink.shapes, is_seen * gaps / MATCHED, shapes)
             judged[:, body] += np.bincount(ink.shapes, is_seen, shapes)
     has_ink = np.isin(np.arange(shapes), ink.shapes)
-    return np.where(judged > 0, missed / np.maximum(judged, 1), has_ink[:, None])
+    means = np.where(judged > 0, [missed, distances] / np.maximum(judged, 1), has_ink[:, None])
+    return means[0], means[1]
+
+
+def _smooth_labels(labels: Ints, ink: Ink, distances: Floats) -> None:
+    """Each shape joins the body that suits it and its neighbours best: iterated conditional modes.
+
+    A short stroke within dense ink matches under almost any motion.
+    """
+    pairs = KDTree(to_pairs(ink.places)).query_pairs(_TOUCHING, output_type="ndarray")
+    first, second = ink.shapes[np.vstack([pairs, pairs[:, ::-1]])].T
+    first, second, shapes = first[first != second], second[first != second], np.unique(ink.shapes)
+    is_used = np.isin(np.arange(distances.shape[1]), labels[shapes])
+    for _ in range(_SMOOTHING_PASSES):
+        votes = np.zeros(distances.shape)
+        np.add.at(votes, (first, labels[second]), 1)
+        votes[shapes, labels[shapes]] += 1
+        costs = distances - _NEIGHBOURS_SAY * votes / np.maximum(
+            votes.sum(axis=1, keepdims=True), 1
+        )
+        labels[shapes] = np.where(is_used & (votes > 0), costs, np.inf).argmin(axis=1)[shapes]
 
 
 def _agrees(bodies: _Bodies, body: int, points: Complexes, motion: Complexes) -> bool:
