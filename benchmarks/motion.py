@@ -1,38 +1,26 @@
-"""How far each behaviour pulls touching lines apart, over every object of some drawings.
+"""How far standing feet slide, and how soon a scan becomes a dancing GIF.
 
-python -m benchmarks.motion SCENE_FOLDER_OR_SVG...
+python -m benchmarks.motion PROJECT... [--scans PICTURE PICTURE...]
+
+The projects' groups need legs. Each is measured as it is keyed, and then in every gait.
 """
 
 import argparse
+import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from benchmarks.timing import print_table
-from groupsketch.core.animation import Animation
-from groupsketch.core.behaviour import MOVES, Behaviour
-from groupsketch.core.geometry import sample_cubics
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
-from groupsketch.motion.bake import bake
-from groupsketch.motion.hierarchy import Track
-from groupsketch.rig.rest_geometry import RestGeometry
-from groupsketch.workflow.moves import with_behaviour
-from groupsketch.workflow.opening import open_input
+from groupsketch import api
+from groupsketch.core.behaviour import MOVES, BehaviourKind
+from groupsketch.motion.hierarchy import Track, solve
 
-TOUCHING = 0.01  # of the object's size
-ON_THE_GROUND = 0.005  # of the object's size
-
-
-def widest_tear(animation: Animation) -> float:
-    """The most that two touching points part, as a share of the drawing's size."""
-    size = RestGeometry(animation.layout.cubics).size
-    curves = sample_cubics(animation.points[::3, animation.layout.cubic_points], 12)
-    points = curves.reshape(len(curves), -1, 2)
-    first, second = KDTree(points[0]).query_pairs(TOUCHING * size, output_type="ndarray").T
-    gaps = np.linalg.norm(points[:, first] - points[:, second], axis=2)
-    return float((gaps - gaps[0]).max(initial=0) / size)
+ON_THE_GROUND = 0.005  # of the figure's size
+GAITS: tuple[BehaviourKind, ...] = ("walk", "run", "gallop")
+PACES = (0.4, 1, 1.6)  # of a gait's natural pace
+FRAMES, FPS, GIF_PIXELS = 72, 24, 720
 
 
 def foot_slide(track: Track) -> float:
@@ -49,38 +37,68 @@ def foot_slide(track: Track) -> float:
     return slid / travelled
 
 
-def objects_of(path: Path) -> list[Project]:
-    """Each group alone on its way to the right, or the whole drawing if it has no groups."""
-    project = open_input(path).project
-    keys = (Key(frame=71, x=project.stage.width / 4),)
-    return [
-        Project(
-            stage=project.stage,
-            shapes=shapes,
-            groups=(Group(id="g", name="g", shapes=tuple(s.id for s in shapes), keys=keys),),
-        )
-        for shapes in [project.shapes_of(group) for group in project.groups] or [project.shapes]
-    ]
+def _travelling(project: api.Project, track: Track, kind: BehaviourKind, pace: float) -> Track:
+    motion = track.motion
+    distance = motion.facing * pace * MOVES[kind].pace * motion.body.size * FRAMES / FPS
+    group = motion.group.changed(
+        keys=[api.Key(frame=FRAMES - 1, x=distance, ease="in-out")],
+        parents=(),
+        behaviours=[api.Behaviour(kind=kind)],
+    )
+    shapes = project.shapes_of(group)
+    alone = api.Project(stage=project.stage, shapes=shapes, groups=[group], frames=FRAMES, fps=FPS)
+    return solve(alone)[group.id]
+
+
+def _print_slides(paths: list[Path]) -> None:
+    slides: dict[str, list[float]] = {name: [] for name in ("as keyed", *GAITS)}
+    for project in map(api.load, paths):
+        for track in solve(project).values():
+            if not track.motion.bones.of_kind("leg"):
+                continue
+            if any(move.kind in GAITS for move in track.motion.group.behaviours):
+                slides["as keyed"].append(foot_slide(track))
+            for kind in GAITS:
+                slides[kind] += [foot_slide(_travelling(project, track, kind, p)) for p in PACES]
+    print_table(
+        ["Gait", "Takes", "Median slide", "Worst"],
+        [[name, len(v), f"{np.median(v):.1%}", f"{max(v):.1%}"] for name, v in slides.items() if v],
+    )
+
+
+def _dance(scan: Path, output: Path) -> list[float]:
+    """The seconds taken to trace it, to find its skeleton, and to pose and export it."""
+    moments = [time.perf_counter()]
+    project = api.load(scan).changed(frames=FRAMES, fps=FPS)
+    moments.append(time.perf_counter())
+    project = api.with_behaviour(project, project.groups[0].id, api.Behaviour(kind="dance"))
+    moments.append(time.perf_counter())
+    api.export(project, output, api.ExportOptions(size=GIF_PIXELS))
+    return np.diff([*moments, time.perf_counter()]).tolist()
+
+
+def _print_dances(scans: list[Path]) -> None:
+    """Each is timed once, so that no cache of its own helps it. The first loads the models."""
+    with tempfile.TemporaryDirectory() as folder:
+        times = [_dance(scan, Path(folder, f"{index}.gif")) for index, scan in enumerate(scans)]
+    print_table(
+        ["Scan", "Trace", "Skeleton", "Pose and export", "In all"],
+        [
+            [scan.name, *(f"{seconds:.2f} s" for seconds in [*row, sum(row)])]
+            for scan, row in zip(scans[1:], times[1:], strict=True)
+        ],
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("inputs", nargs="+", type=Path)
-    objects = [project for path in parser.parse_args().inputs for project in objects_of(path)]
-    tears = np.array(
-        [
-            [widest_tear(bake(with_behaviour(project, "g", Behaviour(kind=k)))) for k in MOVES]
-            for project in objects
-        ]
-    )
-    print(f"{len(objects)} objects. The widest tear, as a share of the object's size:")
-    print_table(
-        ["Behaviour", "Median", "Worst"],
-        [
-            [kind, f"{np.median(column):.1%}", f"{column.max():.1%}"]
-            for kind, column in zip(MOVES, tears.T, strict=True)
-        ],
-    )
+    parser.add_argument("projects", nargs="*", type=Path)
+    parser.add_argument("--scans", nargs="+", type=Path, help="the first only warms up")
+    arguments = parser.parse_args()
+    if arguments.projects:
+        _print_slides(arguments.projects)
+    if arguments.scans:
+        _print_dances(arguments.scans)
 
 
 if __name__ == "__main__":

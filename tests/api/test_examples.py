@@ -21,3 +21,10 @@ def test_the_basketball_falls_through_the_rim():
     x, y = solve(project)[project.group("ball").id].path.T
     falling_past_the_rim = np.flatnonzero((y[:-1] < 130) & (y[1:] >= 130))
     assert 361 <= x[falling_past_the_rim[0]] <= 381
+
+
+def test_the_net_goes_with_the_hoop():
+    project = api.load(api.examples()[0].project_path)
+    hoop = project.group("hoop").changed(keys=[api.Key(frame=9, x=-40)])
+    net = solve(project.with_group(hoop))[project.group("net").id].path
+    assert net[9] - net[0] == pytest.approx([-40, 0])

@@ -97,6 +97,8 @@ class Take:
                 values = self._sample(curve, name) * self.amount * self.effort
                 controls.add(name, self._eased(values * (self.cast.way if name in SIDED else 1)))
         controls.add("stand", clip.stand * timing.weight)
+        if self.footsteps and self.figure.is_frontal and clip.knees == "forward":
+            controls.add("toes", self.cast.way * timing.weight)
         if self.kind == "hold":
             seconds = (timing.clock.ticks - timing.start) / timing.clock.fps
             breath = np.sin(2 * np.pi * BREATH_HERTZ * seconds)

@@ -74,7 +74,7 @@ def _swim(layer: AdditiveLayer, figure: Figure, timing: Timing, fins: list[Chain
     for index, fin in enumerate(fins):
         is_tail = fin.kind == "tail" and figure.plan == "fish"
         layer.swing(
-            fin, 0.3 * timing.wave(WHIP + 4) if is_tail else 0.14 * timing.wave(WHIP + index)
+            fin, 0.22 * timing.wave(WHIP + 4) if is_tail else 0.14 * timing.wave(WHIP + index)
         )
 
 

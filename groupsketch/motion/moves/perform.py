@@ -55,18 +55,24 @@ def perform_moves(motion: KeyedMotion, layer: AdditiveLayer) -> None:
 
 def _accompaniment(behaviours: list[Behaviour], figure: Figure) -> list[Behaviour]:
     """Wings beat in flight, and a fish keeps swimming whatever else it does."""
-    kinds = {behaviour.kind for behaviour in behaviours}
-    own: BehaviourKind = "swim" if figure.plan == "fish" else "flap"
-    flights = [move.changed(kind="flap") for move in behaviours if move.kind == "fly"]
-    if flights and figure.bones.of_kind("wing"):
-        return flights
-    lively = [move for move in behaviours if MOVES[move.kind].timing != "hold"]
-    lively = [move for move in lively if MOVES[move.kind].rigs]
-    if not lively or own in kinds or not (figure.is_aloft or figure.plan == "fish"):
-        return []
-    ends = [move.end for move in lively]
-    end = None if None in ends else max(filter(None, ends))
-    return [Behaviour(kind=own, amount=0.7, start=min(move.start for move in lively), end=end)]
+    if not figure.is_aloft and figure.plan != "fish":
+        flights = [move for move in behaviours if move.kind == "fly"]
+        return [move.changed(kind="flap") for move in flights if figure.bones.of_kind("wing")]
+    own: BehaviourKind = "flap" if figure.is_aloft else "swim"
+    lively = [
+        move for move in behaviours if MOVES[move.kind].rigs and MOVES[move.kind].timing != "hold"
+    ]
+    spans: list[Behaviour] = []
+    for move in sorted(lively, key=lambda move: move.start):
+        if move.kind == own:
+            continue
+        if spans and move.start <= (spans[-1].end or move.start):
+            spans[-1] = spans[-1].changed(
+                end=spans[-1].end and move.end and max(spans[-1].end, move.end)
+            )
+        else:
+            spans.append(move.changed(kind=own, limbs=(), amount=min(move.amount, 1)))
+    return spans
 
 
 def _clip_for(behaviour: Behaviour, figure: Figure) -> Clip | None:
@@ -86,6 +92,8 @@ def _clip_for(behaviour: Behaviour, figure: Figure) -> Clip | None:
             return None
     if kind == "swim" and figure.bones.plan == "none":
         return None
+    if kind == "wag" and figure.tails:
+        return find_clip(kind, ("quadruped",))
     clip = find_clip(kind, figure.libraries)
     if clip and clip.gait and not figure.legs:
         return find_clip(kind, ("whole",))
