@@ -1,6 +1,6 @@
 """Each group's motion on the stage: its keys, its parent constraints, and its moves."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -152,13 +152,28 @@ class Track:
         return affine(since, places[parent.frame], places)
 
 
-def solve(project: Project, refined: Collection[str | None] = ()) -> dict[str, Track]:
-    """Groups that are about to be `refined` bend as finely as those that already are."""
+def solve(
+    project: Project,
+    refined: Collection[str | None] = (),
+    earlier: Mapping[str, Track] | None = None,
+) -> dict[str, Track]:
+    """Groups that are about to be `refined` bend as finely as those that already are.
+
+    `earlier` tracks, of the same shapes, are used again for the groups that have not changed.
+    """
     refined = {*refined, *project.refined_groups}
     clock = Clock.of(project)
     numbers = {shape.id: number for number, shape in enumerate(project.shapes)}
     tracks: dict[str, Track] = {}
+    earlier = earlier or {}
     for group in project.parents_first():
+        known = earlier.get(group.id)
+        same_parents = all(
+            tracks[p.group] is earlier.get(p.group) for p in group.parents if p.group
+        )
+        if known and same_parents and (known.actor.group, known.actor.clock) == (group, clock):
+            tracks[group.id] = known
+            continue
         shapes = tuple(project.shapes[n] for n in sorted(numbers[name] for name in group.shapes))
         tracks[group.id] = _track(group, shapes, clock, tracks, group.id in refined)
     return tracks

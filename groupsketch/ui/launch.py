@@ -69,9 +69,10 @@ def serve(deployment: Deployment, port: int | None = None, block: bool = True) -
 
 
 def _warm_up() -> None:
-    """A first bake and a first export import large libraries. No visitor need wait for that."""
+    """A first bake, row and export import large libraries. No visitor need wait for that."""
     example = examples()[0].project_path.read_text(encoding="utf-8")
     result_of(answering("bake", json.dumps({"project": json.loads(example), "bulk": {}}).encode()))
+    result_of(answering("retell", json.dumps({"project": json.loads(example)}).encode()))
     result_of(exporting(example, ExportOptions(format="mp4", size=16, fps=1), public=False))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from groupsketch.core.errors import InputError, LimitError, UnavailableError
+from groupsketch.workflow import planning
 from groupsketch.workflow.planning import (
     MAX_REPLY_LENGTH,
     ProviderSettings,
@@ -99,3 +100,19 @@ def test_errors_are_the_products_own():
         list(plan(project_of()))
     with pytest.raises(LimitError):
         apply_reply(COURT, "Shoot.", " " * MAX_REPLY_LENGTH + GOOD)
+
+
+def test_figures_get_skeletons_and_a_plan_outlives_a_detector_that_cannot_be_had(monkeypatch):
+    asked = []
+
+    def offline(project, groups, plans):
+        asked.append({project.group(group).name: plans[group] for group in groups})
+        raise UnavailableError("The Hub cannot be reached.")
+
+    monkeypatch.setattr(planning, "with_skeletons", offline)
+    traits = {"player": {"figure": "biped"}}
+    result = apply_reply(
+        COURT, "Go.", first_reply(COURT, act("player", "run", dx=9), traits=traits)
+    )
+    assert asked == [{"player": "biped"}] and result.project.group("player").keys
+    assert result.message == "Partly done" and "Hub cannot be reached" in result.notes[0]

@@ -57,7 +57,8 @@ def compile_draft(draft: Draft, keep: Collection[str] = ()) -> Compiled:
     frames = _length(project, actions, draft.seconds, edits)
     project = project.model_copy(update={"frames": frames, "loop": draft.loop or project.loop})
 
-    steps, problems = stage_actions(actions, _without_story(project, cast, edits))
+    bare = _without_story(project, cast, edits)
+    steps, problems = stage_actions(actions, bare)
     new_steps = [step for step in steps if step.row in changed]
     yielded = {name: own.yielding_to(new_steps) for name, own in edits.items()}
     replaced = tuple(name for name in edits if yielded[name] != edits[name])
@@ -79,7 +80,7 @@ def compile_draft(draft: Draft, keep: Collection[str] = ()) -> Compiled:
             for group in project.groups
         ]
     )
-    state, written = solve_steps(SolverState(project, cast), steps, edits)
+    state, written = solve_steps(SolverState(project, cast, bare.tracks), steps, edits)
     solved = [step for step in steps if step.owner in edits]
     pinned = {name for name, own in edits.items() if own.keys["place"]}
     problems += motion_problems(state, solved, pinned)

@@ -20,12 +20,11 @@ from groupsketch.planning.compiler.reaching import Reaches
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steering import steering_degrees
 from groupsketch.planning.compiler.steps import Step
-from groupsketch.planning.compiler.travel import TranslationSolver
+from groupsketch.planning.compiler.travel import SETTLED, TranslationSolver
 from groupsketch.planning.merge.edits import COLUMNS, Edits
 from groupsketch.rig.rest_geometry import RestGeometry
 
 _MAX_ROUNDS = 16
-_SETTLED = 0.02  # grid units
 
 
 def solve_steps(
@@ -40,8 +39,7 @@ def solve_steps(
         groups = tuple(keyed.get(group.id, group) for group in project.groups)
         if attempt and groups == state.project.groups:
             break
-        # Validating thousands of shapes in every round would take longer than the rest.
-        last, state = state, SolverState(project.model_copy(update={"groups": groups}), state.cast)
+        last, state = state, state.with_groups(groups)
         if attempt and all(_has_settled(name, last, state) for name in keyed):
             break
         for solver in solvers:
@@ -91,7 +89,7 @@ class _GroupSolver:
             limbs[name] = limbs[name].changed(keys=[*by_frame.values()])
             lean = reaches.lean(state)
             place += lean
-            if abs(lean).max() > _SETTLED * state.unit:
+            if abs(lean).max() > SETTLED * state.unit:
                 exact.update(*(step.knots.tolist() for step in reaches.steps))
         if not exact:
             return self.group.changed(limbs=[*limbs.values()])
@@ -141,4 +139,4 @@ def _has_settled(group: str, last: SolverState, state: SolverState) -> bool:
         if limb.keys:
             tips = (each.tracks[group].limbs[limb.id].tip for each in (state, last))
             changes.append(np.subtract(*tips))
-    return all(abs(change).max() < _SETTLED * state.unit for change in changes)
+    return all(abs(change).max() < SETTLED * state.unit for change in changes)

@@ -1,11 +1,13 @@
 """Where everything is in one attempt at the keys, as the bake itself would move it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from groupsketch.core.geometry import Floats, transform
+from groupsketch.core.groups import Group
 from groupsketch.core.project import Project
 from groupsketch.core.story import SIDES
 from groupsketch.motion.hierarchy import Track, solve
@@ -21,10 +23,16 @@ _STEEP = 0.25  # a bounce that comes down by this much of its way across hits a 
 class SolverState:
     project: Project
     cast: Cast
+    earlier: dict[str, Track] = field(default_factory=dict)
 
     @cached_property
     def tracks(self) -> dict[str, Track]:
-        return solve(self.project)
+        return solve(self.project, earlier=self.earlier)
+
+    def with_groups(self, groups: Iterable[Group]) -> "SolverState":
+        # Validating thousands of shapes in every round would take longer than the rest.
+        project = self.project.model_copy(update={"groups": tuple(groups)})
+        return SolverState(project, self.cast, self.tracks)
 
     @cached_property
     def _boxes(self) -> dict[str, Floats]:

@@ -12,6 +12,7 @@ _GLIDES = ("move", "through", "leave")
 _COAST_SECONDS = 0.4
 _FOLLOW_LAG = 0.1  # of the action's length
 _REBOUND = 0.6  # of the way in
+SETTLED = 0.02  # grid units: a miss or a change that is too small to see
 CLEARANCE = 2  # grid units
 # A flight's natural height: shares of its length, of a hopper's height, and of a thing tossed up.
 _RISE_PER_LENGTH, _HOP_HEIGHT, _TOSS_HEIGHT = 0.2, 0.4, 1.5
@@ -40,6 +41,8 @@ class TranslationSolver:
             miss = self._miss(step, state)
             if miss is not None and step.arrival not in pinned:
                 change = state.into_keys(step.group, step.arrival, miss) - corrected[step.arrival]
+                if abs(change).max() < SETTLED * state.unit:
+                    continue
                 change *= 0.5 if step in self._shared else 1
                 self.shifts[step] = self.shifts[step] + change
                 corrected += np.outer(step.progress(state.frames), change)

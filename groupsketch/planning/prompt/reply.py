@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 
 from groupsketch.core.behaviour import MOVES
-from groupsketch.core.errors import InputError
+from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Group, Parent
 from groupsketch.core.project import Project
@@ -85,7 +85,12 @@ class _Reader:
         groups, self.ids = assign_pieces(context, plan)
         self.project = claimed(context.project, _regrouped(context, groups))
         self.project = claimed(self.project, self._lettered())
-        self.project = claimed(self.project, rig(self.project, self._figures()))
+        self.notes: list[str] = []
+        try:
+            self.project = claimed(self.project, rig(self.project, self._figures()))
+        except UnavailableError as error:
+            # The plan may have been paid for, and still plays with whole bodies.
+            self.notes.append(f"No skeletons were found, so limbs do not move. {error}")
         self.project = up_to_date(self.project)
         problems = []
         for thing in plan.objects:
@@ -124,6 +129,7 @@ class _Reader:
             # Refinement reads the prompt as a caption, which "make the jump higher" is not.
             caption=plan.story if follows_up else request,
             follows_up=follows_up,
+            unread=tuple(self.notes),
         )
 
     def _lettered(self) -> Project:

@@ -7,6 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from groupsketch.core.story import Action
+from groupsketch.planning.draft import Question
+from groupsketch.ui.panels import story
+from groupsketch.workflow.planning import PlanProgress
 from tests.planning.scenes import act, centres, court, figures, first_reply, gap, told
 from tests.ui.conftest import PATIENCE_MS
 
@@ -107,6 +110,38 @@ def test_a_run_with_no_model_is_one_undo_step_and_the_planner_is_remembered(visi
     visitor.undo()
     assert visitor.project == court(prompt="A game.")
     assert visitor.run("localStorage.getItem('groupsketch-planner')") == "none"
+
+
+def test_a_download_shows_a_question_is_answered_by_a_click_and_a_chat_is_one_click_away(
+    visitor, monkeypatch
+):
+    seen, answered = threading.Event(), []
+
+    def reader(project, change, planner, answers, **_):
+        answered.append((planner, answers))
+        if answers:
+            yield PlanProgress("Done", told(project, SHOT), is_changed=True)
+            return
+        yield PlanProgress("Downloading the naming model: 200 of 800 MB")
+        seen.wait(120)
+        yield PlanProgress(
+            "Which one is the dog?", question=Question("dog", "Which one is the dog?")
+        )
+
+    monkeypatch.setattr(story, "plan", reader)
+    visitor.open(told(court(grouped=True, prompt="The dog jumps."), Action(who="box", do="spin")))
+    visitor.plan_with("builtin")
+    visitor.step("Draw")
+    visitor.press("Animate")
+    visitor.reads("story", "200 of 800 MB")
+    assert visitor.report("story").locator("progress").get_attribute("value") == "0.25"
+    seen.set()
+    visitor.until("editor.tool === 'choose'")
+    visitor.click((120, 205))
+    visitor.reads("story", "Done")
+    assert answered == [("builtin", {}), ("builtin", {"dog": ("box",)})]
+    visitor.press("Ask a chat assistant")
+    assert "The dog jumps." in visitor.field("Copy the text").input_value()
 
 
 def test_a_chat_reply_is_corrected_and_is_refused_for_a_changed_drawing(visitor):

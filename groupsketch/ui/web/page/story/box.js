@@ -22,7 +22,7 @@ export function sentenceBox(place, footer = null) {
     id,
     rows: 2,
     maxlength: schema.limits.prompt,
-    placeholder: session.ideas.sentences[0] ?? "The dog runs to the ball, then it jumps.",
+    placeholder: session.ideas.sentences[0] ?? "Say what happens: the dog runs, then jumps.",
     enterkeyhint: footer ? "go" : undefined,
     value: editor.project.prompt,
     oninput: (/** @type {Event} */ event) => editor.setText({ prompt: typed(event) }),
