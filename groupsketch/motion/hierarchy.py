@@ -171,7 +171,7 @@ def solve(
         same_parents = all(
             tracks[p.group] is earlier.get(p.group) for p in group.parents if p.group
         )
-        if known and same_parents and (known.actor.group, known.actor.clock) == (group, clock):
+        if known and same_parents and (known.motion.group, known.motion.clock) == (group, clock):
             tracks[group.id] = known
             continue
         shapes = tuple(project.shapes[n] for n in sorted(numbers[name] for name in group.shapes))
