@@ -6,11 +6,13 @@ Without the trajectory there is no tracker, and the GDN starts from the still dr
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from benchmarks.clip import Case, overlap, painted
 from benchmarks.timing import print_table
+from groupsketch.workflow.rigging import with_skeletons
 
 SETTINGS: dict[str, dict[str, Any]] = {
     "full": {},
@@ -22,12 +24,18 @@ SETTINGS: dict[str, dict[str, Any]] = {
 }
 
 
+def _rigged(case: Case) -> Case:
+    """Beforehand, since a run without the context finds no skeletons."""
+    groups = [group.id for group in case.project.groups]
+    return replace(case, project=with_skeletons(case.project, groups))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", nargs="+", type=Path)
     parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     arguments = parser.parse_args()
-    cases = list(map(Case.of, arguments.clips))
+    cases = [_rigged(Case.of(path)) for path in arguments.clips]
 
     def row(name: str) -> list[str]:
         results = [case.followed(**SETTINGS[name]).project for case in cases]

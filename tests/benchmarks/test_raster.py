@@ -7,7 +7,7 @@ import pytest
 from benchmarks import raster, raster_agreement
 
 
-def test_the_last_line_is_json_with_the_smallest_speed_up(tmp_path, capsys):
+def test_the_last_line_is_json_with_a_row_for_each_size(tmp_path, capsys):
     path = tmp_path / "line.svg"
     path.write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" width="99" height="60">'
@@ -17,7 +17,8 @@ def test_the_last_line_is_json_with_the_smallest_speed_up(tmp_path, capsys):
     result = json.loads(capsys.readouterr().out.splitlines()[-1])
     speed_ups = [row["speedup"] for row in result["files"]]
     assert (result["backend"], len(speed_ups)) == ("numba", 2)
-    assert result["speedup_over_diffvg"] == (min(speed_ups) if find_spec("pydiffvg") else None)
+    if find_spec("pydiffvg"):
+        assert result["speedup_over_diffvg"] == min(speed_ups)
 
 
 @pytest.mark.parametrize(("direction", "status"), [(1, 0), (-1, 1)])

@@ -12,7 +12,6 @@ from safetensors.torch import load, save
 from benchmarks.known_motion import Filming, bent, film, point_error
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.project_file import project_from_json, project_to_json
-from groupsketch.guidance.source import unrigged
 from groupsketch.guidance.text import models
 from groupsketch.refine.trainer import Trainer
 from groupsketch.workflow.refining import RefineOptions, check, preload, refine
@@ -32,11 +31,6 @@ def clip(tmp_path_factory):
 def text(tmp_path_factory):
     folder = str(tiny_video_model(tmp_path_factory))
     return RefineOptions(model=folder, steps=4, frames=2, device="cpu", without=("context",))
-
-
-@pytest.fixture(autouse=True)
-def no_skeletons(monkeypatch):
-    monkeypatch.setattr("groupsketch.workflow.refining.with_skeletons", unrigged)
 
 
 @pytest.fixture

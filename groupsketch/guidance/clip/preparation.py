@@ -22,7 +22,7 @@ from groupsketch.guidance.clip.matching import ClipMatching
 from groupsketch.guidance.clip.report import notes_on
 from groupsketch.guidance.clip.tracking.following import Following, follow
 from groupsketch.guidance.picture import PICTURE_SIDE
-from groupsketch.guidance.source import Preparation, Rigger, SharedOptions, Start
+from groupsketch.guidance.source import Preparation, Rigger, SharedOptions, Start, unrigged
 from groupsketch.importers.video import Sampling, Video, read_video
 from groupsketch.motion.bake import bake_coarse
 from groupsketch.motion.displacement import with_fields
@@ -118,7 +118,8 @@ def prepare(
     elif "trajectory" in options.without:
         start = clip.start(project, untracked)
     else:
-        steps = len(times) - 1
+        # Finding skeletons needs DINOv2 too, and a run without the context downloads nothing.
+        steps, rig = len(times) - 1, unrigged if "context" in options.without else rig
         for step, result in follow(project, footage, times, rig):
             if result is None:
                 yield Preparation("Finding what moves")

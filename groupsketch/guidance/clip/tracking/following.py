@@ -61,7 +61,10 @@ def follow(
         footage = footage.steadied(things.camera, footage.corner, footage.size)
     project = _with_groups(project, coarse, things.moving)
     movable = [group.id for group in project.groups if not group.locked]
-    project = rig(project, movable)
+    bending = {coarse.shapes[shape].id for shape in things.bending}
+    owners = {coarse.shape_groups[shape] for shape in things.bending}
+    owners |= {group.id for group in project.groups if bending.intersection(group.shapes)}
+    project = rig(project, [group for group in movable if group in owners])
     coarse, tracks = coarse_with_tracks(project, movable)
     if not (groups := list(dict.fromkeys(filter(None, coarse.shape_groups)))):
         yield (

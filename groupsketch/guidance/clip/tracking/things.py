@@ -31,17 +31,18 @@ _MOST_ISLANDS = 24  # in one round
 _SMALLEST_ISLAND = 12  # pixels of ink
 _TOUCHING, _NEAR = 3, 10.0  # pixels
 # Shares of a shape's ink that is not where a motion puts it, over the clip.
-_UNEXPLAINED, _EXPLAINED, _STILL = 0.25, 0.12, 0.03
+_UNEXPLAINED, _EXPLAINED, _RIGID = 0.25, 0.12, 0.03
 _NEIGHBOURS_SAY, _SMOOTHING_PASSES = 0.15, 3
 _PARTING = 6.0  # pixels by which two bodies' nearest places must come apart
 _LIMB_SWING = 0.5  # of the smaller's size, within which bodies that touch are one figure
 _STEADY = 2.0  # pixels within which two motions are the same
-_SCENERY_SPAN = 0.6  # of the stage's long side
+_SCENERY_SPAN, _MOST_DRIFT = 0.6, 0.3  # of the stage's long side
 
 
 @dataclass(frozen=True, eq=False)
 class Things:
     moving: list[Ints]  # the loose shapes of each thing that moves
+    bending: Ints  # shapes whose group or thing does not move as one rigid body
     camera: Complexes  # [K, 2]: at frame k, the scenery's z is at camera[k] @ (z, 1)
 
 
@@ -49,13 +50,13 @@ class Things:
 class _Bodies:
     """The rigid motions of B bodies, in the footage's pixels."""
 
-    factors: Complexes  # [K, B]
-    shifts: Complexes  # [K, B]
+    motions: Complexes  # [K, B, 2]: a factor and a shift
     found: np.ndarray  # [K, B]
     lost: np.ndarray  # [K, B] in sight, and yet not found
+    tones: Floats  # [K, 3, 3] from the first frame's ink to each one's
 
     def moved(self, body: int, points: Complexes) -> Complexes:
-        return self.factors[:, body, None] * points + self.shifts[:, body, None]
+        return self.motions[:, body, :1] * points + self.motions[:, body, 1:]
 
 
 def find_things(
@@ -63,55 +64,61 @@ def find_things(
 ) -> Generator[int, None, Things]:
     """It yields 0 now and then. Groups that exist are never split."""
     groups = list(dict.fromkeys(filter(None, coarse.shape_groups)))
-    labels = np.array([groups.index(g) if g else -1 for g in coarse.shape_groups], dtype=int)
-    is_loose, still = labels < 0, np.tile([1 + 0j, 0], (len(times), 1))
-    loose = ink[is_loose[ink.shapes] & ink.is_core]
-    if len(loose.places) < _SMALLEST_ISLAND:
-        return Things([], still)
-    labels[is_loose] = len(groups)
+    labels = np.array([groups.index(g) if g else len(groups) for g in coarse.shape_groups])
+    is_loose, core = labels == len(groups), ink[ink.is_core]
+    loose = core[is_loose[core.shapes]]
     _label_islands(labels, loose, len(groups), footage, enclosing=True)
     origins = labels.copy()
+    planned = [coarse.between(tracks[group].matrix, times) for group in groups]
     for attempt in range(_ROUNDS):
-        template = Template.rigid(ink, labels[ink.shapes], labels.max() + 1)
-        prior = np.tile(template.rest, (len(times), 1))
-        for body, group in enumerate(groups):
-            own, scale = template.things == body, pixels_per_unit(coarse.stage)
-            drawn = to_pairs(template.rest[own] + footage.corner) / scale
-            matrices = coarse.between(tracks[group].matrix, times)
-            prior[:, own] = to_complex(transform(matrices, drawn)) * scale - footage.corner
-        for followed in track(template, footage, prior, bends=False):  # noqa: B007
-            yield 0
-        rest, places = template.rest.reshape(-1, 3), followed.places.reshape(len(times), -1, 3)
-        factors, shifts = similarity(rest, places, np.ones(3))
-        bodies = _Bodies(factors, shifts, followed.found, followed.lost)
-        costs, distances = _costs(loose, len(labels), bodies, len(groups), footage, followed.tones)
-        own_cost = costs[np.arange(len(labels)), labels]
-        switches = is_loose & (own_cost > _UNEXPLAINED) & (costs.min(axis=1) < _EXPLAINED)
-        labels[switches] = costs.argmin(axis=1)[switches]
-        unexplained = is_loose & (own_cost > _UNEXPLAINED) & ~switches
+        bodies = yield from _rigid_motions(ink, labels, planned, footage, coarse)
+        misses, distances = _costs(core, len(labels), bodies, footage)
+        is_missed = is_loose & (misses[np.arange(len(labels)), labels] > _UNEXPLAINED)
+        misses_if_moved = np.where(np.arange(misses.shape[1]) < len(groups), 1, misses)
+        switches = is_missed & (misses_if_moved.min(axis=1) < _EXPLAINED)
+        labels[switches] = misses_if_moved.argmin(axis=1)[switches]
+        unexplained = (is_missed & ~switches)[loose.shapes]
         # A body that nothing explains has no part to split off.
-        unexplained &= np.isin(labels, labels[loose.shapes[~unexplained[loose.shapes]]])
-        if attempt == _ROUNDS - 1:
+        unexplained &= np.isin(labels[loose.shapes], labels[loose.shapes[~unexplained]])
+        is_last = attempt == _ROUNDS - 1
+        if is_last or not _label_islands(labels, loose[unexplained], misses.shape[1], footage):
             break
-        if not _label_islands(labels, loose[unexplained[loose.shapes]], labels.max() + 1, footage):
-            break
-
     _smooth_labels(labels, loose, distances)
-    members = {b: loose[labels[loose.shapes] == b] for b in np.unique(labels[loose.shapes])}
-    misses = {body: costs[own.shapes, body].mean() for body, own in members.items()}
-    rigid = {b: own.places for b, own in members.items() if misses[b] < _STILL}
-    scenery = _scenery(rigid, bodies, has_actors=len(members) + len(groups) > 1)
-    camera = still if scenery is None else np.stack([factors, shifts], axis=-1)[:, scenery]
-    is_still = {b: b in rigid and _agrees(bodies, b, rigid[b], camera) for b in members}
-    figures = _joined(members, origins, bodies)
-    _adopt_hidden_shapes(labels, is_loose, loose, coarse, footage)
-    moving = [
-        np.flatnonzero(np.isin(labels, figure))
-        for figure in figures
-        if not all(is_still[body] for body in figure)
-    ]
+
+    members = {body: core[labels[core.shapes] == body] for body in np.unique(labels[core.shapes])}
+    rigid = {b: own.places for b, own in members.items() if misses[own.shapes, b].mean() < _RIGID}
+    is_keyed = [np.ptp(matrices, axis=0).any() for matrices in planned]
+    unkeyed = {b: points for b, points in rigid.items() if b >= len(groups) or not is_keyed[b]}
+    camera = _camera(unkeyed, bodies, len(members))
+    still = [body for body, points in rigid.items() if _agrees(bodies, body, points, camera)]
+    figures = _joined({b: own for b, own in members.items() if b >= len(groups)}, origins, bodies)
+    figures = [figure for figure in figures if not set(figure) <= set(still)]
+    if figures:
+        _adopt_hidden_shapes(labels, is_loose, loose, coarse, footage)
+    bending = [*(members.keys() - rigid.keys()), *(f[0] for f in figures if len(f) > 1)]
     on_stage = camera[:, 1] + footage.corner * (1 - camera[:, 0])
-    return Things(moving, np.column_stack([camera[:, 0], on_stage]))
+    return Things(
+        [np.flatnonzero(np.isin(labels, figure)) for figure in figures],
+        np.flatnonzero(np.isin(labels, bending)),
+        np.column_stack([camera[:, 0], on_stage]),
+    )
+
+
+def _rigid_motions(
+    ink: Ink, labels: Ints, planned: list[Floats], footage: Footage, coarse: Animation
+) -> Generator[int, None, _Bodies]:
+    """The first bodies are groups, each with its `planned` matrices [K, 3, 3]."""
+    template = Template.rigid(ink, labels[ink.shapes], labels.max() + 1)
+    prior, scale = np.tile(template.rest, (len(footage.frames), 1)), pixels_per_unit(coarse.stage)
+    for body, matrices in enumerate(planned):
+        own = template.things == body
+        drawn = to_pairs(template.rest[own] + footage.corner) / scale
+        prior[:, own] = to_complex(transform(matrices, drawn)) * scale - footage.corner
+    for followed in track(template, footage, prior, bends=False):  # noqa: B007
+        yield 0
+    rest, places = template.rest.reshape(-1, 3), followed.places.reshape(len(prior), -1, 3)
+    motions = np.stack(similarity(rest, places, np.ones(3)), axis=-1)
+    return _Bodies(motions, followed.found, followed.lost, followed.tones)
 
 
 def _label_islands(
@@ -141,21 +148,18 @@ def _nearest(among: Complexes, points: Complexes) -> Ints:
     return KDTree(to_pairs(among)).query(to_pairs(points))[1]
 
 
-def _costs(
-    ink: Ink, shapes: int, bodies: _Bodies, first: int, footage: Footage, tones: Floats
-) -> tuple[Floats, Floats]:
+def _costs(ink: Ink, shapes: int, bodies: _Bodies, footage: Footage) -> tuple[Floats, Floats]:
     """[shapes, B] twice: the share of each shape's ink that is not where each body would carry it,
     and its mean distance from there, as a share of the farthest match.
     """
-    count = bodies.factors.shape[1]
-    missed, distances, judged = np.zeros((3, shapes, count))
+    missed, distances, judged = np.zeros((3, shapes, bodies.motions.shape[1]))
     last = len(footage.frames) - 1
     for number in np.unique(np.linspace(last, 0, _JUDGED_FRAMES, endpoint=False).round()).astype(
         int
     ):
-        frame, colours = footage.frames[number], ink.colours @ tones[number]
-        for body in range(first, count):
-            points = bodies.factors[number, body] * ink.places + bodies.shifts[number, body]
+        frame, colours = footage.frames[number], ink.colours @ bodies.tones[number]
+        for body, (factor, shift) in enumerate(bodies.motions[number]):
+            points = factor * ink.places + shift
             pixels = flat_pixels(points, frame.seen.shape)
             is_seen = (pixels >= 0) & frame.seen.flat[pixels]
             found, gaps = kernels.nearest_pixels(
@@ -174,6 +178,8 @@ def _smooth_labels(labels: Ints, ink: Ink, distances: Floats) -> None:
 
     A short stroke within dense ink matches under almost any motion.
     """
+    if not len(ink.places):
+        return
     pairs = KDTree(to_pairs(ink.places)).query_pairs(_TOUCHING, output_type="ndarray")
     first, second = ink.shapes[np.vstack([pairs, pairs[:, ::-1]])].T
     first, second, shapes = first[first != second], second[first != second], np.unique(ink.shapes)
@@ -193,19 +199,26 @@ def _agrees(bodies: _Bodies, body: int, points: Complexes, motion: Complexes) ->
     return bool(apart[bodies.found[:, body]].max(initial=0) < _STEADY)
 
 
-def _scenery(rigid: dict[int, Complexes], bodies: _Bodies, has_actors: bool) -> int | None:
-    """The body whose motion is the camera's: with all that moves like it, it spans the stage."""
-    motions = np.stack([bodies.factors, bodies.shifts], axis=-1)
+def _camera(rigid: dict[int, Complexes], bodies: _Bodies, count: int) -> Complexes:
+    """[K, 2]: the motion of the scenery, which spans the stage and which something else defies."""
+    still = np.tile([1 + 0j, 0], (len(bodies.motions), 1))
+    if any(_agrees(bodies, body, points, still) for body, points in rigid.items()):
+        return still
+    for body in sorted(rigid, key=lambda body: -_size(rigid[body])):
+        motion = bodies.motions[:, body]
+        alike = [
+            points for other, points in rigid.items() if _agrees(bodies, other, points, motion)
+        ]
+        drift = abs(bodies.moved(body, rigid[body]) - rigid[body]).mean(axis=1).max()
+        is_wide = _size(np.concatenate(alike)) > _SCENERY_SPAN * PICTURE_SIDE
+        is_steady = bodies.found[:, body].all() and drift < _MOST_DRIFT * PICTURE_SIDE
+        if is_wide and is_steady and len(alike) < count:
+            return motion
+    return still
 
-    def span(motion: Complexes) -> float:
-        alike = [points for b, points in rigid.items() if _agrees(bodies, b, points, motion)]
-        return float(np.ptp(to_pairs(np.concatenate(alike)), axis=0).max()) if alike else 0
 
-    spans = {body: span(motions[:, body]) for body in rigid if bodies.found[:, body].all()}
-    widest = max(spans, key=lambda body: (spans[body], len(rigid[body])), default=None)
-    if widest is None or not has_actors or span(np.tile([1, 0], (len(motions), 1))) > 0:
-        return None
-    return widest if spans[widest] > _SCENERY_SPAN * PICTURE_SIDE else None
+def _size(points: Complexes) -> float:
+    return float(np.ptp(to_pairs(points), axis=0).max())
 
 
 def _joined(members: dict[int, Ink], origins: Ints, bodies: _Bodies) -> list[list[int]]:
@@ -213,7 +226,7 @@ def _joined(members: dict[int, Ink], origins: Ints, bodies: _Bodies) -> list[lis
     numbers = list(members)
     links = np.zeros((len(numbers),) * 2, dtype=bool)
     partings = np.full(links.shape, np.inf)
-    sizes = [np.ptp(to_pairs(own.places), axis=0).max() for own in members.values()]
+    sizes = [_size(own.places) for own in members.values()]
     for (i, first), (j, second) in combinations(enumerate(numbers), 2):
         ours, theirs = members[first].places, members[second].places
         gaps = abs(theirs[_nearest(theirs, ours)] - ours)
