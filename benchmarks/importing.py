@@ -1,8 +1,8 @@
-"""Import time and memory at a usual size and at ten times it, and the time of one live trace.
+"""Import time and memory at a usual size and at ten times it.
 
 Memory is the peak that Python and NumPy allocate, which leaves out libxml2's tree and Pillow's
-pixels. Where svgelements is installed, its parse of the same SVG is timed too. Pictures in the
-folder, if one is given, are traced as the sensitivity slider does it.
+pixels. Where svgelements is installed, its parse of the same SVG is timed too. A coloured
+scan, if one is given, is made into a photo and traced.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from PIL import Image, ImageDraw
 
 from benchmarks.timing import best_seconds, print_table, traced_megabytes
 from groupsketch.importers.kinds import read_content
-from groupsketch.workflow.opening import is_picture, read_picture, trace_picture
+from groupsketch.workflow.opening import read_picture
 
 
 def svg(body: str) -> bytes:
@@ -51,6 +51,28 @@ def photo(times: int) -> bytes:
     return file.getvalue()
 
 
+def gradients(times: int) -> bytes:
+    stops = '<stop stop-color="navy"/><stop offset="1" stop-color="gold"/>'
+    disc = '<circle cx="{}" cy="{}" r="6" fill="url(#g)"/>'
+    discs = "".join(disc.format(9 + n % 70 * 14, 9 + n // 70 * 14) for n in range(200 * times))
+    return svg(f'<radialGradient id="g">{stops}</radialGradient>{discs}')
+
+
+def photographed(scan: Path, megapixels: float) -> bytes:
+    """Enlarged, on tinted paper under uneven light, with a sensor's noise."""
+    picture = read_picture(scan).convert("RGB")
+    zoom = (megapixels * 1e6 / (picture.width * picture.height)) ** 0.5
+    pixels = np.asarray(picture.resize((round(zoom * picture.width), round(zoom * picture.height))))
+    light = np.linspace(0.9, 0.7, pixels.shape[1], dtype=np.float32)[:, None] * np.float32(
+        [1, 0.96, 0.9]
+    )
+    noise = np.random.default_rng(0).integers(-4, 5, (*pixels.shape[:2], 1), np.int8)
+    Image.fromarray((pixels * light + noise).clip(0, 255).astype(np.uint8)).save(
+        file := io.BytesIO(), "JPEG"
+    )
+    return file.getvalue()
+
+
 def peer_milliseconds(content: bytes) -> str:
     if not (content.startswith(b"<") and find_spec("svgelements")):
         return "-"
@@ -59,37 +81,33 @@ def peer_milliseconds(content: bytes) -> str:
     return f"{1000 * best_seconds(lambda: SVG.parse(io.BytesIO(content)), 2):.0f}"
 
 
-def growth() -> Iterator[tuple[object, ...]]:
-    for make in (strokes, islands, photo):
-        for times in (1, 10):
-            content = make(times)
-            work = partial(read_content, content, "file")
-            yield (
-                f"{make.__name__} {times}x",
-                len(content) // 1000,
-                len(work().project.shapes),
-                f"{1000 * best_seconds(work, 3):.0f}",
-                f"{traced_megabytes(work):.1f}",
-                peer_milliseconds(content),
-            )
-
-
-def traces(folder: Path) -> Iterator[tuple[object, ...]]:
-    for path in filter(is_picture, sorted(folder.iterdir())):
-        work = partial(trace_picture, read_picture(path))
-        shapes = work().project.shapes
-        fills = sum(shape.fill is not None for shape in shapes)
-        yield path.name, len(shapes) - fills, fills, f"{1000 * best_seconds(work, 3):.0f}"
+def growth(scan: Path | None) -> Iterator[tuple[object, ...]]:
+    inputs = {
+        f"{make.__name__} {times}x": make(times)
+        for make in (strokes, islands, gradients, photo)
+        for times in (1, 10)
+    }
+    if scan:
+        inputs |= {f"felt pen, {size} megapixels": photographed(scan, size) for size in (1.2, 12)}
+    for name, content in inputs.items():
+        work = partial(read_content, content, "file")
+        megabytes = traced_megabytes(work)
+        shapes, seconds = len(work().project.shapes), best_seconds(work, 1 if "pen" in name else 2)
+        yield (
+            name,
+            len(content) // 1000,
+            shapes,
+            f"{1000 * seconds:.0f}",
+            f"{megabytes:.1f}",
+            peer_milliseconds(content),
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?")
-    folder = parser.parse_args().folder
-    print_table(("Input", "kB", "Shapes", "ms", "Peak MB", "svgelements ms"), growth())
-    if folder:
-        print()
-        print_table(("Picture", "Strokes", "Fills", "ms"), traces(folder))
+    parser.add_argument("scan", type=Path, nargs="?")
+    rows = growth(parser.parse_args().scan)
+    print_table(("Input", "kB", "Shapes", "ms", "Peak MB", "svgelements ms"), rows)
 
 
 if __name__ == "__main__":

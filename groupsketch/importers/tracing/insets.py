@@ -17,6 +17,9 @@ WHITE = 0.94
 PAPER_SHARE = 0.9  # of the rim. If that much is white, the picture is a drawing on paper.
 LINE_ART_SHARE = 0.15  # the most of a line drawing that is ink
 SOFT_SHARE = 0.5  # of what shows. If more is see-through, the picture is a shadow or a glow.
+ROUGH_STEP = 0.06  # between two neighbouring pixels
+MOST_ROUGH_PIXELS = 80_000
+FAINTEST, SOLID = 0.02, 0.9  # alphas
 MOST_ZOOM = 2  # enlarged further, its blurred edges would be traced as bands
 SHADING_SIDE_PX = 120
 
@@ -24,8 +27,11 @@ SHADING_SIDE_PX = 120
 def trace_inset(picture: Image.Image, long_side: int) -> list[Mark]:
     """Marks in the picture's own pixels, traced at `long_side`."""
     planes = _planes(picture, long_side)
+    rough = (np.abs(np.diff(planes)).max(axis=0) > ROUGH_STEP).sum()
+    if rough > MOST_ROUGH_PIXELS:  # each would start a cluster, and few would be kept
+        planes = _planes(picture, int(max(planes.shape) * (MOST_ROUGH_PIXELS / rough) ** 0.5))
     colours, alpha = planes[:3], planes[3]
-    shown, border = alpha > 0.02, rim(alpha.shape, 1)
+    shown, border = alpha > FAINTEST, rim(alpha.shape, 1)
     if not shown.any():
         return []
     is_white = (colours.min(axis=0) > WHITE) & (alpha > 0.5)
@@ -38,7 +44,7 @@ def trace_inset(picture: Image.Image, long_side: int) -> list[Mark]:
     if is_line_art and long_side > LONG_SIDE / 2:
         with suppress(NotLineArtError):
             return trace_marks(picture).marks
-    if (alpha[shown] < 0.9).mean() > SOFT_SHARE and not is_line_art:
+    if (alpha[shown] < SOLID).mean() > SOFT_SHARE and not is_line_art:
         colour = hex_colour(np.average(colours, (1, 2), alpha))
         alpha = _planes(picture, min(long_side, SHADING_SIDE_PX))[3]
         marks = shading(alpha, colour)

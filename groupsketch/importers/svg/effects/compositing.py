@@ -28,7 +28,7 @@ from groupsketch.importers.svg.syntax.units import Size, fraction, length, unit_
 TOLERANCE = 1 / 5000  # of the stage's long side
 FILTER_STEPS = 20_000_000
 COPY_STEPS = 1_000  # what a filter costs for each mark and primitive
-OPACITY_STEPS = 10_000_000
+OPACITY_STEPS = 5_000_000
 FAINTEST_OVERLAP = 0.95  # in a group more opaque than this, overlaps do not show
 SHADING_STEP = 1 / 1500  # of the stage's long side: a blur gets a layer for each in its sigma
 _EFFECTS = frozenset({"filter", "mix-blend-mode", "clip-path", "mask", "opacity"})

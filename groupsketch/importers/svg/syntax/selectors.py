@@ -13,6 +13,7 @@ from groupsketch.importers.svg.syntax.node import Node
 MAX_MATCH_STEPS = 1_500_000
 MAX_SELECTOR_LENGTH = 500
 MAX_SELECTORS = 10_000
+_WRAPPING_STEPS = 4  # what it costs to reach a child
 _LONGEST_VALUE = 2_000  # of an attribute, as selectors see it
 
 Payload = TypeVar("Payload")
@@ -78,7 +79,7 @@ def _wrapper_class(steps: Steps) -> Any:
 
     class Siblings(list):
         def __iter__(self) -> Iterator[Element]:
-            steps.take(len(self))
+            steps.take(_WRAPPING_STEPS * len(self))
             return super().__iter__()
 
         def __getitem__(self, index: Any) -> Any:
