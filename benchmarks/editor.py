@@ -24,7 +24,7 @@ ANIMALS = 5
 ADDED_LATENCY_MS = 200
 MOVES, EDITS, PLAY_SECONDS = 20, 7, 2
 
-_HELPERS = """() => {
+HELPERS = """() => {
   const { editor } = groupsketchEditor.internals;
   const frame = () => new Promise(requestAnimationFrame);
   // A task queued in an animation frame runs once that frame has been painted.
@@ -170,7 +170,7 @@ def main() -> None:
     projects = [herd(count) for count in asked.shapes]
     with running_copy() as (address, _), laptop_browser() as page:
         visit(page, address)
-        page.evaluate(_HELPERS)
+        page.evaluate(HELPERS)
         columns = [measure(page, project) for project in projects]
         if not asked.no_refinement:
             with closing(refine_remotely(*endless_refinement(), address)) as reports:
