@@ -19,7 +19,7 @@ LATTICE_SIDE = 13  # nodes
 # As a share of the drawing's size. A longer cubic would leave the lines that it touches.
 LONGEST_CUBIC = 1 / 5
 MOST_HALVINGS = 7
-BYTES_PER_POINT = 400  # as Python floats in the shapes and their sources, and in the weights
+BYTES_PER_POINT = 250  # as Python floats in the shapes and their sources, and in the weights
 CACHE_BYTES = 100_000_000
 
 

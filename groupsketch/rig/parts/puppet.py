@@ -19,8 +19,9 @@ from groupsketch.rig.parts.cutting import Cutter, Piece, peel_separate_limbs
 from groupsketch.rig.parts.picture import Picture
 from groupsketch.rig.parts.territories import Territories, territories_of
 
-CACHE_BYTES = 300_000_000
-BYTES_PER_CELL = 120
+# The puppets of the costliest project that is accepted fit, so that none is cut again for each edit.
+PUPPET_CACHE_BYTES, SURVEY_CACHE_BYTES = 350_000_000, 100_000_000
+BYTES_PER_CELL = 160  # of a survey
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Puppet:
 
     @property
     def nbytes(self) -> int:
-        return self.mesh.nbytes + BYTES_PER_CELL * self.binding.owner.size
+        return self.mesh.nbytes + self.binding.nbytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class Survey:
         )
 
 
-@cached_within(CACHE_BYTES)
+@cached_within(SURVEY_CACHE_BYTES)
 def survey_of(shapes: tuple[Shape, ...], bones: Bones) -> Survey:
     picture = Picture(shapes)
     territories = territories_of(picture, bones)
@@ -58,7 +59,7 @@ def survey_of(shapes: tuple[Shape, ...], bones: Bones) -> Survey:
     return Survey(picture, territories, limb_of, binding)
 
 
-@cached_within(CACHE_BYTES)
+@cached_within(PUPPET_CACHE_BYTES)
 def puppet_of(shapes: tuple[Shape, ...], bones: Bones, paper: str | None) -> Puppet:
     """With no `paper`, what lies behind the figure has to show through it, so it gets no mattes."""
     survey = survey_of(shapes, bones)

@@ -11,12 +11,13 @@ import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 from skimage.graph import route_through_array
+from skimage.segmentation import expand_labels
 
 from groupsketch.core.geometry import Floats, Ints
 from groupsketch.rig.bones import CHEST, Bones, Chain
 from groupsketch.rig.parts.picture import Outline, Picture
 from groupsketch.rig.plane import Complexes, along_chain, to_pairs, unit
-from groupsketch.rig.silhouette import Mask, opened
+from groupsketch.rig.silhouette import Mask, dilated, opened
 
 TRUNK = 0
 SAMPLES = 24  # along each chain
@@ -37,8 +38,9 @@ GROUND = 0.1  # of the figure's height
 HEM_SLACK = 3  # samples
 CLEAR_CONTRAST = 0.35  # in one of a colour's channels
 COINCIDENT = 0.08  # of a limb's length: another that keeps this near is drawn by the same ink
+ROUNDING = 0.6  # of the trunk's radius: that of its sharpest corner beside a leg
 BLANK = 0.9  # the least of a colour's channels, for it to pass for paper
-MOSTLY_OWN, SMALLEST_GAP = 0.85, 12  # a share of an area, and cells
+MOSTLY_OWN, SMALLEST_GAP = 0.8, 12  # a share of what surrounds an area, and cells
 # From back to front. A far limb goes behind all of these.
 DEPTHS = {"tail": -2, "leg": -1, "head": 1, "wing": 2, "limb": 2, "arm": 3}
 FAR_DEPTH, OVER_TRUNK_DEPTH = -3, 0.5
@@ -96,6 +98,8 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
     for number, chain in reversed(list(enumerate(chains, 1))):
         strays = _strays(picture, territories, number, chain, has_spine)
         territories.owner[strays] = parts[number].parent
+    if has_spine and not hem:
+        _round_off_trunk(territories, flesh)
     territories.gaps[:] = _gaps(picture, territories, on_bones)
     territories.inside[territories.gaps] = territories.flesh[territories.gaps] = False
     _tidy(picture, territories)
@@ -116,15 +120,31 @@ def twins_in(bones: Bones) -> dict[str, str]:
     return twins
 
 
+def _round_off_trunk(territories: Territories, flesh: "_Flesh") -> None:
+    """Give its stumps to the limbs behind it, or they would stick out when those swing away."""
+    owner, parts = territories.owner, territories.parts
+    trunk = territories.inside & (owner == TRUNK)
+    in_front = np.array([part.depth >= 0 for part in parts])[owner] & territories.inside
+    stumps = trunk & ~dilated(opened(in_front, ROUNDING * parts[TRUNK].radius), 1)
+    for number, part in enumerate(parts):
+        if part.depth < 0:
+            shank = flesh.discs(part.samples[1:], np.full(SAMPLES - 1, 2 * part.radius))
+            pieces, _ = ndimage.label(stumps & shank)
+            touching = np.unique(pieces[dilated(territories.inside & (owner == number), 1.5)])
+            owner[np.isin(pieces, touching[touching > 0]) & (owner == TRUNK)] = number
+
+
 def _gaps(picture: Picture, territories: Territories, on_bones: Complexes) -> Mask:
-    """Blank areas with no bone in them, which an arm or a leg shares with another part."""
+    """Blank areas with no bone in them, between an arm or a leg and another part."""
     areas, count = ndimage.label(territories.inside & (picture.colours.min(axis=-1) > BLANK))
     parts = territories.parts
     shares = np.zeros((count + 1, len(parts)))
-    np.add.at(shares, (areas, territories.owner), 1)
+    width = territories.outline.width if territories.outline else 0
+    around = expand_labels(areas, width + 2) * (territories.inside & (areas == 0))
+    np.add.at(shares, (around, territories.owner), 1)
     is_limb = [bool(part.chain and part.chain.kind in ("arm", "leg", "tail")) for part in parts]
     sizes = shares.sum(axis=1)
-    is_gap = (shares.max(axis=1) < MOSTLY_OWN * sizes) & (sizes > SMALLEST_GAP)
+    is_gap = (shares.max(axis=1) < MOSTLY_OWN * sizes) & (np.bincount(areas.ravel()) > SMALLEST_GAP)
     is_gap &= shares[:, is_limb].sum(axis=1) > (1 - MOSTLY_OWN) * sizes
     is_gap[[0, *areas.flat[picture.grid.cell_at(to_pairs(on_bones))]]] = False
     return is_gap[areas]

@@ -18,6 +18,11 @@ const FACINGS = [
 /** @param {GS.Editor} editor @param {GS.Group} group */
 export function limbSection(editor, group) {
   const isRigging = editor.tool === "rig";
+  const toggleTool = () => {
+    editor.setTool(isRigging ? "select" : "rig");
+    // While joints are edited, this section comes first, which may be out of view.
+    if (!isRigging) document.querySelector(".inspector")?.scrollTo(0, 0);
+  };
   const disabled = !group.shapes.length;
   return section(
     "Skeleton",
@@ -25,7 +30,7 @@ export function limbSection(editor, group) {
       "div.buttons",
       {},
       button("Find skeleton", () => findSkeleton(editor, group.id), { disabled }),
-      button(isRigging ? "Done" : "Edit", () => editor.setTool(isRigging ? "select" : "rig"), {
+      button(isRigging ? "Done" : "Edit", toggleTool, {
         class: isRigging && "primary",
         disabled,
       }),
