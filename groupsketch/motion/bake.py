@@ -10,11 +10,12 @@ from groupsketch.core.animation import Animation
 from groupsketch.core.errors import InputError
 from groupsketch.core.geometry import Floats, Ints, transform
 from groupsketch.core.layout import Layout
+from groupsketch.core.limits import check_limit
 from groupsketch.core.presentation import Camera
 from groupsketch.core.project import Project
 from groupsketch.motion.boil import boil_offsets
 from groupsketch.motion.clock import Clock
-from groupsketch.motion.cost import check_cost
+from groupsketch.motion.cost import MAX_POSED_POINTS, check_cost
 from groupsketch.motion.displacement import displaced
 from groupsketch.motion.hierarchy import Track, solve
 from groupsketch.motion.paint_order import PaintList, paint_list
@@ -107,6 +108,7 @@ class Baker:
         stage, clock, entries = self.project.stage, self.clock, self.painted.entries
         shapes = tuple(entry.shape for entry in entries)
         layout = Layout.of(shapes)
+        check_limit(len(frames) * len(layout.rest), MAX_POSED_POINTS, "points over all frames")
         points = np.empty((len(frames), len(layout.rest), 2), dtype=np.float32)
         opacity = np.ones((len(frames), len(shapes)), dtype=np.float32)
         width_scale = opacity.copy()

@@ -2,10 +2,14 @@
 
 from groupsketch.core.errors import LimitError
 from groupsketch.core.groups import Group
+from groupsketch.core.limits import MAX_BAKED_POINTS
 from groupsketch.core.project import Project
 from groupsketch.motion.clock import Clock
+from groupsketch.rig.rest_geometry import RestGeometry
 
 MAX_BAKE_SECONDS = 30
+# Over the frames wanted. Cutting figures may double the points that a project is allowed.
+MAX_POSED_POINTS = 2 * MAX_BAKED_POINTS
 
 # Seconds on one core with cold caches: for each thing, and for each thing at each frame.
 _POINT, _POINT_FRAME = 2e-6, 2.5e-8
@@ -17,12 +21,13 @@ _MOVE, _MOVE_FRAME = 1e-3, 3e-6  # for each limb, and once more for the body
 _SOLID, _FIGURE, _PART = 0.03, 0.08, 0.025
 _POINT_CUT = 1.5e-5  # and again for every few limbs
 _LIMBS_PER_CUT = 6
-# Bending adds points to a group: this many for each part, and these for each of its own.
-_POINTS_PER_PART, _POINTS_PER_POINT = 800, 1
+# A *span* is curve as long as the figure is large. Cutting adds points for each, and for each part.
+_SPAN_CUT = 2e-3
+_POINTS_PER_SPAN, _POINTS_PER_PART = 90, 300
 
 
 def bake_seconds(project: Project) -> float:
-    """An estimate, on the high side, of the time to bake every frame. Memory goes with it."""
+    """An estimate of the time to bake every frame."""
     frames = Clock.of(project).frames * (2 if project.loop == "ping-pong" else 1)
     sizes = {shape.id: shape.point_count for shape in project.shapes}
     seconds, points = 0.0, sum(sizes.values())
@@ -34,7 +39,9 @@ def bake_seconds(project: Project) -> float:
             group.behaviours or group.follow_through or _is_posed(group) or group.id in refined
         ):
             seconds += _FIGURE + _PART * parts + _POINT_CUT * own * (1 + parts / _LIMBS_PER_CUT)
-            points += _POINTS_PER_PART * parts + _POINTS_PER_POINT * own
+            body = RestGeometry.of(project.shapes_of(group))
+            seconds += _SPAN_CUT * body.length / body.size
+            points += _POINTS_PER_PART * parts + round(_POINTS_PER_SPAN * body.length / body.size)
     transitions = [project.entrance, *(x for g in project.groups for x in (g.entrance, g.exit))]
     # Each of these goes over all the points again.
     passes = 1 + bool(project.boil) + 2 * bool(project.refinement) + bool(project.camera.keys)

@@ -1,6 +1,6 @@
 """How a group bends within its own drawing: by its bones, and by the warps of its whole body."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from groupsketch.rig.mesh import Mesh
+    from groupsketch.rig.parts.binding import Binding
     from groupsketch.rig.parts.puppet import Puppet
 
 
@@ -44,6 +45,7 @@ class Deformation:
     pose: Pose
     warps: list[Warp]
     is_refined: bool = False  # a refinement bends it, so it is cut as if it were posed
+    _controls: list[Complexes] = field(default_factory=list)
 
     @cached_property
     def posed(self) -> PosedBones:
@@ -70,7 +72,7 @@ class Deformation:
 
         if self.is_posed:
             puppet = self.puppet(paper)
-            mesh, controls = puppet.mesh, puppet.binding.controls(self.posed)
+            mesh, controls = puppet.mesh, self._controls_of(puppet.binding)
         else:
             mesh, controls = mesh_of(matte + self.shapes), self.posed.carry(HIPS, [1, 1j, 0])
             controls[:, :2] -= controls[:, 2:]
@@ -78,6 +80,12 @@ class Deformation:
             return Skinned(mesh, mesh.bone_weights, controls)
         offsets = sum(warp(mesh.lattice.nodes) for warp in self.warps)
         return Skinned(mesh, mesh.warped_weights, np.column_stack([controls, offsets]))
+
+    def _controls_of(self, binding: "Binding") -> Complexes:
+        """They are the same for every cut of the figure, and so are worked out once."""
+        if not self._controls:
+            self._controls.append(binding.controls(self.posed))
+        return self._controls[0]
 
     def carry(self, bones: list[int], points: Complexes) -> Floats:
         """[F, N, 2]: where points [N] of the drawing go if each is fixed to its bone."""
@@ -98,5 +106,5 @@ class Deformation:
         parts = binding.owner[binding.grid.cell_at(points)]
         if part in binding.names:
             parts[:] = binding.names.index(part)
-        moved = (binding.weights(points, parts, points) @ binding.controls(self.posed).T).T
+        moved = (binding.weights(points, parts, points) @ self._controls_of(binding).T).T
         return self._warped(moved, rest)

@@ -20,9 +20,13 @@ from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
 from groupsketch.motion.moves.inertia import follow_through, squash
 from groupsketch.motion.moves.perform import perform_moves
 from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
+from groupsketch.rig.cache import cached_within
 from groupsketch.rig.inverse_kinematics import chord, tip_angle
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 from groupsketch.rig.rest_geometry import RestGeometry
+
+CACHE_BYTES = 200_000_000
+BYTES_PER_BONE = 700  # at each frame, with the controls of its skin
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,10 @@ class Track:
     matrices: Floats
     linears: Floats  # the linear part without squash or breathing, which children do not inherit
     opacities: Floats
+
+    @property
+    def nbytes(self) -> int:
+        return BYTES_PER_BONE * self.deformation.pose.angles.size + self.motion.body.nbytes
 
     @property
     def pivot(self) -> Floats:
@@ -175,17 +183,23 @@ def solve(
             tracks[group.id] = known
             continue
         shapes = tuple(project.shapes[n] for n in sorted(numbers[name] for name in group.shapes))
-        tracks[group.id] = _track(group, shapes, clock, tracks, group.id in refined)
+        parents = tuple(
+            tracks[name] for name in sorted({p.group for p in group.parents if p.group})
+        )
+        tracks[group.id] = _track(group, shapes, clock, parents, group.id in refined)
     return tracks
 
 
+@cached_within(CACHE_BYTES)
 def _track(
     group: Group,
     shapes: tuple[Shape, ...],
     clock: Clock,
-    tracks: dict[str, Track],
+    parents: tuple[Track, ...],
     is_refined: bool,
 ) -> Track:
+    """Cached, so that an edit works out only the groups that it changes, and their children."""
+    tracks = {parent.motion.group.id: parent for parent in parents}
     body = RestGeometry.of(shapes)
     pivot = body.centre if group.pivot is None else np.array(group.pivot)
     poses = interpolate_poses(group.keys, clock.ticks)

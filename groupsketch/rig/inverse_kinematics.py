@@ -49,7 +49,7 @@ def fold(
 def point(pose: Pose, chain: Chain, radians: ArrayLike) -> None:
     """Turn the root so that the tip lies `radians` [F] from its drawn direction on its parent."""
     pose.angles[:, chain.first] = 0
-    pose.angles[:, chain.first] = radians - np.angle(chord(pose, chain) / chain.span)
+    pose.angles[:, chain.first] = np.asarray(radians) - np.angle(chord(pose, chain) / chain.span)
 
 
 def tip_angle(pose: Pose, chain: Chain) -> Floats:

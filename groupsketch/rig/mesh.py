@@ -101,7 +101,8 @@ def halved(
         pending[pending] = is_coarse(cubics[pending])
         if not pending.any():
             break
-        cubics, owners, pending = (x.repeat(1 + pending, axis=0) for x in (cubics, owners, pending))
+        kept = np.repeat(np.arange(len(cubics)), 1 + pending)
+        cubics, owners, pending = cubics[kept], owners[kept], pending[kept]
         starts = np.arange(pending.sum()) % 2 / 2
         cubics[pending] = cubic_spans(cubics[pending], starts, starts + 0.5)
     return [chain_of(own) for own in np.split(cubics, np.flatnonzero(np.diff(owners)) + 1)]

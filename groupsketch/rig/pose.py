@@ -25,9 +25,8 @@ class Pose:
 
     @classmethod
     def rest(cls, bones: Bones, frames: int) -> Self:
-        return cls(
-            np.zeros(frames, dtype=complex), *np.zeros((2, frames, len(bones))), np.zeros(frames)
-        )
+        angles = np.zeros((frames, len(bones)))
+        return cls(np.zeros(frames, dtype=complex), angles, angles.copy(), np.zeros(frames))
 
     def __len__(self) -> int:
         return len(self.shift)

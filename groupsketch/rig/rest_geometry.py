@@ -49,6 +49,11 @@ class RestGeometry:
         return np.array([self.centre[0], self.high[1]])
 
     @cached_property
+    def length(self) -> float:
+        """Of all its curves."""
+        return float(cubic_lengths(self.cubics).sum())
+
+    @cached_property
     def ink(self) -> Complexes:
         """Points along its curves, from its centre."""
         return to_complex(sample_cubics(self.cubics, INK_SAMPLES) - self.centre)

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.errors import LimitError
 from groupsketch.core.groups import Group, Key, Parent
 from groupsketch.core.skeleton import LimbKey
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, bake_coarse
+from groupsketch.motion.hierarchy import solve
 from groupsketch.workflow.moves import with_behaviour
 from tests.builders import ball_and_box, line, project_of, with_refinement
 from tests.motion.figures import BEAST, one_group
@@ -99,3 +101,18 @@ def test_keys_alone_load_no_heavy_library():
         "api.bake(ball_and_box()); print({'torch', 'scipy', 'numba', 'gradio'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_an_edit_works_out_only_the_groups_that_it_changes():
+    project = ball_and_box()
+    edited = project.with_group(project.group("box").changed(squash=1))
+    before, after = solve(project), solve(edited)
+    assert (after["ball"] is before["ball"], after["box"] is before["box"]) == (True, False)
+
+
+def test_a_project_that_is_too_costly_is_refused_before_any_work():
+    hand_overs = [Parent(frame=frame, group="ball") for frame in range(1440)]
+    followers = [Group(id=str(n), name="", shapes=(), parents=hand_overs) for n in range(12)]
+    project = ball_and_box(frames=1440)
+    with pytest.raises(LimitError, match="hand-overs"):
+        bake(project.changed(groups=[*project.groups, *followers]))

@@ -69,7 +69,15 @@ class Binding:
         for twin, original in twins_in(bones).items():
             originals.append(names.index(original))
             skins.append(replace(skins[originals[-1]], chain=bones.chains[twin]))
-        return cls(skins, originals, picture.grid, owner.astype(np.int8), freedom, to_pairs(to_grip).astype(np.float32), gown)
+        return cls(
+            skins,
+            originals,
+            picture.grid,
+            owner.astype(np.int8),
+            freedom,
+            to_pairs(to_grip).astype(np.float32),
+            gown,
+        )
 
     @property
     def nbytes(self) -> int:

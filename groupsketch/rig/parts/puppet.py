@@ -19,7 +19,7 @@ from groupsketch.rig.parts.cutting import Cutter, Piece, peel_separate_limbs
 from groupsketch.rig.parts.picture import Picture
 from groupsketch.rig.parts.territories import Territories, territories_of
 
-# The puppets of the costliest project that is accepted fit, so that none is cut again for each edit.
+# The puppets of the costliest project that is accepted fit, so that no edit cuts them again.
 PUPPET_CACHE_BYTES, SURVEY_CACHE_BYTES = 350_000_000, 100_000_000
 BYTES_PER_CELL = 160  # of a survey
 

@@ -246,7 +246,7 @@ def _hem(flesh: _Flesh, bones: Bones) -> int:
     legs = [_samples(leg.joints) for leg in bones.of_kind("leg")]
     if len(legs) != 2 or twins_in(bones).keys() & {leg.id for leg in bones.of_kind("leg")}:
         return 0
-    rungs = flesh.picture.grid.cell_at(to_pairs(np.linspace(*legs, SAMPLES).T.ravel()))
+    rungs = flesh.picture.grid.cell_at(to_pairs(np.linspace(legs[0], legs[1], SAMPLES).T.ravel()))
     rungs = rungs.reshape(SAMPLES, SAMPLES)[:, SAMPLES // 8 : -SAMPLES // 8]
     # Plain cloth has no line between the legs. Pleats have, as do trousers that touch.
     plain, pleated = (
