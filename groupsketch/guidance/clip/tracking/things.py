@@ -36,7 +36,9 @@ _NEIGHBOURS_SAY, _SMOOTHING_PASSES = 0.15, 3
 _PARTING = 6.0  # pixels by which two bodies' nearest places must come apart
 _LIMB_SWING = 0.5  # of the smaller's size, within which bodies that touch are one figure
 _STEADY = 2.0  # pixels within which two motions are the same
-_SCENERY_SPAN, _MOST_DRIFT = 0.6, 0.3  # of the stage's long side
+# Shares of the stage's long side. A shape may be scenery if it is wide, or long and still.
+_WIDE, _LONG = 0.5, 0.12
+_SCENERY_SPAN, _MOST_DRIFT = 0.6, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,7 @@ def find_things(
     loose = core[is_loose[core.shapes]]
     _label_islands(labels, loose, len(groups), footage, enclosing=True)
     origins = labels.copy()
+    _set_scenery_apart(labels, loose, footage)
     planned = [coarse.between(tracks[group].matrix, times) for group in groups]
     for attempt in range(_ROUNDS):
         bodies = yield from _rigid_motions(ink, labels, planned, footage, coarse)
@@ -142,6 +145,22 @@ def _label_islands(
         if (island := np.bincount(islands[ink.shapes == shape]).argmax()) in largest:
             labels[shape] = first + largest.index(island)
     return True
+
+
+def _set_scenery_apart(labels: Ints, ink: Ink, footage: Footage) -> None:
+    """A ground line matches itself as it slides, so it would go along with what travels on it."""
+    count = len(footage.frames)
+    never = np.zeros((count, 1), dtype=bool)
+    still = _Bodies(
+        np.tile([1 + 0j, 0], (count, 1, 1)), ~never, never, np.tile(np.eye(3), (count, 1, 1))
+    )
+    misses = _costs(ink, len(labels), still, footage)[0][:, 0]
+    sizes = np.zeros(len(labels))
+    for shape in np.unique(ink.shapes):
+        sizes[shape] = _size(ink.places[ink.shapes == shape])
+    is_scenery = (sizes > _WIDE * PICTURE_SIDE) | (sizes > _LONG * PICTURE_SIDE) & (misses < _RIGID)
+    is_scenery &= np.isin(labels, labels[~is_scenery & (misses > _UNEXPLAINED)])
+    _label_islands(labels, ink[is_scenery[ink.shapes]], labels.max() + 1, footage)
 
 
 def _nearest(among: Complexes, points: Complexes) -> Ints:
