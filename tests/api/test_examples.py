@@ -9,11 +9,13 @@ from groupsketch.motion.hierarchy import solve
 @pytest.mark.parametrize("example", api.examples(), ids=lambda example: example.name)
 def test_an_example_starts_as_its_drawing_and_moves(example):
     project = api.load(example.project_path)
-    animation = api.bake(project)
+    # Text and entrances were added to the drawing.
+    plain = [group.changed(entrance=None, hidden=bool(group.text)) for group in project.groups]
+    animation = api.bake(project.changed(groups=plain))
     drawing = paint(api.bake(api.load(example.drawing_path)), 0, 240).astype(int)
-    assert project.title == example.title and project.prompt and len(project.groups) >= 3
+    assert project.title == example.title and project.prompt and project.story.actions
     assert np.abs(paint(animation, 0, 240) - drawing).mean() < 0.3
-    assert np.abs(paint(animation, 30, 240) - drawing).mean() > 1
+    assert np.abs(paint(api.bake(project), 30, 240) - drawing).mean() > 1
 
 
 def test_the_basketball_falls_through_the_rim():

@@ -7,6 +7,7 @@ from groupsketch.core.groups import Key, Parent
 from groupsketch.core.presentation import Camera, CameraKey, Transition
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.render_job import RenderJob
+from groupsketch.importers.text.lettering import add_text
 from groupsketch.motion.bake import bake
 from tests.builders import ball_and_box
 
@@ -55,6 +56,16 @@ def test_the_picture_draws_itself_a_little_at_a_time():
     assert amounts[0] == 0
     assert (np.diff(amounts) > 0).all()
     assert amounts[-1] == ink(pictures(still, 0)[0])
+
+
+def test_text_is_written_in_reading_order():
+    project = add_text(ball_and_box(frames=24), "ill WWW")
+    title = project.groups[-1].changed(entrance=Transition(kind="draw", length=20))
+    animation = bake(project.with_group(title))
+    shapes = zip(animation.shapes, animation.shape_groups, animation.opacity[9], strict=True)
+    letters = [shown for shape, group, shown in shapes if group == title.id and shape.fill]
+    assert (letters[0], letters[-1]) == (1, 0)
+    assert letters == sorted(letters, reverse=True)
 
 
 def test_a_child_comes_with_its_parent():

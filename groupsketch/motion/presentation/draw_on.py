@@ -4,6 +4,7 @@ Each curve that the pen follows becomes an extra open stroke, trimmed frame by f
 Casteljau's algorithm. So every player shows it with no path trimming of its own.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -18,11 +19,35 @@ from groupsketch.core.sketch import Shape, Stroke
 _MOST_STROKES = 600
 _MOST_OUTLINES = 40  # of areas that have no stroke, in each group
 _FILL_SHARE = 0.3  # of the time
+_WRITING_SHARE = 0.4  # of the time, where there is a picture to draw too
+_LETTERS_AT_ONCE = 2
 _OUTLINE_WIDTH = 0.003  # of the stage's long side
 
 
-def drawn_on(animation: Animation, shapes: Ints, progress: Floats) -> Animation:
-    """These shapes are drawn as `progress` [F] goes from 0 to 1."""
+def drawn_on(
+    animation: Animation, shapes: Ints, progress: Floats, texts: Collection[str]
+) -> Animation:
+    """These shapes come as `progress` [F] goes from 0 to 1. The groups in `texts` come last."""
+    is_letter = np.array([animation.shape_groups[shape] in texts for shape in shapes])
+    if not is_letter.any():
+        return _traced(animation, shapes, progress)
+    if is_letter.all():
+        return _written(animation, shapes, progress)
+    writing = np.clip((progress - 1) / _WRITING_SHARE + 1, 0, 1)
+    return _traced(_written(animation, shapes[is_letter], writing), shapes[~is_letter], progress)
+
+
+def _written(animation: Animation, shapes: Ints, progress: Floats) -> Animation:
+    """Letter after letter, each with its outline. A text's shapes are in reading order."""
+    opacity = animation.opacity.copy()
+    is_fill = np.array([animation.shapes[shape].fill is not None for shape in shapes])
+    for letters in (shapes[is_fill], shapes[~is_fill]):
+        reached = progress[:, None] * (len(letters) + _LETTERS_AT_ONCE - 1)
+        opacity[:, letters] *= smoothstep((reached - np.arange(len(letters))) / _LETTERS_AT_ONCE)
+    return replace(animation, opacity=opacity)
+
+
+def _traced(animation: Animation, shapes: Ints, progress: Floats) -> Animation:
     layout = animation.layout
     lengths = np.bincount(layout.cubic_contour, cubic_lengths(layout.cubics))
     contours = _in_drawing_order(animation, shapes, lengths)

@@ -43,7 +43,8 @@ def with_transitions(
             continue
         presence = _presence(transition, leaving, frames, project.frames)
         if transition.kind == "draw":
-            animation = drawn_on(animation, shapes, presence)
+            texts = {group.id for group in project.groups if group.text}
+            animation = drawn_on(animation, shapes, presence, texts)
             continue
         if transition.kind == "pop":
             _scale(animation, shapes, EASINGS["overshoot"](presence) * smoothstep(3 * presence))
