@@ -8,7 +8,18 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _FOLDER = (
     _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parent / "examples"
 )
-_NAMES = ("basketball", "dancer", "pony", "water-cycle", "sticker", "cat-and-fish", "fetch", "sailing", "rocket", "jellyfish")
+_NAMES = (
+    "basketball",
+    "dancer",
+    "pony",
+    "water-cycle",
+    "sticker",
+    "cat-and-fish",
+    "fetch",
+    "sailing",
+    "rocket",
+    "jellyfish",
+)
 
 
 @dataclass(frozen=True)
