@@ -1,6 +1,6 @@
 """The dialog that turns a photo into a drawing: crop, erase, and see the trace as it will be.
 
-`web/page/photo.js` stands between the image editor and the server, and says why.
+`web/page/photo.js` is its other half.
 """
 
 from functools import lru_cache, partial
@@ -27,10 +27,10 @@ _PREVIEW_SIDE = 800
 class PhotoDialog:
     def __init__(self) -> None:
         # Its value names the uploaded picture as it now stands.
-        self.source = widget("photo", "photo-source", long_side=_LONG_SIDE)
+        self.source = widget("photo", "photo-source", is_source=True)
         with gr.Column(elem_id="photo", visible=False) as self._dialog, gr.Column(elem_id="sheet"):
             heading(
-                "Trace a photo", "Crop first, with the top tool. Then brush out what is unwanted."
+                "Trace a photo", "Drag the corners to crop it. Brush over anything to leave it out."
             )
             with gr.Row(elem_id="photo-views"):
                 self._chooser = gr.Image(
@@ -42,7 +42,7 @@ class PhotoDialog:
                     interactive=True,
                     elem_id="chooser",
                 )
-                self._picture = _picture_editor()
+                self._picture = widget("photo", "picture", visible=False)
                 self._preview = Status("photo")
             with gr.Row(elem_id="photo-controls"):
                 self._sensitivity = gr.Slider(0, 1, 0.5, step=0.05, label="Sensitivity", buttons=[])
@@ -61,7 +61,7 @@ class PhotoDialog:
         for trigger, with_source in ((opener.click, "false"), (self.source.upload, "true")):
             parts = [self._dialog, self._chooser, self._picture, self._add, self._use]
             shown = trigger(None, None, parts, js=call_js("photo", "opening", with_source))
-            shown.then(None, None, self._picture, js=call_js("photo", "opened"))
+            shown.then(None, js=call_js("photo", "opened"))
         self._preview.run(
             lambda _, file: self.showing(uploaded(file["path"])) if file else Report(),
             [self._chooser.input],
@@ -71,7 +71,7 @@ class PhotoDialog:
             preprocess=False,  # Gradio would decode it with no limit on pixels
         )
         leaving = [self._cancel.click, self._add.click, self._use.click]
-        gr.on(leaving, None, None, self._dialog, js="() => ({__type__: 'update', visible: false})")
+        gr.on(leaving, None, None, self._dialog, js=call_js("photo", "closing"))
         inputs = [self.source, self._sensitivity]
         changes = [self.source.edit, self._sensitivity.change]
         self._preview.run(
@@ -86,24 +86,6 @@ class PhotoDialog:
             status.run(
                 partial(finish, onto_scene=onto_scene), [button.click], inputs, starting="Tracing…"
             )
-
-
-def _picture_editor() -> gr.ImageEditor:
-    editor = gr.ImageEditor(
-        show_label=False,
-        sources=(),  # a picture from its own sources is never handed on
-        buttons=[],
-        layers=False,
-        transforms=["crop"],
-        brush=gr.Brush(default_size=24, colors=["#ff5c8a"], color_mode="fixed"),
-        height="100%",
-        interactive=True,
-        visible=False,
-        elem_id="picture",
-    )
-    # Anyone could fill the server's memory through it.
-    editor.accept_blobs = None
-    return editor
 
 
 def _editable_copy(path: Path, folder: Path) -> Path:

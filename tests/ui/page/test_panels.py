@@ -70,7 +70,7 @@ def test_a_scene_folder_comes_as_several_files(visitor):
     assert {group.name for group in visitor.project.groups} == {"kite", "string"}
 
 
-def test_a_photo_is_traced_without_what_is_brushed_over(visitor, tmp_path):
+def test_a_photo_is_traced_without_what_is_cropped_off_or_brushed_over(visitor, tmp_path):
     photo = Image.new("RGB", (400, 300), "#d8d2c4")
     ImageDraw.Draw(photo).ellipse((40, 80, 160, 200), outline="#222", width=5)
     ImageDraw.Draw(photo).line((240, 150, 340, 150), fill="#222", width=5)
@@ -79,12 +79,18 @@ def test_a_photo_is_traced_without_what_is_brushed_over(visitor, tmp_path):
     visitor.press("Photo or camera")
     visitor.page.locator("#chooser input[type=file]").set_input_files(tmp_path / "photo.jpg")
     visitor.reads("photo", "2 shapes")
-    visitor.page.locator("#picture button[title=Undo]:enabled").wait_for()
-    visitor.field("Brush").click()
-    box = visitor.page.locator("#picture canvas").first.bounding_box()
-    across = [(box["x"] + box["width"] * x, box["y"] + box["height"] / 2) for x in (0.53, 0.9)]
+    to_window = """(svg, points) => points.map(([x, y]) => {
+        const place = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+        return [place.x, place.y];
+    })"""
+    picture = visitor.page.locator("#picture svg")
+    visitor.drag_in_window(*picture.evaluate(to_window, [[400, 300], [210, 280]]))
+    visitor.reads("photo", "1 shape")
+    visitor.page.locator("#picture").get_by_text("Undo").click()
+    visitor.reads("photo", "2 shapes")
+    across = picture.evaluate(to_window, [[230, 150], [350, 150]])
     visitor.button("Use drawing").evaluate(
-        """(button) => addEventListener("pointerup", () => {
+        """(button) => addEventListener("lostpointercapture", () => {
             window.atRelease = getComputedStyle(button).pointerEvents;
         }, {once: true})"""
     )

@@ -58,6 +58,7 @@ class Status {
     const ticket = String((tickets += 1));
     this.#job = { ticket, revision, asked: project };
     this.show({ message, busy: true });
+    this.#view.scrollIntoView({ block: "nearest" });
     const began = performance.now();
     this.#timer = setInterval(() => {
       const seconds = Math.round((performance.now() - began) / 1000);
