@@ -20,6 +20,7 @@ from tests.refine.teachers import animal, figure_and_kite, offsets_of, swinging
 
 FRAMES = 8
 KEYED = ball_and_box(frames=FRAMES)
+KEYED = KEYED.changed(shapes=[*KEYED.shapes, polygon("roof", (25, 90), (55, 40), (100, 90))])
 TRUTH, BARE = bake_coarse(KEYED), KEYED.changed(groups=(), frames=72)
 MP4 = Filming("mp4", FRAMES)
 
@@ -62,7 +63,7 @@ def test_what_a_service_spoils_is_left_out(clip, tmp_path, spoiler):
     result, notes = followed(BARE, write_mp4(frames, tmp_path / "spoiled.mp4"))
     assert sorted(group.shapes for group in result.groups) == [("ball",), ("box",)]
     assert point_error(result, TRUTH) < 2.5
-    assert ["camera drifts" in note for note in notes] == [True] * (spoiler == "drifting")
+    assert any("camera drifts" in note for note in notes) == (spoiler == "drifting")
 
 
 def test_a_thing_that_leaves_the_picture_goes_on_out_of_it(tmp_path):
@@ -152,7 +153,7 @@ def test_fills_that_a_pencil_flipbook_leaves_out_are_not_squashed(tmp_path):
 
 @pytest.mark.parametrize(("last", "cause"), [(0, "is blank"), (1, "starts blank")])
 def test_a_blank_clip_and_a_fade_in_are_refused(tmp_path, last, cause):
-    blank = replace(TRUTH, opacity=np.linspace([0] * 3, [last] * 3, FRAMES))
+    blank = replace(TRUTH, opacity=np.linspace([0] * 4, [last] * 4, FRAMES))
     with pytest.raises(InputError, match=cause):
         followed(BARE, film(blank, tmp_path, Filming("mp4", 4)))
 

@@ -35,7 +35,6 @@ _UNEXPLAINED, _EXPLAINED, _RIGID = 0.25, 0.12, 0.03
 _NEIGHBOURS_SAY, _SMOOTHING_PASSES = 0.15, 3
 _PARTING = 6.0  # pixels by which two bodies' nearest places must come apart
 _LIMB_SWING = 0.5  # of the smaller's size, within which bodies that touch are one figure
-_STEADY = 2.0  # pixels within which two motions are the same
 # Shares of the stage's long side. A shape may be scenery if it is wide, or long and still.
 _WIDE, _LONG = 0.5, 0.12
 _SCENERY_SPAN, _MOST_DRIFT = 0.6, 0.3
@@ -89,16 +88,19 @@ def find_things(
     _smooth_labels(labels, loose, distances)
 
     members = {body: core[labels[core.shapes] == body] for body in np.unique(labels[core.shapes])}
-    rigid = {b: own.places for b, own in members.items() if misses[own.shapes, b].mean() < _RIGID}
+    motions = np.concatenate([bodies.motions, _unmoving(bodies.tones).motions], axis=1)
+    misses = np.hstack([misses, _costs(core, len(labels), _unmoving(bodies.tones), footage)[0]])
+    # For each body, the motions that explain it. The last is stillness.
+    fits = {body: misses[own.shapes].mean(axis=0) < _RIGID for body, own in members.items()}
     is_keyed = [np.ptp(matrices, axis=0).any() for matrices in planned]
-    unkeyed = {b: points for b, points in rigid.items() if b >= len(groups) or not is_keyed[b]}
-    camera = _camera(unkeyed, bodies, len(members))
-    still = [body for body, points in rigid.items() if _agrees(bodies, body, points, camera)]
+    unkeyed = {b: own for b, own in members.items() if b >= len(groups) or not is_keyed[b]}
+    scenery = _scenery(unkeyed, fits, distances, bodies)
+    camera, still = motions[:, scenery], [body for body in members if fits[body][scenery]]
     figures = _joined({b: own for b, own in members.items() if b >= len(groups)}, origins, bodies)
     figures = [figure for figure in figures if not set(figure) <= set(still)]
     if figures:
         _adopt_hidden_shapes(labels, is_loose, loose, coarse, footage)
-    bending = [*(members.keys() - rigid.keys()), *(f[0] for f in figures if len(f) > 1)]
+    bending = [*(b for b in members if not fits[b][b]), *(f[0] for f in figures if len(f) > 1)]
     on_stage = camera[:, 1] + footage.corner * (1 - camera[:, 0])
     return Things(
         [np.flatnonzero(np.isin(labels, figure)) for figure in figures],
@@ -149,12 +151,9 @@ def _label_islands(
 
 def _set_scenery_apart(labels: Ints, ink: Ink, footage: Footage) -> None:
     """A ground line matches itself as it slides, so it would go along with what travels on it."""
-    count = len(footage.frames)
-    never = np.zeros((count, 1), dtype=bool)
-    still = _Bodies(
-        np.tile([1 + 0j, 0], (count, 1, 1)), ~never, never, np.tile(np.eye(3), (count, 1, 1))
-    )
-    misses = _costs(ink, len(labels), still, footage)[0][:, 0]
+    misses = _costs(
+        ink, len(labels), _unmoving(np.tile(np.eye(3), (len(footage.frames), 1, 1))), footage
+    )[0][:, 0]
     sizes = np.zeros(len(labels))
     for shape in np.unique(ink.shapes):
         sizes[shape] = _size(ink.places[ink.shapes == shape])
@@ -213,27 +212,33 @@ def _smooth_labels(labels: Ints, ink: Ink, distances: Floats) -> None:
         labels[shapes] = np.where(is_used & (votes > 0), costs, np.inf).argmin(axis=1)[shapes]
 
 
-def _agrees(bodies: _Bodies, body: int, points: Complexes, motion: Complexes) -> bool:
-    apart = abs(bodies.moved(body, points) - motion[:, :1] * points - motion[:, 1:]).mean(axis=1)
-    return bool(apart[bodies.found[:, body]].max(initial=0) < _STEADY)
+def _unmoving(tones: Floats) -> _Bodies:
+    always = np.ones((len(tones), 1), dtype=bool)
+    return _Bodies(np.tile([1 + 0j, 0], (len(tones), 1, 1)), always, ~always, tones)
 
 
-def _camera(rigid: dict[int, Complexes], bodies: _Bodies, count: int) -> Complexes:
-    """[K, 2]: the motion of the scenery, which spans the stage and which something else defies."""
-    still = np.tile([1 + 0j, 0], (len(bodies.motions), 1))
-    if any(_agrees(bodies, body, points, still) for body, points in rigid.items()):
-        return still
-    for body in sorted(rigid, key=lambda body: -_size(rigid[body])):
-        motion = bodies.motions[:, body]
-        alike = [
-            points for other, points in rigid.items() if _agrees(bodies, other, points, motion)
-        ]
-        drift = abs(bodies.moved(body, rigid[body]) - rigid[body]).mean(axis=1).max()
-        is_wide = _size(np.concatenate(alike)) > _SCENERY_SPAN * PICTURE_SIDE
+def _scenery(
+    unkeyed: dict[int, Ink], fits: dict[int, np.ndarray], distances: Floats, bodies: _Bodies
+) -> int:
+    """The body whose motion is the camera's, or -1 if the camera is still.
+
+    That motion explains scenery across the stage and all that stillness does, but not everything.
+    """
+    candidates = []
+    still = {body for body in unkeyed if fits[body][-1]}
+    for body, own in unkeyed.items():
+        alike = {other for other in unkeyed if fits[other][body]}
+        if body not in alike - still or not still <= alike or len(alike) == len(fits):
+            continue
+        places, shapes = map(
+            np.concatenate,
+            zip(*((unkeyed[b].places, unkeyed[b].shapes) for b in alike), strict=True),
+        )
+        drift = abs(bodies.moved(body, own.places) - own.places).mean(axis=1).max()
         is_steady = bodies.found[:, body].all() and drift < _MOST_DRIFT * PICTURE_SIDE
-        if is_wide and is_steady and len(alike) < count:
-            return motion
-    return still
+        if is_steady and _size(places) > _SCENERY_SPAN * PICTURE_SIDE:
+            candidates.append((-len(places), distances[shapes, body].mean(), body))
+    return min(candidates)[-1] if candidates else -1
 
 
 def _size(points: Complexes) -> float:
