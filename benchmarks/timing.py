@@ -3,6 +3,7 @@
 import timeit
 import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
@@ -21,5 +22,5 @@ def traced_megabytes(work: Callable[[], object]) -> float:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """As Markdown, the form in which the docs hold it."""
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)

@@ -33,6 +33,7 @@ _TOUCHING, _NEAR = 3, 10.0  # pixels
 # Shares of a shape's ink that is not where a motion puts it, over the clip.
 _UNEXPLAINED, _EXPLAINED, _RIGID = 0.25, 0.12, 0.03
 _NEIGHBOURS_SAY, _SMOOTHING_PASSES = 0.15, 3
+_COLOUR_WEIGHT = 0.4  # a line that is redrawn darker or paler has not moved
 _PARTING = 6.0  # pixels by which two bodies' nearest places must come apart
 _LIMB_SWING = 0.5  # of the smaller's size, within which bodies that touch are one figure
 # Shares of the stage's long side. A shape may be scenery if it is wide, or long and still.
@@ -175,14 +176,13 @@ def _costs(ink: Ink, shapes: int, bodies: _Bodies, footage: Footage) -> tuple[Fl
     for number in np.unique(np.linspace(last, 0, _JUDGED_FRAMES, endpoint=False).round()).astype(
         int
     ):
-        frame, colours = footage.frames[number], ink.colours @ bodies.tones[number]
+        frame, colours = footage.frames[number], _COLOUR_WEIGHT * ink.colours @ bodies.tones[number]
+        picture = _COLOUR_WEIGHT * frame.soft
         for body, (factor, shift) in enumerate(bodies.motions[number]):
             points = factor * ink.places + shift
             pixels = flat_pixels(points, frame.seen.shape)
             is_seen = (pixels >= 0) & frame.seen.flat[pixels]
-            found, gaps = kernels.nearest_pixels(
-                points, colours, frame.soft, frame.is_inked, MATCHED
-            )
+            found, gaps = kernels.nearest_pixels(points, colours, picture, frame.is_inked, MATCHED)
             missed[:, body] += np.bincount(ink.shapes, is_seen & (found < 0), shapes)
             distances[:, body] += np.bincount(ink.shapes, is_seen * gaps / MATCHED, shapes)
             judged[:, body] += np.bincount(ink.shapes, is_seen, shapes)
