@@ -23,6 +23,7 @@ BACKGROUND, HOLD, GAIT, CYCLE, STEPPING, SHOT = range(6)
 RANKS = {"hold": HOLD, "cycle": CYCLE, "shot": SHOT}
 # An amount above 1 counts for this much, since joints have only so far to go.
 EXAGGERATION = 0.5
+STRIDING_SWAY = 0.35  # how much of their sway hips keep over legs that are drawn far apart
 WING_RANGE = 0.75  # of an arm's
 # A hand that holds something turns up by about this much, or to this far from hanging down,
 # which keeps the thing off the face.
@@ -95,6 +96,8 @@ class Take:
         for name, curve in clip.curves.items():
             if "." not in name:
                 values = self._sample(curve, name) * self.amount * self.effort
+                if name in ("x", "y") and not (clip.stand or self.figure.is_standing):
+                    values *= STRIDING_SWAY
                 controls.add(name, self._eased(values * (self.cast.way if name in SIDED else 1)))
         controls.add("stand", clip.stand * timing.weight)
         if self.footsteps and self.figure.is_frontal and clip.knees == "forward":
@@ -161,7 +164,8 @@ class Take:
             outward = -figure.wing_side(arm)
         swing = outward * np.radians(self._of(arm, "swing")) * self.amount
         if self.clip.of_limb(roles, "raise") is None:
-            return np.column_stack([swing, swing / 2, 0 * swing])
+            lowering = outward * np.radians(self._of(arm, "relax")) * figure.has_arms_out
+            return np.column_stack([swing - lowering, swing / 2 - lowering / 4, 0 * swing])
         angles = outward * np.radians([self._of(arm, "raise"), self._of(arm, "elbow")])
         middle = angles[:, self.timing.active].mean(axis=1, keepdims=True)
         angles = middle + (angles - middle) * self.effort * max(self.amount, 1)

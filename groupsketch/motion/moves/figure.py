@@ -19,6 +19,7 @@ STANDING_HEIGHT, STANDING_WIDTH = 0.22, 0.42
 BIPED_STRAIGHTNESS, ANIMAL_STRAIGHTNESS, STANDING_SLACK = 0.985, 0.96, 0.08
 LEG_FITTING = 1.2  # the most that a leg is lengthened or shortened to stand
 HELD_GAP = 0.24  # of an arm's length: ink that is further from the forearm is no part of it
+ARMS_OUT_SLOPE = 0.4
 MOST_INK_POINTS = 1_500
 UPRIGHT_RADIANS = np.radians(10)
 # Seen from the front a knee bends mostly toward the viewer, and so shows only a part of its bend.
@@ -43,6 +44,7 @@ class Figure:
         self.plan = self._plan()
         self.is_frontal = self.plan != "quadruped" and not self.bones.facing
         arms = self.bones.of_kind("wing", "arm") if self.plan in ("biped", "bird") else []
+        arms = [arm for arm in arms if arm not in self.legs]
         self.arms = sorted(arms, key=lambda arm: -self.forward * arm.joints.real.mean())
         self.heads, self.tails = self.bones.of_kind("head"), self.bones.of_kind("tail")
         self.legs.sort(key=lambda leg: -self.forward * (leg.root + leg.span / 4).real)
@@ -177,6 +179,16 @@ class Figure:
             for arm in arms
             if (gaps[gaps.argmin(axis=1) == arm.last, arm.last] > HELD_GAP * arm.length).sum() > 2
         ]
+
+    @property
+    def is_standing(self) -> bool:
+        return all(map(self._is_drawn_standing, self.legs))
+
+    @property
+    def has_arms_out(self) -> bool:
+        """As children draw them, which is no pose to wait in."""
+        slopes = [abs(arm.span.imag / arm.length) for arm in self.arms if arm.kind == "arm"]
+        return self.is_frontal and len(slopes) == 2 and max(slopes) < ARMS_OUT_SLOPE
 
     def wing_side(self, wing: Chain) -> int:
         """1 if it spreads to the right of the picture, -1 if to the left."""

@@ -17,8 +17,8 @@ from groupsketch.rig.plane import Complexes, to_complex, turn, unit
 
 # Radians by which each joint trails the root, which makes a limb look supple.
 WHIP = np.array([0, 0.9, 1.8])
-# Radians above the horizontal, about which a wing beats.
-WING_MIDDLE = np.radians(12)
+# A wing beats about its drawn direction, kept between these angles above the horizontal.
+WING_MIDDLES = np.radians([10, 40])
 BOUNCE_CONTACT = 0.22  # the share of a bounce that is spent on the ground
 
 
@@ -30,8 +30,8 @@ def _flap(layer: AdditiveLayer, figure: Figure, timing: Timing, wings: list[Chai
         raised = np.arctan2(-direction.imag, down * direction.real)
         # A wing that is drawn raised beats toward the viewer, and so shortens more than it turns.
         upright = max(-direction.imag, 0) ** 2
-        centring = (raised - WING_MIDDLE) * (1 - 0.6 * upright) * timing.weight
-        swing = timing.wave(WHIP) * [0.75, 0.35, 0.2] * (1 - 0.3 * upright)
+        centring = (raised - np.clip(raised, *WING_MIDDLES)) * timing.weight
+        swing = timing.wave(WHIP) * [0.68, 0.32, 0.18] * (1 - 0.3 * upright)
         swing[:, 0] += centring * min(timing.amount, 1)
         layer.swing(wing, down * swing)
         layer.pose.stretch[:, wing.bones] -= (
@@ -72,9 +72,10 @@ def _swim(layer: AdditiveLayer, figure: Figure, timing: Timing, fins: list[Chain
     forward = figure.bones.facing or (motion.travel / axis).real or figure.forward
     layer.warps.append(_ripple(motion, timing, -np.sign(forward) * axis))
     for index, fin in enumerate(fins):
+        beat = min(0.25, 0.07 * figure.body.size / fin.length)
         is_tail = fin.kind == "tail" and figure.plan == "fish"
         layer.swing(
-            fin, 0.22 * timing.wave(WHIP + 4) if is_tail else 0.14 * timing.wave(WHIP + index)
+            fin, beat * timing.wave(WHIP + 4) if is_tail else 0.14 * timing.wave(WHIP + index)
         )
 
 

@@ -11,12 +11,11 @@ from groupsketch.motion.moves.figure import Figure
 from groupsketch.motion.moves.oscillators import OSCILLATORS, oscillate
 from groupsketch.motion.moves.solver import solve_pose
 from groupsketch.motion.moves.timing import Timing
-from groupsketch.motion.moves.turning import mirror_along
+from groupsketch.motion.moves.turning import mirror_along, turning_hop
 
 GAITS = ("walk", "run", "gallop")
 # These turn a figure round too, once a skeleton has told which way it faces.
 OTHER_TRAVEL = ("jump", "fly", "swim", "flap")
-TURNING_HOP = 0.05  # of its height, so that its feet are not dragged round
 
 
 def perform_moves(motion: KeyedMotion, layer: AdditiveLayer) -> None:
@@ -34,7 +33,8 @@ def perform_moves(motion: KeyedMotion, layer: AdditiveLayer) -> None:
             travelling |= Timing(behaviour, motion).active
     if travelling.any():
         layer.mirror = mirror_along(motion, travelling)
-        layer.raise_by(TURNING_HOP * figure.body.height * (1 - layer.mirror**2))
+        if figure.legs and not motion.group.parents:
+            layer.raise_by(turning_hop(motion, layer.mirror))
     steps = motion.steps.real * np.sign(layer.mirror) + 1j * motion.steps.imag
 
     controls = Controls(len(steps))

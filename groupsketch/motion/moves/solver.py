@@ -8,7 +8,7 @@ from groupsketch.motion.moves.additive import AdditiveLayer
 from groupsketch.motion.moves.controls import Controls
 from groupsketch.motion.moves.figure import Figure, drawn_bend, sparse_ink
 from groupsketch.motion.moves.inertia import trail
-from groupsketch.rig.bones import CHEST, HIPS
+from groupsketch.rig.bones import CHEST, HIPS, Chain
 from groupsketch.rig.inverse_kinematics import reach
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs, turn
 from groupsketch.rig.pose import Pose, forward_kinematics
@@ -114,6 +114,8 @@ def _head_and_tail(figure: Figure, controls: Controls, pose: Pose) -> None:
         angle = np.radians(controls["head"]) + figure.forward * down * controls["graze"]
         pose.angles[:, head.first] += angle - HEAD_STEADYING * leaning.clip(-1, 1)
         pose.stretch[:, head.first] -= 2 * controls["duck"]
+        if figure.fore:
+            _keep_above_ground(figure, pose, head)
     clock = figure.motion.clock
     for tail in figure.tails:
         count = len(tail.joints) - 1
@@ -121,6 +123,17 @@ def _head_and_tail(figure: Figure, controls: Controls, pose: Pose) -> None:
         angles = np.interp(np.subtract.outer(clock.ticks, lags), clock.ticks, controls["tail"])
         shares = np.append(0.7, np.full(count - 1, 0.6 / (count - 1)))
         pose.angles[:, tail.bones] += figure.forward * clock.closed(np.radians(angles)) * shares
+
+
+def _keep_above_ground(figure: Figure, pose: Pose, head: Chain) -> None:
+    posed = forward_kinematics(figure.bones, pose)
+    root = posed.starts[:, head.first]
+    span = posed.tip(head) - root
+    lowest = max(figure.ground - FLESH * figure.leg_length, head.tip.imag)
+    length = np.maximum(abs(span), 1e-9)
+    most = np.arcsin(((lowest - root.imag) / length).clip(-1, 1))
+    excess = np.arcsin((span.imag / length).clip(-1, 1)) - most
+    pose.angles[:, head.first] -= figure.forward * np.maximum(excess, 0)
 
 
 def _whole_body(figure: Figure, controls: Controls, pose: Pose, layer: AdditiveLayer) -> None:
