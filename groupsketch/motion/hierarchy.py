@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from groupsketch.core.geometry import Floats, affine, linear_map, transform, transform_point
 from groupsketch.core.groups import Group, Parent
 from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape
+from groupsketch.core.sketch import Shape, Stage
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.deformation import Deformation
 from groupsketch.motion.keys.heading import turn_along
@@ -186,7 +186,7 @@ def solve(
         parents = tuple(
             tracks[name] for name in sorted({p.group for p in group.parents if p.group})
         )
-        tracks[group.id] = _track(group, shapes, clock, parents, group.id in refined)
+        tracks[group.id] = _track(group, shapes, clock, project.stage, parents, group.id in refined)
     return tracks
 
 
@@ -195,6 +195,7 @@ def _track(
     group: Group,
     shapes: tuple[Shape, ...],
     clock: Clock,
+    stage: Stage,
     parents: tuple[Track, ...],
     is_refined: bool,
 ) -> Track:
@@ -208,7 +209,7 @@ def _track(
     linear = _loop_blended(carried @ linear_map(turned, poses[:, 3], poses[:, 4]), clock)
     bones = Bones.of(group)
     keyed = limb_pose(group, bones, clock)
-    motion = KeyedMotion(group, body, clock, pivot, clock.closed(path), linear, bones, keyed)
+    motion = KeyedMotion(group, body, clock, stage, pivot, clock.closed(path), linear, bones, keyed)
 
     layer = AdditiveLayer.none(clock, bones)
     perform_moves(motion, layer)

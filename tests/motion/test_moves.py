@@ -7,6 +7,7 @@ from benchmarks.motion import foot_slide
 from groupsketch.core.behaviour import MOVES, Behaviour, BehaviourKind
 from groupsketch.core.groups import Key
 from groupsketch.core.skeleton import LimbKey
+from groupsketch.core.sketch import Stage
 from groupsketch.motion.hierarchy import solve
 from tests.builders import line
 from tests.motion.figures import BALL, one_group
@@ -160,3 +161,9 @@ def test_a_key_turns_a_limb_on_top_of_its_move():
 
     turned = np.angle(direction([LimbKey(frame=5, angle=30)]) / direction([]), deg=True)
     assert np.allclose(turned[5:], 30, atol=0.1)
+
+
+def test_a_dancer_at_the_edge_steps_inward():
+    project = child().changed(stage=Stage(width=190, height=256))
+    assert points_of(perform(project, "jig"))[12:, :, 0].max() < 190
+    assert points_of(perform(child(), "jig"))[12:, :, 0].max() > 195

@@ -8,6 +8,7 @@ import numpy as np
 
 from groupsketch.core.geometry import Floats, affine, linear_map
 from groupsketch.core.groups import Group
+from groupsketch.core.sketch import Stage
 from groupsketch.motion.clock import Clock
 from groupsketch.rig.bones import Bones, Chain
 from groupsketch.rig.plane import Complexes, to_complex, unit
@@ -27,6 +28,7 @@ class KeyedMotion:
     group: Group
     body: RestGeometry
     clock: Clock
+    stage: Stage
     pivot: Floats  # [2] in the drawing
     path: Floats  # [F, 2] the pivot on the stage
     linear: Floats  # [F, 2, 2] from the drawing to the stage

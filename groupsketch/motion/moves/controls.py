@@ -99,6 +99,7 @@ class Take:
                 if name in ("x", "y") and not (clip.stand or self.figure.is_standing):
                     values *= STRIDING_SWAY
                 controls.add(name, self._eased(values * (self.cast.way if name in SIDED else 1)))
+        controls.add("presence", timing.weight)
         controls.add("stand", clip.stand * timing.weight)
         if self.footsteps and self.figure.is_frontal and clip.knees == "forward":
             controls.add("toes", self.cast.way * timing.weight)

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from groupsketch.core.geometry import Floats
 from groupsketch.core.skeleton import BodyPlan
 from groupsketch.motion.moves.additive import KeyedMotion
 from groupsketch.rig.bones import CLEAR_BEND_RADIANS, HIPS, Chain
 from groupsketch.rig.plane import Complexes, nearest_on_segments, unit, wrapped
 from groupsketch.rig.pose import Pose, forward_kinematics
-from groupsketch.rig.rest_geometry import RestGeometry
 
 # In leg lengths. A foot is drawn standing if it is this near the ground and to under its hip.
 STANDING_HEIGHT, STANDING_WIDTH = 0.22, 0.42
@@ -20,7 +20,7 @@ BIPED_STRAIGHTNESS, ANIMAL_STRAIGHTNESS, STANDING_SLACK = 0.985, 0.96, 0.08
 LEG_FITTING = 1.2  # the most that a leg is lengthened or shortened to stand
 HELD_GAP = 0.24  # of an arm's length: ink that is further from the forearm is no part of it
 ARMS_OUT_SLOPE = 0.4
-MOST_INK_POINTS = 1_500
+MOST_INK_POINTS = 800
 UPRIGHT_RADIANS = np.radians(10)
 # Seen from the front a knee bends mostly toward the viewer, and so shows only a part of its bend.
 FRONT_KNEES = {"natural": 0.62, "at viewer": 0.15}
@@ -169,11 +169,21 @@ class Figure:
         return float(np.mean([self._height(leg, pose) for leg in legs]) - wanted)
 
     @cached_property
+    def ink(self) -> Complexes:
+        """[N] points of its drawing, enough to tell its outline."""
+        ink = self.body.ink.ravel()
+        return ink[:: 1 + len(ink) // MOST_INK_POINTS] + complex(*self.body.centre)
+
+    @cached_property
+    def ink_gaps(self) -> Floats:
+        """[N, B] the distance of each from each bone."""
+        ink = self.ink[:, None]
+        return abs(nearest_on_segments(ink, self.bones.starts, self.bones.ends) - ink)
+
+    @cached_property
     def holding(self) -> list[Chain]:
         """The arms with something drawn in their hands."""
-        bones, arms = self.bones, [arm for arm in self.arms if arm.kind == "arm"]
-        ink = sparse_ink(self.body)[:, None] + complex(*self.body.centre)
-        gaps = abs(nearest_on_segments(ink, bones.starts, bones.ends) - ink)
+        gaps, arms = self.ink_gaps, [arm for arm in self.arms if arm.kind == "arm"]
         return [
             arm
             for arm in arms
@@ -227,7 +237,3 @@ def drawn_bend(chain: Chain) -> float:
     """Radians clockwise at its middle joint."""
     middle = chain.joints[len(chain.joints) // 2]
     return float(np.angle((chain.tip - middle) * np.conj(middle - chain.root)))
-
-
-def sparse_ink(body: RestGeometry) -> Complexes:
-    return body.ink.ravel()[:: 1 + body.ink.size // MOST_INK_POINTS]

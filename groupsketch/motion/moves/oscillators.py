@@ -10,7 +10,7 @@ from groupsketch.core.geometry import Floats, linear_map
 from groupsketch.core.skeleton import LimbKind
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion, Warp
 from groupsketch.motion.moves.figure import Figure
-from groupsketch.motion.moves.solver import within_stage
+from groupsketch.motion.moves.room import within_stage
 from groupsketch.motion.moves.timing import Timing
 from groupsketch.rig.bones import Chain
 from groupsketch.rig.plane import Complexes, to_complex, turn, unit

@@ -9,6 +9,7 @@ from groupsketch.motion.moves.clip import Clip, find_clip
 from groupsketch.motion.moves.controls import Controls, Take
 from groupsketch.motion.moves.figure import Figure
 from groupsketch.motion.moves.oscillators import OSCILLATORS, oscillate
+from groupsketch.motion.moves.room import step_back
 from groupsketch.motion.moves.solver import solve_pose
 from groupsketch.motion.moves.timing import Timing
 from groupsketch.motion.moves.turning import mirror_along, turning_hop
@@ -51,6 +52,7 @@ def perform_moves(motion: KeyedMotion, layer: AdditiveLayer) -> None:
         oscillate(behaviour, figure, layer)
     if controls.channels:
         solve_pose(figure, controls, layer)
+        step_back(figure, layer, controls["presence"].clip(0, 1))
 
 
 def _accompaniment(behaviours: list[Behaviour], figure: Figure) -> list[Behaviour]:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats, affine, linear_map, transform
+from groupsketch.core.geometry import affine, linear_map, transform
 from groupsketch.motion.moves.additive import AdditiveLayer
 from groupsketch.motion.moves.controls import Controls
-from groupsketch.motion.moves.figure import Figure, drawn_bend, sparse_ink
+from groupsketch.motion.moves.figure import Figure, drawn_bend
 from groupsketch.motion.moves.inertia import trail
+from groupsketch.motion.moves.room import within_stage
 from groupsketch.rig.bones import CHEST, HIPS, Chain
 from groupsketch.rig.inverse_kinematics import reach
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs, turn
@@ -23,8 +24,6 @@ STRAIGHT_SLACK, SOFT_SLACK = 0.06, 0.22
 # In leg lengths: the most that hips sink to let a foot reach, and how low such a foot must be.
 MOST_SINKING, NEAR_GROUND = 0.3, 0.2
 FLESH = 0.16  # leg lengths between a joint and the ground that it lies on
-# A leap that the stage has no room for keeps this much of its height.
-LEAST_LEAP = 0.15
 
 
 def solve_pose(figure: Figure, controls: Controls, layer: AdditiveLayer) -> None:
@@ -159,7 +158,7 @@ def _whole_body(figure: Figure, controls: Controls, pose: Pose, layer: AdditiveL
     rise = np.zeros(len(tilt))
     if figure.plan != "fish" and controls["tilt"].any():
         # It rocks on whatever is lowest.
-        ink = to_pairs(sparse_ink(body))
+        ink = to_pairs(figure.ink) - body.centre
         rise = (ink @ tilt[:, 1].T).max(axis=0) - ink[:, 1].max()
     joints = forward_kinematics(figure.bones, pose).ends.imag
     top = np.minimum(joints.min(axis=1) - figure.bones.ends.imag.min(), 0) - rise
@@ -167,14 +166,3 @@ def _whole_body(figure: Figure, controls: Controls, pose: Pose, layer: AdditiveL
     rise += within_stage(figure, air, body.height * (tallness - 1) - top)
     shift = np.column_stack([controls["slide"] * body.size, -rise])
     layer.shape = affine(linear_map(0 * rise), (0, 0), shift) @ layer.shape
-
-
-def within_stage(figure: Figure, heights: Floats, growth: Floats | float = 0) -> Floats:
-    """Heights [F] in the drawing, scaled down so that its top stays on the stage."""
-    motion = figure.motion
-    scale = np.maximum(np.linalg.norm(motion.linear[:, :, 1], axis=1), 1e-9)
-    room = motion.path[:, 1] / scale + figure.body.low[1] - motion.pivot[1]
-    # Where its keys take it off the stage, there is nothing to keep.
-    high = (heights > heights.max() / 2) & (heights > 0) & (room >= 0)
-    share = ((room - growth)[high] / heights[high]).min(initial=1)
-    return heights * max(share, LEAST_LEAP)
