@@ -2,7 +2,8 @@
 
 python -m benchmarks.ablations CLIP...
 
-Without the trajectory there is no tracker, and the GDN starts from the still drawing.
+Without the trajectory there is no tracker, and the GDN starts from the still drawing. Grouping is
+not among the settings, since each of these clips shows one figure.
 """
 
 import argparse
@@ -20,7 +21,6 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "no trajectory": {"without": ("trajectory",)},
     "no context": {"without": ("context",)},
     "no frame-encoding": {"without": ("frame-encoding",)},
-    "no grouping": {"without": ("grouping",)},
 }
 
 

@@ -15,7 +15,8 @@ __all__ = ["Progress", "RefineOptions", "check", "has_gpu", "preload", "refine"]
 
 def preload(options: RefineOptions) -> None:
     """Load the models that these options need onto their device, for later calls to reuse."""
-    from groupsketch.refine.models import load_models
+    # By way of the whole engine, so that a call on a borrowed GPU spends no time on imports.
+    from groupsketch.refine.run import load_models
 
     load_models(options)
 
