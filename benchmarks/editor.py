@@ -121,7 +121,7 @@ def drag_lag(page: Page) -> float:
     page.evaluate("bench.editor.seek(30), bench.editor.select({})")
     stage = page.get_by_role("application").bounding_box()
     assert stage
-    place = "bench.editor.camera.toScreen([...bench.editor.still.points.slice(0, 2)])"
+    place = "bench.editor.viewport.toScreen([...bench.editor.still.points.slice(0, 2)])"
     before = page.evaluate(place)
     result = lag(page, stage["x"] + before[0], stage["y"] + before[1])
     if page.evaluate(place)[0] - before[0] < 7 * MOVES:

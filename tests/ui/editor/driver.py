@@ -79,13 +79,13 @@ class Driver:
     def in_window(self, *points):
         box = self.canvas.bounding_box()
         places = self.run(
-            "arg.map((point) => editor.camera.toScreen(point))", np.array(points).tolist()
+            "arg.map((point) => editor.viewport.toScreen(point))", np.array(points).tolist()
         )
         return [(box["x"] + x, box["y"] + y) for x, y in places]
 
     @property
     def pixel(self):
-        return 1 / self.run("editor.camera.scale")
+        return 1 / self.run("editor.viewport.scale")
 
     @contextmanager
     def holding(self, key):
@@ -142,7 +142,9 @@ class Driver:
         self.painted()
         address = self.canvas.evaluate("(canvas) => canvas.toDataURL()")
         image = Image.open(io.BytesIO(base64.b64decode(address.split(",")[1]))).convert("RGB")
-        corners = "Object.values(editor.camera.region).flatMap((at) => editor.camera.toScreen(at))"
+        corners = (
+            "Object.values(editor.viewport.region).flatMap((at) => editor.viewport.toScreen(at))"
+        )
         return np.asarray(image.crop([round(side) for side in self.run(corners)]))
 
     @contextmanager

@@ -137,7 +137,7 @@ def test_zoom_keeps_the_point_under_the_wheel_and_space_pans(editor):
     editor.page.mouse.move(*place)
     with editor.holding("Control"):
         editor.page.mouse.wheel(0, -100)
-    editor.until("editor.camera.zoom > 1")
+    editor.until("editor.viewport.zoom > 1")
     assert editor.pixel < pixel
     assert editor.in_window((50, 100))[0] == approx(place, abs=1.5)
     editor.canvas.focus()
@@ -167,7 +167,7 @@ def test_a_phone_drags_pinches_and_draws_with_a_stylus(newcomer):
 
     before = editor.project
     touch([(150, 190), (110, 190)], [(160, 190), (100, 190)], [(170, 190), (90, 190)])
-    assert editor.run("editor.camera.zoom") == approx(2, abs=0.1)
+    assert editor.run("editor.viewport.zoom") == approx(2, abs=0.1)
     assert editor.project == before
 
     editor.button("Tools").tap()

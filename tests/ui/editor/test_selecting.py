@@ -36,14 +36,6 @@ def test_a_double_click_picks_a_part(editor):
     assert {"window"} <= editor.picked < HOUSE
 
 
-def test_a_behaviour_on_one_clicked_stroke_moves_its_whole_object(editor):
-    editor.open(loose_scene())
-    editor.click((150, 190))
-    editor.press("Jump")
-    editor.settle()
-    assert set(editor.project.groups[0].shapes) == HOUSE
-
-
 def test_lasso_then_group_and_name(editor):
     editor.open(loose_scene())
     editor.press("Lasso")

@@ -69,12 +69,12 @@ export const court = () =>
 export function editorOf(project) {
   const editor = new Editor();
   editor.history = new History(project, newWork());
-  editor.camera.size = [1056, 1056];
+  editor.viewport.size = [1056, 1056];
   editor.changed();
   return editor;
 }
 
-export const pointer = (at, held = {}) => ({ at, reach: 2, shift: false, alt: false, ...held });
+export const pointer = (at, held = {}) => ({ at, tolerance: 2, shift: false, alt: false, ...held });
 
 export function press(editor, at, held) {
   editor.begin(TOOLS[editor.tool].begin(editor, pointer(at, held)));

@@ -25,7 +25,7 @@ export class Editor extends EventTarget {
   figures = new Figures(this);
   baker = new Baker(() => this.#announce());
   /** It plays as the camera sees it, and is edited with the whole stage in sight. */
-  camera = new Viewport(() => (this.playing ? this.view.box : editingBox(this.scene)));
+  viewport = new Viewport(() => (this.playing ? this.view.box : editingBox(this.scene)));
   /** The document with any refinement that is still running. */
   latest = schema.blank;
   /** That, with the edit under way. */

@@ -226,7 +226,7 @@ export class Facade {
 
   #show() {
     const editor = this.#editor;
-    editor.camera.fit();
+    editor.viewport.fit();
     editor.changed();
     editor.select({});
     editor.seek(0);

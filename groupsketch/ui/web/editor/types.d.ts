@@ -214,7 +214,7 @@ declare namespace GS {
   interface Pointer {
     at: Point;
     /** How near counts as on something, in stage units. A finger gets more. */
-    reach: number;
+    tolerance: number;
     shift: boolean;
     alt: boolean;
   }

@@ -5,6 +5,7 @@ import { deleteShapes } from "../model/drawing.js";
 import * as groups from "../model/groups.js";
 import * as keys from "../model/keys.js";
 
+const ZOOM_STEP = 1.25;
 const LOCKED = "Unlock the group to change it.";
 
 /** @param {GS.Editor} editor @param {string} label @param {GS.Edit} edit */
@@ -80,7 +81,7 @@ export function nudge(editor, [x, y]) {
   const wasPlaying = editor.playing;
   editor.pause();
   const target = editor.tool === "arrange" ? arranging(editor) : animating(editor, wasPlaying);
-  const edit = target.edit({ shift: [x / editor.camera.scale, y / editor.camera.scale] });
+  const edit = target.edit({ shift: [x / editor.viewport.scale, y / editor.viewport.scale] });
   editor.commit("Move", edit, `nudge ${editor.frame} ${[...editor.selection.shapes]}`);
 }
 
@@ -177,9 +178,9 @@ export function toggleOnion(editor) {
   editor.pause();
 }
 
-/** @param {GS.Editor} editor @param {number} factor 0 fits the stage */
-export function zoom(editor, factor) {
-  if (factor) editor.camera.zoomBy(factor);
-  else editor.camera.fit();
+/** @param {GS.Editor} editor @param {number} steps in, or out if negative. 0 fits the stage. */
+export function zoom(editor, steps) {
+  if (steps) editor.viewport.zoomBy(ZOOM_STEP ** steps);
+  else editor.viewport.fit();
   editor.refresh();
 }

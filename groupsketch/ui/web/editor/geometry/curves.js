@@ -3,7 +3,9 @@
 import { remembered } from "../model/schema.js";
 import { between, distance, dot, minus } from "./affine.js";
 
-const STEPS = 8;
+const EDGES_PER_CUBIC = 8;
+// Directions in which ink is looked for. One may be a gap.
+const SECTORS = 12;
 
 /** @param {ArrayLike<number>} flat x0, y0, x1, ... @returns {GS.Point[]} */
 export const pairs = (flat) =>
@@ -35,8 +37,8 @@ export function flatten(flat) {
   /** @type {GS.Point[]} */
   const line = [[flat[0], flat[1]]];
   for (let at = 0; at + 7 < flat.length; at += 6) {
-    for (let step = 1; step <= STEPS; step++) {
-      const t = step / STEPS;
+    for (let step = 1; step <= EDGES_PER_CUBIC; step++) {
+      const t = step / EDGES_PER_CUBIC;
       const s = 1 - t;
       const [a, b, c, d] = [s * s * s, 3 * s * s * t, 3 * s * t * t, t * t * t];
       line.push([
@@ -83,8 +85,8 @@ export function covers(rings, [x, y], rule = "nonzero") {
  */
 export function surrounds(ink, [x, y]) {
   const sector = (/** @type {GS.Point} */ [px, py]) =>
-    Math.floor((Math.atan2(py - y, px - x) / Math.PI + 1) * 6) % 12;
-  return new Set(ink.map(sector)).size >= 11;
+    Math.floor((Math.atan2(py - y, px - x) / (2 * Math.PI) + 1) * SECTORS) % SECTORS;
+  return new Set(ink.map(sector)).size >= SECTORS - 1;
 }
 
 /** @param {GS.Point[]} points @returns {GS.Box} */

@@ -4,13 +4,15 @@ import { apply, between, distance, IDENTITY, minus, plus } from "../geometry/aff
 import { boxOf, centreOf, cornersOf, covers, pairs } from "../geometry/curves.js";
 import { sizing, turning } from "./transform.js";
 
-// In screen pixels. The margin keeps the handles of a small thing clear of the thing itself.
-const [MARGIN, STALK] = [9, 22];
+// The margin keeps the handles of a small thing clear of the thing itself.
+const [MARGIN_PIXELS, STALK_PIXELS] = [9, 22];
+// A handle wins over the ink beside it.
+const HANDLE_TOLERANCES = 1.2;
 
 /** @typedef {{ axes: GS.Affine, centre: GS.Point, corners: GS.Point[] }} Frame */
 
 /** @param {GS.Editor} editor @returns {Frame | undefined} */
-function frameOf({ selection, scene, still, camera }) {
+function frameOf({ selection, scene, still, viewport }) {
   if (!selection.movable) return undefined;
   const { group } = selection;
   const placement = group && still.placement(group);
@@ -20,7 +22,7 @@ function frameOf({ selection, scene, still, camera }) {
     : boxOf(picked.flatMap(({ start, end }) => pairs(still.points.subarray(start, end))));
   const axes = placement?.matrix ?? IDENTITY;
   const margin = /** @type {GS.Point} */ (
-    [0, 2].map((at) => MARGIN / camera.scale / (Math.hypot(axes[at], axes[at + 1]) || 1))
+    [0, 2].map((at) => MARGIN_PIXELS / viewport.scale / (Math.hypot(axes[at], axes[at + 1]) || 1))
   );
   const corners = cornersOf({ low: minus(low, margin), high: plus(high, margin) });
   return {
@@ -37,12 +39,12 @@ export function isInFrame(editor, point) {
 }
 
 /** @param {GS.Editor} editor @param {Frame} frame */
-function stalkOf({ camera }, { corners }) {
+function stalkOf({ viewport }, { corners }) {
   const [top, middle] = [
     between(corners[0], corners[1], 0.5),
     between(corners[0], corners[2], 0.5),
   ];
-  return [top, between(top, middle, -STALK / camera.scale / (distance(top, middle) || 1))];
+  return [top, between(top, middle, -STALK_PIXELS / viewport.scale / (distance(top, middle) || 1))];
 }
 
 /** @param {GS.Editor} editor @param {import("./transform.js").Aim} aim @returns {GS.Handle[]} */
@@ -73,7 +75,7 @@ export function drawFrame(editor, overlay) {
 }
 
 /** The nearest within reach. @param {GS.Handle[]} handles @param {GS.Pointer} pointer */
-export const handleAt = (handles, { at, reach }) =>
+export const handleAt = (handles, { at, tolerance }) =>
   handles
-    .filter((handle) => distance(handle.at, at) <= 1.2 * reach)
+    .filter((handle) => distance(handle.at, at) <= HANDLE_TOLERANCES * tolerance)
     .sort((a, b) => distance(a.at, at) - distance(b.at, at))[0];

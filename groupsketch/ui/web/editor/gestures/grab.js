@@ -36,7 +36,7 @@ export function grabbing(editor, pointer, handles, aim) {
 /** @param {GS.Editor} editor @param {GS.Pointer} pointer @param {GS.Handle[]} handles */
 export function grabCursor(editor, pointer, handles) {
   if (handleAt(handles, pointer)) return "pointer";
-  const [item] = itemsAt(editor.still, pointer.at, pointer.reach);
+  const [item] = itemsAt(editor.still, pointer.at, pointer.tolerance);
   return item && !isBackdrop(item) ? "grab" : null;
 }
 

@@ -8,7 +8,8 @@ import { ACCENT } from "../stage/overlay.js";
 import { Still } from "../stage/still.js";
 
 // In screen pixels. A handle on a shorter stretch would be in the way of the group itself.
-const SHORTEST_BENDABLE = 56;
+const [SHORTEST_BENDABLE, CLEARANCE] = [56, 16];
+const MOST_DOTS = 40;
 
 /** The group's placement at every frame of the timeline. */
 const routeOf = remembered((/** @type {import("../stage/scene.js").Scene} */ scene) =>
@@ -20,7 +21,7 @@ const routeOf = remembered((/** @type {import("../stage/scene.js").Scene} */ sce
 /** @param {GS.Editor} editor @param {GS.Group} group @returns {GS.Handle[]} */
 export function pathHandles(editor, group) {
   const route = routeOf(editor.scene)(group);
-  const pixel = 1 / editor.camera.scale;
+  const pixel = 1 / editor.viewport.scale;
   return group.keys.flatMap((key, index) => {
     const start = group.keys[index - 1]?.frame ?? 0;
     const stretch = route.slice(start, key.frame + 1).map(({ pivot }) => pivot);
@@ -46,7 +47,7 @@ export function pathHandles(editor, group) {
     const handles = [];
     // Under the group, a key's handle would take the drags that are meant for this frame.
     const here = route[editor.frame].pivot;
-    if (distance(pivot, here) > 16 * pixel) {
+    if (distance(pivot, here) > CLEARANCE * pixel) {
       const begin = dragging("Move key", ([x, y]) => ({ x: key.x + x, y: key.y + y }));
       handles.push({ at: pivot, look: "key", begin });
     }
@@ -54,7 +55,7 @@ export function pathHandles(editor, group) {
     const bend = [key.path === "arc" ? 0 : key.bend[0], key.bend[1]];
     const middle = plus(between(stretch[0], pivot, 0.5), applyLinear(basis, bend));
     const length = distance(stretch[0], middle) + distance(middle, pivot);
-    const isClear = editor.gesture || distance(middle, here) > 16 * pixel;
+    const isClear = editor.gesture || distance(middle, here) > CLEARANCE * pixel;
     if (length > SHORTEST_BENDABLE * pixel && key.ease !== "hold" && isClear) {
       const begin = dragging("Bend path", (shift) => ({ bend: plus(bend, shift) }));
       handles.push({ at: nearestOnLine(middle, stretch), look: "bend", begin });
@@ -71,7 +72,7 @@ export function drawPath(editor, group, overlay) {
   if (!group.keys.length && !group.parents.length) return;
   const path = routeOf(editor.scene)(group).map(({ pivot }) => pivot);
   overlay.line(path, { colour: `${ACCENT}80`, width: 1.5 });
-  const step = Math.ceil(path.length / 40);
+  const step = Math.ceil(path.length / MOST_DOTS);
   for (const point of path.filter((_, at) => at % step === 0)) overlay.dot(point, 1.6, ACCENT);
   overlay.dot(path[0], 3.5, ACCENT, "#fff");
 }

@@ -4,8 +4,8 @@ import { between, distance } from "../geometry/affine.js";
 import { ACCENT } from "../stage/overlay.js";
 import { isBackdrop, itemsAt } from "../stage/picking.js";
 
-/** The tip's radius, in a pointer's reaches. */
-export const TIP_REACHES = 1.4;
+/** The tip's radius, in a pointer's tolerances. */
+export const TIP_TOLERANCES = 1.4;
 
 /**
  * @param {GS.Editor} editor @param {GS.Pointer} from @param {string} label
@@ -16,7 +16,7 @@ export function sweeping(editor, from, label, edit) {
   editor.pause();
   // As it was at the press: what the sweep uncovers is not swept too.
   const { still } = editor;
-  const radius = TIP_REACHES * from.reach;
+  const radius = TIP_TOLERANCES * from.tolerance;
   /** @type {Set<string>} */
   const swept = new Set();
   let last = from.at;

@@ -30,7 +30,7 @@ export function follow(editor, press, gesture) {
     if (event.type === "pointercancel") editor.cancelGesture();
     else if (event.type === "pointerup") editor.endGesture(moved);
     else if ((moved ||= isDrag(at))) {
-      gesture.move({ at, reach: SLOP_PIXELS, shift: event.shiftKey, alt: event.altKey });
+      gesture.move({ at, tolerance: SLOP_PIXELS, shift: event.shiftKey, alt: event.altKey });
     }
   };
   for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {

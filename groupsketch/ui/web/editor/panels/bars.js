@@ -58,9 +58,9 @@ export function topBar(editor, recent) {
     h(
       "div.zoom",
       {},
-      iconButton("minus", "Zoom out", () => zoom(editor, 0.8), { keys: "-" }),
-      h("button.plain.percent", fit, `${Math.round(editor.camera.zoom * 100)}%`),
-      iconButton("plus", "Zoom in", () => zoom(editor, 1.25), { keys: "+" }),
+      iconButton("minus", "Zoom out", () => zoom(editor, -1), { keys: "-" }),
+      h("button.plain.percent", fit, `${Math.round(editor.viewport.zoom * 100)}%`),
+      iconButton("plus", "Zoom in", () => zoom(editor, 1), { keys: "+" }),
     ),
     segments("Panel", editor.sheet, SHEETS, (sheet) =>
       editor.openSheet(/** @type {GS.Editor["sheet"]} */ (sheet)),

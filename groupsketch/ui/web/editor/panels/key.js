@@ -1,7 +1,7 @@
 /** The picked key, or else the one that the group is heading for. */
 
 import { inTurn, limbName } from "../model/groups.js";
-import { entryAt, setKey, setLimbKey, setTrunkKey } from "../model/keys.js";
+import { entryAt, MAX_DEGREES, MAX_SCALE, setKey, setLimbKey, setTrunkKey } from "../model/keys.js";
 import { schema } from "../model/schema.js";
 import {
   button,
@@ -25,6 +25,8 @@ const EASE_NAMES = {
   "in-out": "Smooth",
   hold: "Hold, then jump",
 };
+// How high a new throw goes, at least.
+const [THROW_OF_LENGTH, THROW_OF_STAGE] = [0.35, 0.1];
 const PATHS = [
   ["line", "Straight"],
   ["smooth", "Curved"],
@@ -78,15 +80,15 @@ export function keySection(editor, group) {
       "div.field",
       {},
       h("span", {}, "Turn"),
-      box("Turn in degrees", "rotation", 360_000, 15),
+      box("Turn in degrees", "rotation", MAX_DEGREES, 15),
       button("+360°", () => set("Turn", { rotation: key.rotation + 360 }), {
         title: "Add a full turn",
       }),
     ),
     field(
       "Scale",
-      box("Scale across", "scale_x", 100, 0.1),
-      box("Scale down", "scale_y", 100, 0.1),
+      box("Scale across", "scale_x", MAX_SCALE, 0.1),
+      box("Scale down", "scale_y", MAX_SCALE, 0.1),
     ),
     slider(editor, "Opacity", key.opacity, [0, 1], (opacity) => changed({ opacity })),
   );
@@ -102,7 +104,7 @@ function withPath({ stage }, group, key, path) {
   if (path !== "arc" || key.bend[1]) return { path };
   const from = group.keys.findLast(({ frame }) => frame < key.frame) ?? schema.key;
   const length = Math.hypot(key.x - from.x, key.y - from.y);
-  return { path, bend: [0, -Math.max(0.35 * length, 0.1 * stage.height)] };
+  return { path, bend: [0, -Math.max(THROW_OF_LENGTH * length, THROW_OF_STAGE * stage.height)] };
 }
 
 /** @param {GS.Editor} editor @param {GS.Group} group @param {GS.Limb} limb @param {number} frame */

@@ -13,12 +13,12 @@ const MOSTLY = 0.6;
 
 /**
  * Frontmost first, leaving out those far from a box.
- * @param {GS.Still} still @param {GS.Box} box @param {number} reach
+ * @param {GS.Still} still @param {GS.Box} box @param {number} tolerance
  */
-function itemsAround(still, { low, high }, reach) {
+function itemsAround(still, { low, high }, tolerance) {
   const { points, scene } = still;
   const isNear = (/** @type {Item} */ item) => {
-    const margin = reach + halfWidth(still, item);
+    const margin = tolerance + halfWidth(still, item);
     let [left, above, right, below] = [true, true, true, true];
     for (let at = item.start; at < item.end; at += 2) {
       left &&= points[at] < low[0] - margin;
@@ -50,14 +50,14 @@ function gapTo(still, item, point) {
 
 /**
  * Those within reach that no fill hides, the nearest first.
- * @param {GS.Still} still @param {GS.Point} point @param {number} reach
+ * @param {GS.Still} still @param {GS.Point} point @param {number} tolerance
  */
-export function itemsAt(still, point, reach) {
+export function itemsAt(still, point, tolerance) {
   const hits = [];
-  for (const item of itemsAround(still, boxOf([point]), reach)) {
+  for (const item of itemsAround(still, boxOf([point]), tolerance)) {
     const { filled, gap } = gapTo(still, item, point);
     // A line just off the pointer is what is meant, rather than the fill behind it.
-    if (gap <= reach) hits.push({ item, rank: filled ? reach : gap });
+    if (gap <= tolerance) hits.push({ item, rank: filled ? tolerance : gap });
     if (filled) break;
   }
   return hits.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
@@ -67,8 +67,8 @@ export function itemsAt(still, point, reach) {
  * The shape under the pointer, or one of the small thing whose hollow it is in.
  * @param {GS.Still} still @param {GS.Pointer} pointer
  */
-export function pick(still, { at, reach }) {
-  const [hit] = itemsAt(still, at, reach);
+export function pick(still, { at, tolerance }) {
+  const [hit] = itemsAt(still, at, tolerance);
   if (hit && !(isBackdrop(hit) && hit.shape.fill)) return hit;
   const { project, items } = still.scene;
   const size = Math.max(project.stage.width, project.stage.height);

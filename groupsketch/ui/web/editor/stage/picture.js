@@ -44,28 +44,28 @@ export class Picture {
 
   #measure() {
     const { canvas } = this;
-    this.editor.camera.size = [canvas.clientWidth, canvas.clientHeight];
+    this.editor.viewport.size = [canvas.clientWidth, canvas.clientHeight];
     this.paint();
   }
 
   paint() {
     const { editor, canvas, context } = this;
-    const { camera, still, project } = editor;
-    const [across, down] = camera.size.map((side) => Math.round(side * devicePixelRatio));
+    const { viewport, still, project } = editor;
+    const [across, down] = viewport.size.map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== across || canvas.height !== down) {
       Object.assign(canvas, { width: across, height: down });
     }
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
-    context.transform(...camera.matrix);
+    context.transform(...viewport.matrix);
     const [stage, view] = [pathOf(stageBox(project.stage)), pathOf(editor.view.box)];
     const page = new Path2D(view);
     if (!editor.playing) page.addPath(stage);
     context.fillStyle = project.stage.paper;
     context.fill(page);
 
-    const overlay = new Overlay(context, still, camera.scale);
-    if (editor.onion && !editor.playing) this.#paintOnion(1 / camera.scale);
+    const overlay = new Overlay(context, still, viewport.scale);
+    if (editor.onion && !editor.playing) this.#paintOnion(1 / viewport.scale);
     context.save();
     if (editor.playing) context.clip(page);
     const { selection, gesture } = editor;
@@ -76,7 +76,7 @@ export class Picture {
     context.restore();
     if (!editor.playing) this.#veil(stage, view);
     context.strokeStyle = `${GREY}50`;
-    context.lineWidth = 1 / camera.scale;
+    context.lineWidth = 1 / viewport.scale;
     context.stroke(view);
 
     if (isMarked) {
@@ -93,7 +93,7 @@ export class Picture {
 
   /** @param {import("./scene.js").Item[]} glowing */
   #paintShapes(glowing) {
-    const { still, project, camera, selection } = this.editor;
+    const { still, project, viewport, selection } = this.editor;
     const { items } = still.scene;
     let painted = 0;
     for (const id of new Set(glowing.map((item) => item.group))) {
@@ -103,7 +103,7 @@ export class Picture {
       painted = Math.max(painted, first);
       const own = glowing.filter((item) => item.group === id);
       const colour = `${colourOf(project, group)}50`;
-      paintGlow(this.context, still, own, colour, GLOW_PIXELS / camera.scale);
+      paintGlow(this.context, still, own, colour, GLOW_PIXELS / viewport.scale);
     }
     paintShapes(this.context, still, items.slice(painted));
   }
@@ -111,8 +111,8 @@ export class Picture {
   /** What the camera does not see can be reached, but will not be exported. @param {Path2D} stage @param {Path2D} view */
   #veil(stage, view) {
     const { context } = this;
-    const { camera } = this.editor;
-    const all = pathOf({ low: camera.toStage([0, 0]), high: camera.toStage(camera.size) });
+    const { viewport } = this.editor;
+    const all = pathOf({ low: viewport.toStage([0, 0]), high: viewport.toStage(viewport.size) });
     const clipBeyond = (/** @type {Path2D} */ path) => {
       const beyond = new Path2D(all);
       beyond.addPath(path);

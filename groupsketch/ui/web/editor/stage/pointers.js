@@ -5,8 +5,8 @@ import { clamp } from "../model/schema.js";
 import { TOOLS } from "../tools/tools.js";
 
 // In screen pixels: how near is a hit, and how far a press must move to be a drag.
-const FINE = { reach: 7, slop: 3 };
-const FINGER = { reach: 16, slop: 8 };
+const FINE = { tolerance: 7, slop: 3 };
+const FINGER = { tolerance: 16, slop: 8 };
 const DOUBLE_TAP_MS = 450;
 const MIDDLE_BUTTON = 1;
 // In pixels of scrolling. A pinch on a trackpad sends many small steps, and a wheel a few large ones.
@@ -42,10 +42,10 @@ export class Pointers {
 
   /** @param {MouseEvent & { pointerType?: string }} event @returns {GS.Pointer} */
   #pointer(event) {
-    const { camera } = this.editor;
+    const { viewport } = this.editor;
     return {
-      at: camera.toStage(this.#onScreen(event)),
-      reach: (event.pointerType === "touch" ? FINGER : FINE).reach / camera.scale,
+      at: viewport.toStage(this.#onScreen(event)),
+      tolerance: (event.pointerType === "touch" ? FINGER : FINE).tolerance / viewport.scale,
       shift: event.shiftKey,
       alt: event.altKey || event.ctrlKey || event.metaKey,
     };
@@ -65,7 +65,7 @@ export class Pointers {
     if (editor.space) editor.space = "panned";
     const pans = editor.space || editor.tool === "hand" || event.button === MIDDLE_BUTTON;
     if (pans || this.#pressed.size > 1) return;
-    editor.camera.hold(true);
+    editor.viewport.hold(true);
     this.#press = { id: event.pointerId, from, moved: false, type: event.pointerType };
     editor.begin(TOOLS[editor.tool].begin(editor, this.#pointer(event)));
   }
@@ -93,12 +93,15 @@ export class Pointers {
 
   /** @param {number} id @param {GS.Point} at */
   #panAndPinch(id, at) {
-    const { camera } = this.editor;
+    const { viewport } = this.editor;
     const before = this.#pressed.get(id) ?? at;
     const other = [...this.#pressed].find(([each]) => each !== id)?.[1];
-    camera.panBy(between([0, 0], minus(at, before), 1 / this.#pressed.size));
+    viewport.panBy(between([0, 0], minus(at, before), 1 / this.#pressed.size));
     if (other) {
-      camera.zoomBy(distance(at, other) / (distance(before, other) || 1), between(at, other, 0.5));
+      viewport.zoomBy(
+        distance(at, other) / (distance(before, other) || 1),
+        between(at, other, 0.5),
+      );
     }
     this.#pressed.set(id, at);
     this.editor.refresh();
@@ -109,7 +112,7 @@ export class Pointers {
     const { editor } = this;
     const press = this.#press;
     this.#pressed.delete(event.pointerId);
-    if (!this.#pressed.size) editor.camera.hold(false);
+    if (!this.#pressed.size) editor.viewport.hold(false);
     if (press?.id !== event.pointerId) return;
     this.#press = null;
     if (event.type === "pointercancel") return editor.cancelGesture();
@@ -132,12 +135,12 @@ export class Pointers {
 
   /** @param {WheelEvent} event */
   #wheel(event) {
-    const { camera } = this.editor;
+    const { viewport } = this.editor;
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : LINE_HEIGHT;
     if (event.ctrlKey || event.metaKey) {
       const step = clamp(event.deltaY * unit, -LARGEST_STEP, LARGEST_STEP);
-      camera.zoomBy(Math.exp(-step / ZOOM_E_FOLD), this.#onScreen(event));
-    } else if (camera.zoom > 1) camera.panBy([-event.deltaX * unit, -event.deltaY * unit]);
+      viewport.zoomBy(Math.exp(-step / ZOOM_E_FOLD), this.#onScreen(event));
+    } else if (viewport.zoom > 1) viewport.panBy([-event.deltaX * unit, -event.deltaY * unit]);
     else return;
     event.preventDefault();
     this.editor.refresh();

@@ -1,7 +1,7 @@
 /** Remove whole strokes, and rub out paint that has no outline, as a traced figure's has none. */
 
 import { boundsOf, boxOf, overlaps, thinned } from "../geometry/curves.js";
-import { sweeping, TIP_REACHES } from "../gestures/sweep.js";
+import { sweeping, TIP_TOLERANCES } from "../gestures/sweep.js";
 import { deleteShapes, longestCubic } from "../model/drawing.js";
 import { ownersOf } from "../model/groups.js";
 import { schema } from "../model/schema.js";
@@ -22,7 +22,7 @@ export const eraser = {
   begin(editor, from) {
     const { project } = editor;
     const isPaint = new Set(project.shapes.filter(({ stroke }) => !stroke).map(({ id }) => id));
-    const rub = { trail: [from.at, from.at], radius: TIP_REACHES * from.reach };
+    const rub = { trail: [from.at, from.at], radius: TIP_TOLERANCES * from.tolerance };
     /** @type {string[]} */
     let paint = [];
     const sweep = sweeping(editor, from, "Erase", (ids) => {

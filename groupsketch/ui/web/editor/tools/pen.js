@@ -9,11 +9,13 @@ import { schema, stored } from "../model/schema.js";
 
 // In screen pixels.
 const [SPACING, TOLERANCE] = [2, 1.2];
+// Of 255. Green alone is a fair measure of lightness.
+const DARK_PAPER_GREEN = 110;
 
 /** The chosen colour, or else one that shows on the paper. @param {GS.Editor} editor */
 export function inkOf({ pen, project }) {
   const green = parseInt(project.stage.paper.slice(3, 5), 16);
-  return pen.colour || (green > 110 ? "#22212a" : "#f6f5f1");
+  return pen.colour || (green > DARK_PAPER_GREEN ? "#22212a" : "#f6f5f1");
 }
 
 /** @param {GS.Editor} editor */
@@ -30,7 +32,7 @@ export const pen = {
   begin(editor, from) {
     editor.select({});
     const trail = [from.at];
-    const pixel = 1 / editor.camera.scale;
+    const pixel = 1 / editor.viewport.scale;
     let tip = from.at;
     return {
       move({ at }) {

@@ -98,7 +98,8 @@ export const rig = {
     return {
       move: ({ at }) => void trail.push(at),
       commit() {
-        if (distance(pointer.at, trail[trail.length - 1]) < SHORTEST_CHAIN * pointer.reach) return;
+        if (distance(pointer.at, trail[trail.length - 1]) < SHORTEST_CHAIN * pointer.tolerance)
+          return;
         editor.commit("Add limb", addChain(group.id, trail));
       },
       click,
