@@ -36,7 +36,7 @@ NEAR = 0.5
 MOST_HELD = 0.13  # of the figure's ink, for what also stands on the ground
 GROUND = 0.1  # of the figure's height
 HEM_SLACK = 3  # samples
-CLEAR_CONTRAST = 0.35  # in one of a colour's channels
+CLEAR_CONTRAST = 0.27  # in one of a colour's channels
 COINCIDENT = 0.08  # of a limb's length: another that keeps this near is drawn by the same ink
 ROUNDING = 0.6  # of the trunk's radius: that of its sharpest corner beside a leg
 BLANK = 0.9  # the least of a colour's channels, for it to pass for paper
@@ -103,6 +103,9 @@ def territories_of(picture: Picture, bones: Bones) -> Territories:
     territories.gaps[:] = _gaps(picture, territories, on_bones)
     territories.inside[territories.gaps] = territories.flesh[territories.gaps] = False
     _tidy(picture, territories)
+    # Cuts run down the middle of the paper between parts, where they shave nothing off.
+    nearest = ndimage.distance_transform_edt(~territories.inside, return_indices=True)[1]
+    territories.owner[:] = territories.owner[tuple(nearest)]
     return territories
 
 
@@ -161,7 +164,7 @@ def _tidy(picture: Picture, territories: Territories) -> None:
         bodies &= (owner != number) | opened(bodies & (owner == number), 1)
     if bodies.any():
         gaps, nearest = ndimage.distance_transform_edt(~bodies, return_indices=True)
-        claimed = (gaps < outline.width + 1.5) | (~inside & (gaps < outline.width + 4))
+        claimed = inside & (gaps < outline.width + 1.5)
         owner[claimed] = owner[tuple(nearest)][claimed]
 
 
@@ -256,7 +259,7 @@ def _hem(flesh: _Flesh, bones: Bones) -> int:
     if hem > MOST_HIDDEN * SAMPLES:
         return hem
     if not flesh.picture.is_line_art and len(pleated):
-        hem = int(pleated[-1]) + 1
+        hem = int(pleated[np.diff(pleated, append=-1) != 1][0]) + 1
     # A crotch joins the legs too, but nothing is drawn across them there.
     around = slice(max(hem - HEM_SLACK, 0), hem + HEM_SLACK)
     crossings = [flesh.crossings(leg[around]) for leg in legs]
