@@ -17,7 +17,7 @@ from groupsketch.core.animation import Animation
 from groupsketch.core.behaviour import Behaviour
 from groupsketch.core.project import Project
 from groupsketch.core.skeleton import LimbKey
-from groupsketch.core.sketch import Stage
+from groupsketch.core.sketch import Shape, Stage
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, coarse_with_tracks
 from groupsketch.rig.bones import Bones
@@ -116,7 +116,8 @@ def print_quality(figures: list[Project]) -> None:
 
 def print_speed(figures: list[Project]) -> None:
     """The first figure only warms up. The next three dance in one scene."""
-    shapes, groups, cuts = [], [], []
+    shapes: list[Shape] = []
+    groups, cuts = [], []
     for number, figure in enumerate(figures[:4]):
         own = tuple(shape.changed(id=f"{number}:{shape.id}") for shape in figure.shapes)
         fields = {"id": str(number), "shapes": [shape.id for shape in own]}

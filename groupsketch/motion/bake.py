@@ -101,7 +101,7 @@ class Baker:
             animation = displaced(
                 animation, project.refinement.fields, self.tracks, frames, self.clock.frames
             )
-        animation = with_transitions(animation, project, frames, self.views[frames])
+        animation = with_transitions(animation, project, frames.astype(float), self.views[frames])
         return replace(animation, cyclic=project.loop != "once")
 
     def coarse(self, frames: Ints) -> Animation:

@@ -131,7 +131,7 @@ class Track:
 
     def carry(self, bone: int, point: ArrayLike) -> Floats:
         """[F + 1, 2]: where a point of the drawing goes if it is fixed to this bone."""
-        return self._carried([bone], to_complex([point]))[:, 0]
+        return self._carried([bone], to_complex(point)[None])[:, 0]
 
     def _carried(self, bones: list[int], points: Complexes) -> Floats:
         return transform(self.matrices, self.deformation.carry(bones, points))

@@ -11,8 +11,10 @@ from groupsketch.core.easing import smoothstep
 from groupsketch.core.geometry import Floats, Ints, cubic_lengths, sample_cubics
 from groupsketch.rig.bones import Bones, Chain
 from groupsketch.rig.mesh import LONGEST_CUBIC
+from groupsketch.rig.parts.flesh import TRUNK
 from groupsketch.rig.parts.picture import CELLS, Picture
-from groupsketch.rig.parts.territories import TRUNK, Territories, twins_in
+from groupsketch.rig.parts.seeds import twins_in
+from groupsketch.rig.parts.territories import Territories
 from groupsketch.rig.plane import Complexes, along_chain, to_complex, to_pairs
 from groupsketch.rig.pose import PosedBones
 from groupsketch.rig.silhouette import Silhouette, dilated
@@ -65,7 +67,7 @@ class Binding:
                 is_held = smoothstep(aside / (part.radius + 1) - HELD_BEYOND)
                 to_grip[own] = (territories.source.flat[own] - places[own]) * is_held
         gown = Gown(bones) if territories.has_gown else None
-        names = [part.chain and part.chain.id for part in parts]
+        names = [part.chain.id if part.chain else None for part in parts]
         for twin, original in twins_in(bones).items():
             originals.append(names.index(original))
             skins.append(replace(skins[originals[-1]], chain=bones.chains[twin]))
@@ -85,7 +87,7 @@ class Binding:
 
     @property
     def names(self) -> list[str | None]:
-        return [skin.chain and skin.chain.id for skin in self.skins]
+        return [skin.chain.id if skin.chain else None for skin in self.skins]
 
     def weights(self, points: Floats, skins: Ints, anchors: Floats) -> sparse.csr_array:
         """[N, controls]. Each point moves as its skin does at its anchor."""
@@ -125,7 +127,7 @@ def _skin(picture: Picture, territories: Territories, bones: Bones, number: int)
     if part.chain is None:
         return Skin(bones, None)
     is_loose = part.depth < 0 and not picture.is_line_art
-    is_stubby = part.chain.kind == "head" and part.chain.length < part.radius * picture.grid.cell
+    is_stubby = part.is_stubby(picture.grid.cell)
     own = picture.places[picture.painted & (territories.owner == number)]
     toe_side = _toe_side(own, part.chain) if part.chain.kind == "leg" else 0
     return Skin(bones, part.chain, LOOSE_GRIP if is_loose else FIRM_GRIP, is_stubby, toe_side)

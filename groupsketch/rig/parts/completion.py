@@ -13,8 +13,9 @@ from groupsketch.core.geometry import Floats
 from groupsketch.core.sketch import Fill
 from groupsketch.rig.parts.binding import DEEPEST_ROOT
 from groupsketch.rig.parts.cutting import Piece, area_piece
+from groupsketch.rig.parts.flesh import TRUNK
 from groupsketch.rig.parts.picture import BARE, SIMPLIFYING, Picture
-from groupsketch.rig.parts.territories import TRUNK, Territories
+from groupsketch.rig.parts.territories import Territories
 from groupsketch.rig.plane import along_chain, to_pairs
 from groupsketch.rig.silhouette import Mask, closed, dilated, opened
 
@@ -130,7 +131,8 @@ class Completer:
         beside = own & dilated(cells, COLOUR_DEPTH)
         if (beside & self._flesh).sum() > LEAST_COLOUR_SHARE * beside.sum():
             beside &= self._flesh
-        colours, left = [], beside.copy()
+        colours: list[Floats] = []
+        left = beside.copy()
         while len(colours) < MOST_PATCH_COLOURS and left.sum() > LEAST_COLOUR_SHARE * beside.sum():
             colours.append(_commonest(picture.colours[left]))
             left &= np.linalg.norm(picture.colours - colours[-1], axis=-1) > SAME_COLOUR

@@ -14,10 +14,11 @@ from scipy import ndimage
 
 from groupsketch.core.geometry import Floats, Ints, chain_of, cubic_spans, polyline_chain
 from groupsketch.core.sketch import Fill, Stroke
+from groupsketch.rig.parts.flesh import OVER_TRUNK_DEPTH, TRUNK
 from groupsketch.rig.parts.picture import OPAQUE, Picture
-from groupsketch.rig.parts.territories import OVER_TRUNK_DEPTH, TRUNK, Territories
+from groupsketch.rig.parts.territories import Territories
 from groupsketch.rig.plane import along_chain, to_complex
-from groupsketch.rig.silhouette import Mask, dilated
+from groupsketch.rig.silhouette import Mask
 
 # In cells. Pieces overlap, or a hairline would show between them. Each layer of paint reaches
 # further than the one under it, whose colour would otherwise fringe the cut.
@@ -111,7 +112,7 @@ class Cutter:
 
     def __init__(self, picture: Picture, territories: Territories, limb_of: Ints) -> None:
         # The white with which a tracer fills a gap belongs to no part.
-        is_dropped = dilated(territories.gaps, 1) & (not picture.is_line_art)
+        is_dropped = territories.gaps & (not picture.is_line_art)
         owner = np.where(is_dropped, NO_PART, territories.owner)
         self._picture, self._owner, self._limb_of = picture, owner, limb_of
         self._stroked: dict[int, Mask] = defaultdict(lambda: np.zeros(owner.shape, dtype=bool))
@@ -165,7 +166,8 @@ class Cutter:
 
     def _cut_fill(self, number: int, fill: Fill, layer: int) -> Iterator[tuple[int, Piece]]:
         """Each ring is cut alone and keeps its direction, so winding numbers stay as they were."""
-        lines, pieces = self._picture.lines, {}
+        lines = self._picture.lines
+        pieces: dict[int, Piece] = {}
         for contour in self._picture.contours_of(number):
             points, places = (x[lines.of_contour(contour)] for x in (lines.points, lines.places))
             if len(points) < 4:
@@ -225,7 +227,8 @@ class Cutter:
         return chain
 
     def _cut_stroke(self, number: int, stroke: Stroke) -> Iterator[tuple[int, Piece]]:
-        lines, pieces = self._picture.lines, {}
+        lines = self._picture.lines
+        pieces: dict[int, Piece] = {}
         # It reaches as far as the fill that it lies on.
         spare = 1 if stroke.opacity > OPAQUE and not self._picture.is_line_art else 0
         for contour in self._picture.contours_of(number):

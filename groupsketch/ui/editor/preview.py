@@ -114,7 +114,7 @@ class _Part:
     grid: Ints | None = None
 
 
-def encode_preview(project: Project, held: Collection[str], tokens: Mapping[str, str]) -> bytes:
+def encode_preview(project: Project, held: Collection[str], tokens: Mapping[Any, str]) -> bytes:
     baker, writer = Baker(project), _Writer(project, held)
     entries, parts = _posed_parts(baker) if baker.is_only_posed else _fitted_parts(baker)
     painted: list[Any] = [None] * len(entries)
@@ -166,7 +166,8 @@ def _posed_parts(baker: Baker) -> tuple[list[Painted], list[_Part]]:
     """Straight from the tracks, without working out a single point."""
     frames, parts = baker.played, []
     for group, members in baker.painted.members.items():
-        affines, looks = np.tile(np.eye(2, 3), (len(frames), 1, 1)), np.ones((len(frames), 2))
+        affines: Floats = np.tile(np.eye(2, 3), (len(frames), 1, 1))
+        looks: Floats = np.ones((len(frames), 2))
         if group is not None:
             track = baker.tracks[group]
             affines = track.matrix[frames, :2]
