@@ -72,10 +72,10 @@ class EventReader:
         elif clause.sense != "follow":
             clause.objects = [mention for mention in clause.objects if may_be_drawn(mention)]
         event = Event(clause, subjects, directions=[*clause.directions])
-        parts = [
-            m.kind for m in (*clause.objects, *clause.subjects) if m.kind in lexicon.LIMB_KINDS
-        ]
-        event.limb = parts[0] if parts else ""
+        for mention in (*clause.subjects, *clause.objects):
+            if mention.kind in lexicon.LIMB_KINDS:
+                sides = [word for word in mention.selectors if word in ("left", "right")]
+                event.limb = " ".join([*sides[:1], mention.kind])
         for mention in clause.objects:
             event.things += (found := self.references.others(mention, subjects))
             if not found:

@@ -14,6 +14,7 @@ from groupsketch.planning.sentence.casting.matching import Answers, visible_grou
 from groupsketch.planning.sentence.casting.nouns import (
     Wanted,
     groups_called,
+    implied_nouns,
     wanted_nouns,
     words_in_name,
 )
@@ -50,10 +51,10 @@ def plan_sentence(
             'time. Add the rest afterward, starting with "then".'
         )
 
-    drawing = project if is_amendment or is_addition else _open_to_regrouping(project, wanted)
-    company = yield from find_company(drawing, wanted, answers)
-    last_doers = [row.who for row in earlier if row.do not in ("ride", "carry")]
-    reader = EventReader(References(company, answers, last_doers[:1] if has_story else ()))
+    drawing = project if follows_up else _open_to_regrouping(project, wanted)
+    company = yield from find_company(drawing, wanted, answers, implied_nouns(clauses))
+    last_doers = [row.who for row in earlier if row.who and row.do not in ("ride", "carry")]
+    reader = EventReader(References(company, answers, last_doers[:1] if drawing is project else ()))
     events = reader.events(clauses)
     if question := reader.question(has_events=bool(events)):
         return Draft(project, question=question)

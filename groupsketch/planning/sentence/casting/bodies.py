@@ -6,7 +6,7 @@ from groupsketch.core.errors import UnavailableError
 from groupsketch.core.project import Project
 from groupsketch.core.skeleton import BodyPlan
 from groupsketch.perception.downloads import SKELETON_MODEL
-from groupsketch.planning.sentence.casting.figures import Company, Figure
+from groupsketch.planning.sentence.casting.figures import KINDS_OF_PLANS, Company, Figure
 from groupsketch.planning.sentence.casting.nouns import usual_word
 
 # `workflow.rigging.with_skeletons`, which lies above this package.
@@ -33,9 +33,13 @@ def with_bodies(
     try:
         yield from SKELETON_MODEL.download()
         yield "Finding arms and legs"
-        return rig(project, plans, plans), []
+        project = rig(project, plans, plans)
     except UnavailableError as error:
         return project, [f"The figures move without bending their limbs. {error}".strip()]
+    for figure in figures:
+        skeleton = project.group(figure.id).skeleton
+        figure.kind = figure.kind or KINDS_OF_PLANS.get(skeleton.plan if skeleton else "", "")
+    return project, []
 
 
 def _plan(figure: Figure) -> BodyPlan | None:

@@ -40,10 +40,11 @@ from groupsketch.planning.sentence.casting.nouns import (
 from groupsketch.planning.sentence.english import lexicon
 from groupsketch.planning.sentence.english.lexicon import kind_of
 
-_KINDS_OF_PLANS = {"biped": "person", "quadruped": "animal", "bird": "bird", "fish": "fish"}
+_SPECK = 0.1  # of the largest thing's size
+KINDS_OF_PLANS = {"biped": "person", "quadruped": "animal", "bird": "bird", "fish": "fish"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Figure:
     id: str  # its group's
     noun: str  # empty if nothing says what it is
@@ -86,7 +87,11 @@ class Company:
 
 
 def find_company(
-    project: Project, wanted: Sequence[Wanted], answers: Answers, is_introduction: bool = False
+    project: Project,
+    wanted: Sequence[Wanted],
+    answers: Answers,
+    hints: Sequence[Wanted] = (),
+    is_introduction: bool = False,
 ) -> Generator[str, None, Company]:
     """Names count first, then the user's clicks, and then what the naming model sees."""
     groups = visible_groups(project)
@@ -97,7 +102,8 @@ def find_company(
     is_single = all(noun.least == 1 for noun in missing)
     # A lone figure is worth a look, to see that it is not something else, but not a download.
     has_names = bool(groups) and not any(map(is_nameless, groups))
-    is_curious = NAMING_MODEL.is_on_disk and (bool(missing) or (is_introduction and not has_names))
+    is_unknown = bool(missing) or not groups or (is_introduction and not has_names)
+    is_curious = is_unknown and NAMING_MODEL.is_on_disk
     if lone and is_single and not is_curious:
         noun = missing[0].noun if missing else ""
         return _company(project, [Thing(lone.shapes, lone.group, noun=noun)], called)
@@ -109,7 +115,8 @@ def find_company(
     try:
         yield from NAMING_MODEL.download()
         yield "Finding what is in the drawing"
-        return _company(project, match_by_looks(project, missing, answers, taken), called)
+        nouns = [*missing, *(() if groups else hints)]
+        return _company(project, match_by_looks(project, nouns, answers, taken), called)
     except UnavailableError as error:
         company = _company(project, match_by_clicks(project, missing, answers, taken), called)
         company.trouble = str(error).strip()
@@ -141,7 +148,7 @@ def _company(project: Project, things: list[Thing], called: dict[str, list[Group
         groups[group.id] = group
         noun = thing.noun or own or said.get(group.id) or seen
         plan = group.skeleton.plan if group.skeleton else ""
-        kind = kind_of(noun) or _KINDS_OF_PLANS.get(plan) or seen_kind
+        kind = kind_of(noun) or KINDS_OF_PLANS.get(plan) or seen_kind
         figure = Figure(group.id, noun, kind, thing.shapes, grid_unit(project.stage))
         company.figures.append(figure)
         for word in {thing.noun, *(noun for noun in called if thing.group in called[noun])} - {""}:
@@ -157,8 +164,8 @@ def _worth_a_group(project: Project, things: list[Thing]) -> list[Thing]:
     known = [thing for thing in things if thing.group or thing.noun]
     new = [thing for thing in things if thing not in known]
     sizeable = [thing for thing in new if not is_speck(thing.shapes, project.stage)]
-    if any(thing.group for thing in known):
-        sizeable = []  # what the user or an earlier story left loose is background
+    sizes = {thing: np.ptp(ink_of(thing.shapes), axis=0).max() for thing in things}
+    sizeable = [thing for thing in sizeable if sizes[thing] >= _SPECK * max(sizes.values())]
     new = sorted(sizeable if sizeable or known else new, key=lambda thing: -len(thing.shapes))
     room = min(MAX_OBJECTS - len(known), MAX_GROUPS - len(known) - len(project.groups))
     return known + new[: max(room, 0)]

@@ -4,13 +4,13 @@ Every group, and every region in the tree of the loose shapes, is a candidate. A
 picks candidates that do not overlap, by how much each looks like a noun and like a whole object.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
-from scipy.special import log_expit, log_softmax, logsumexp
+from scipy.special import log_softmax, logsumexp
 
 from groupsketch.core.geometry import Floats
 from groupsketch.core.groups import Group
@@ -32,10 +32,11 @@ _SCENERY = -3.0  # not the name of further patches of scenery
 _DOUBTFUL = -3.8  # asked about, if it is a subject
 _CLICK = 40.0  # the evidence of a click
 _TEMPERATURE = 1.5
+_WHOLENESS = 2.0  # its weight against evidence
 _SIZE = 0.6  # the weight of a small region's log area
 _SMALL_AREA = 0.03  # of the drawing's square
 _NOT_A_SUBJECT, _MORE = 0.5, 0.1  # the worth of finding these, against a subject
-_FRAGMENT = 1.5  # log-odds for joining a scrap, or more of the same noun
+_FRAGMENT = 1.0  # log-odds for joining a scrap, or more of the same noun
 _SCRAP = 4  # shapes
 _FRAGMENT_SHARE = 0.15  # of the area of what it would join
 _NAMEABLE = 0.4  # the probability that a name needs, or failing that a kind
@@ -49,7 +50,7 @@ class Thing:
     group: Group | None = None  # if it is one already
     region: Region | None = None
     logits: Floats | None = None  # for the usual names, and then the sentence's nouns
-    wholeness: float = 0  # a log-probability
+    wholeness: float = 0  # the sum of the log-odds of the merges that made it
     noun: str = ""  # of the sentence
     is_doubtful: bool = False
 
@@ -110,7 +111,7 @@ def match_by_looks(
     regions = Regions(loose, appearance, len(wanted)) if loose else None
     roots = regions.trees() if regions else []
     candidates = [thing for thing in grouped if thing.group not in taken]
-    candidates += [thing for root in roots for thing in _subtree(root, -np.inf)]
+    candidates += [thing for root in roots for thing in _subtree(root)]
     things = _choose(candidates, wanted, answers) + [t for t in grouped if t.group in taken]
     return _with_fragments(things, wanted, regions) if regions else things
 
@@ -119,16 +120,12 @@ def visible_groups(project: Project) -> list[Group]:
     return [group for group in project.groups if group.shapes and not group.hidden]
 
 
-def _subtree(region: Region, outward: float) -> Iterator[Thing]:
-    """An object holds together, and does not hold to what is around it."""
-    wholeness = float(log_expit(_weakest(region)) + log_expit(-outward))
-    yield Thing(region.shapes, None, region, region.logits, wholeness)
-    for part in region.parts:
-        yield from _subtree(part, region.cohesion)
-
-
-def _weakest(region: Region) -> float:
-    return min([region.cohesion, *map(_weakest, region.parts)])
+def _subtree(region: Region) -> list[Thing]:
+    """The region itself is first."""
+    parts = [_subtree(part) for part in region.parts]
+    wholeness = region.cohesion + sum(part[0].wholeness for part in parts) if parts else 0
+    whole = Thing(region.shapes, None, region, region.logits, wholeness)
+    return [whole, *(thing for part in parts for thing in part)]
 
 
 def _evidence(things: Sequence[Thing], wanted: Sequence[Wanted]) -> Floats:
@@ -155,7 +152,7 @@ def _choose(things: list[Thing], wanted: Sequence[Wanted], answers: Answers) -> 
     if not things:
         return []
     evidence = _evidence(things, wanted)
-    wholeness = np.array([thing.wholeness for thing in things])
+    wholeness = _WHOLENESS * np.array([thing.wholeness for thing in things])
     areas = np.array([thing.region.hull.area if thing.region else 1 for thing in things])
     smallness = _SIZE * np.log(areas / _SMALL_AREA).clip(max=0)
     # A row for things with no noun. Then two for each noun: as many as are stated, and any more.

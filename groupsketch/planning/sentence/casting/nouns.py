@@ -12,7 +12,10 @@ from groupsketch.planning.sentence.english.phrases import SEVERAL, Mention
 from groupsketch.planning.sentence.english.words import singular
 
 MOST_OF_A_NOUN = 8
+# The words listed under these are different people: a drummer is not the guitarist.
+TRADES = ("musician", "worker")
 _MOST_NOUNS = 12
+_OF_IDEAS = ("describe", "light", "play", "speak", "dance", "cheer", "clap")  # "plays music"
 _SHORTEST_STEM = 3  # letters: "bag" is the end of "sandbag"
 _NO_NAMES = frozenset({"figure", "group", "object", "layer", "g", "path", "shape"})
 
@@ -30,7 +33,8 @@ class Wanted:
 
 
 def usual_word(noun: str) -> str:
-    return NOUNS[noun][0].usual if noun in NOUNS else noun
+    usual = NOUNS[noun][0].usual if noun in NOUNS else noun
+    return noun if usual in TRADES else usual
 
 
 def may_be_drawn(mention: Mention) -> bool:
@@ -47,7 +51,7 @@ def wanted_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
             is_subject = written in clause.subjects and clause.sense != "describe"
             if may_be_drawn(mention):
                 # An unlisted noun in passing is mostly an idea, such as "joy".
-                is_main = is_subject or (clause.sense != "describe" and not clause.is_aside)
+                is_main = is_subject or (clause.sense not in _OF_IDEAS and not clause.is_aside)
                 if not mention.kind and not (is_main and (is_subject or mention.noun not in VERBS)):
                     continue
                 last = usual_word(mention.noun)
@@ -73,13 +77,22 @@ def wanted_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
     return sorted(found.values(), key=lambda wanted: not wanted.is_subject)[:_MOST_NOUNS]
 
 
+def implied_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
+    """Where no noun names a creature, "she" and "they" still help to tell people from the rest."""
+    mentions = [mention for clause in clauses for mention in clause.mentions]
+    pronouns = {mention.pronoun for mention in mentions} & {"he", "she", "they"}
+    if not pronouns or any(mention.kind in lexicon.CREATURE_KINDS for mention in mentions):
+        return []
+    return [Wanted("person", 2 if "they" in pronouns else len(pronouns), MOST_OF_A_NOUN)]
+
+
 def words_in_name(group: Group) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", group.name).casefold())
 
 
 def noun_in_name(group: Group) -> str:
     """The listed noun that says what it is, as "bird" does in "Smaller_birds 2". May be empty."""
-    words = [singular(word) for word in words_in_name(group)]
+    words = [] if group.text else [singular(word) for word in words_in_name(group)]
     phrases = (" ".join(words[at:end]) for end in range(len(words), 0, -1) for at in range(end))
     listed = (phrase for phrase in phrases if kind_of(phrase) in lexicon.OBJECT_KINDS)
     # The tracer calls whatever it finds a figure.

@@ -84,7 +84,8 @@ class References:
         return [f for f in self.company.figures if any(s.id in clicked for s in f.shapes)]
 
     def _movers(self) -> list[Figure]:
-        figures = self.company.figures
+        project = self.company.project
+        figures = [f for f in self.company.figures if not project.group(f.id).text]
         return [figure for figure in figures if not figure.is_scenery] or figures
 
     def _crowd(self, but: Sequence[Figure], noun: str = "") -> list[Figure]:
@@ -107,7 +108,7 @@ class References:
         pool = self.company.by_noun.get(noun, []) if noun else self._crowd(())
         if not mention.noun and len(pool) < 2:
             pool = self._crowd(())
-        if not pool and mention.kind == "person":  # a second word for someone: "the man"
+        if not pool and noun in (*_MALE, *_FEMALE, "person", "child", "athlete"):  # a second word
             pool = [figure for figure in self.recent if figure.kind == "person"][:1]
         if mention.noun and len(pool) > 1:
             self._last_noun = noun

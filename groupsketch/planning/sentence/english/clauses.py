@@ -32,6 +32,7 @@ class Clause:
     times: int = 0
     seconds: float = 0
     degrees: float = 0
+    quote: str = ""
     link: str = ""  # to the clause before: "then", "meanwhile", "also" or "instead"
     is_negated: bool = False
     is_comparative: bool = False
@@ -60,12 +61,23 @@ def read_clauses(text: str, names: Collection[str] = ()) -> list[Clause]:
     ordered: list[Clause] = []
     for clause in _ClauseReader(words_of(text, names)).read():
         _find_real_verb(clause)
+        if clause.quote and clause.sense != "speak":
+            _find_lettering(clause)
         if clause.link == "earlier" and ordered:
             clause.link, ordered[-1].link = ordered[-1].link, "then"
             ordered.insert(-1, clause)
         else:
             ordered.append(clause)
     return ordered
+
+
+def _find_lettering(clause: Clause) -> None:
+    """Its verb becomes the kind of text, and its object the thing that a label names."""
+    words = [clause.verb, *(mention.noun for mention in clause.mentions)]
+    kinds = [word for word in words if word in VERBS and VERBS[word][0] == "letter"]
+    named = [mention for mention in clause.mentions if mention.kind in lexicon.OBJECT_KINDS]
+    clause.verb, clause.subjects, clause.places = [*kinds, "title"][0], [], []
+    clause.objects = named[:1] if clause.verb == "label" else []
 
 
 def _find_real_verb(clause: Clause) -> None:
@@ -108,7 +120,13 @@ class _ClauseReader(PhraseReader):
         """A subject with no verb yet stays open, as in "the dog then sits"."""
         clause = self.clause
         tells_how = clause.directions or clause.times or clause.seconds or clause.places
-        if clause.verb or tells_how or (clause.speed, clause.size) != (1, 1) or not link:
+        if (
+            clause.verb
+            or clause.quote
+            or tells_how
+            or (clause.speed, clause.size) != (1, 1)
+            or not link
+        ):
             if clause != Clause(link=clause.link):
                 self._keep(clause)
             self.clause = Clause(link=self.next_link or link)
@@ -128,7 +146,9 @@ class _ClauseReader(PhraseReader):
         """Punctuation, and the words that join clauses."""
         text, clause = self.peek().text, self.clause
         opens = self.peek(-1).text in _STOPS
-        if text in _STOPS:
+        if text in (":", ",") and self.peek(1).quote:
+            pass
+        elif text in _STOPS:
             self._close("also" if clause.verb else "")
             self.waiting = []
         elif text == ",":
@@ -358,7 +378,7 @@ class _ClauseReader(PhraseReader):
                 clause.subjects = self._remembered(self.phrases(is_subject=True))
             return
         before = self.peek(-1).text
-        self.take()
+        clause.quote = self.take().quote or clause.quote
         if text in lexicon.NEGATIONS:
             if text == "without":
                 self._close("also")

@@ -29,8 +29,8 @@ class Noun:
     usual: str  # the commonest word for the same thing
 
 
-# For each verb, its sense and then the adverbs that it implies.
-VERBS = {verb: head.split() for head, verbs in _entries("verbs.txt") for verb in verbs}
+# For each verb, its sense and any adverb that it implies.
+VERBS = {verb: head.split(" ", 1) for head, verbs in _entries("verbs.txt") for verb in verbs}
 NOUNS: dict[str, list[Noun]] = {}
 for _kind, _sets in _entries("nouns.txt"):
     for _synonyms in (entry.split("/") for entry in _sets):

@@ -23,7 +23,10 @@ from groupsketch.planning.sentence.english.lexicon import (
 MAX_WORDS = 120
 _LONGEST_PHRASE = 4  # words
 _TYPO_LENGTHS = range(3, 20)  # letters
-_TOKEN = re.compile(r"'s\b|\d{1,4}(?:\.\d+)?|[^\W\d_]+|[,.;!?:]")
+_TOKEN = re.compile(r"'s\b|\d{1,4}(?:\.\d+)?|[^\W\d_]+|[,.;!?:|]")
+_QUOTE = re.compile(r'["\u201c]([^"\u201c\u201d]{1,200})["\u201d]')
+_MARK = "|"  # stands where a quotation was
+_FEELS = r"\b(is|are|gets?|looks?|feels?) (very |so )?"
 _REWRITES = {
     r"\b(can't|cannot|won't|cant|dont|doesnt|isnt)\b|\b\w+n't\b": " not ",
     r"\b(it|he|she|that|there)'s\b": r"\1 is",
@@ -34,13 +37,18 @@ _REWRITES = {
     r"\bone (by one|after (the |an)other)\b|\bas well\b": " ",
     r"\bas (\w+) as (possible|\w+ can)\b": r"very \1",
     r"\ba (little bit|little|bit|lot)\b(?= *([,.!]|$|\w+er\b|more|less|to\b|and\b))": r"\1",
+    rf"{_FEELS}(happy|excited|glad|proud)\b": "cheers",
+    rf"{_FEELS}(scared|afraid|cold|nervous|angry)\b": "trembles",
+    rf"{_FEELS}(tired|sleepy|asleep)\b": "sleeps",
+    r"\b(do|does|doing) jumping jacks\b": "hops",
+    r"\b(do|does|doing) (pull|push|chin)[ -]?ups\b": "bobs a lot",
     r"(?<=\d) ?x\b": " times",
     "°": " degrees",
     "&": " and ",
     r"\n|->|→": " . ",
 }
 _SURELY_ENGLISH = frozenset({"the", "and", "its", "with", "then", "while", "over", "his", "they"})
-_CLOSED = CLOSED_PHRASES | {"'s", *",.;!?:"}
+_CLOSED = CLOSED_PHRASES | {"'s", _MARK, *",.;!?:"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,7 @@ class Word:
     is_adjective: bool = False
     is_adverb: bool = False
     is_known: bool = True
+    quote: str = ""  # words in quotation marks, as they were written
 
     @property
     def is_closed(self) -> bool:
@@ -73,7 +82,11 @@ class Word:
 
 def words_of(text: str, names: Collection[str] = ()) -> list[Word]:
     """`names` are words of the drawing's own, which are nouns however they are spelt."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
+    text = unicodedata.normalize("NFKC", text).strip()
+    if whole := _QUOTE.fullmatch(text.rstrip(".")):
+        text = whole[1]
+    quotes = iter(_QUOTE.findall(text))
+    text = _QUOTE.sub(f" {_MARK} ", text.replace(_MARK, " ")).casefold().replace("\u2019", "'")
     for pattern, plain in _REWRITES.items():
         text = re.sub(pattern, plain, text)
     tokens = _TOKEN.findall(text)
@@ -88,12 +101,14 @@ def words_of(text: str, names: Collection[str] = ()) -> list[Word]:
     strange = [t for t in spelt if t not in names and not looked_up(t).is_known]
     # Mending every word of another language would make English nonsense of it.
     hopeless = [t for t in strange if not _listed_forms().intersection(_swaps(t))]
-    if len(hopeless) > max(len(spelt) / 2, 1) and _SURELY_ENGLISH.isdisjoint(spelt):
+    fewest = 1 if text.isascii() else 0
+    if len(hopeless) > max(len(spelt) / 2, fewest) and _SURELY_ENGLISH.isdisjoint(spelt):
         raise InputError(
             "The built-in planner reads only English, and does not know these words. "
             'Try a sentence such as "the dog runs to the ball", or use a chat assistant.'
         )
     words = [looked_up(_mended(t, names) if t in strange else t) for t in tokens]
+    words = [Word(_MARK, quote=next(quotes)) if w.text == _MARK else w for w in words]
     return list(_with_phrases(words))
 
 

@@ -1,6 +1,7 @@
 """From clauses to rows: when each begins, and what goes along that the sentence leaves unsaid."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from groupsketch.core.story import Action
 from groupsketch.core.verbs import VERBS
@@ -8,10 +9,18 @@ from groupsketch.planning.merge.ownership import has_users_motion
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.english.clauses import Clause
 from groupsketch.planning.sentence.staging import poses, showing
-from groupsketch.planning.sentence.staging.script import MARGIN, Beat, Event, Script, gap_between
+from groupsketch.planning.sentence.staging.script import (
+    MARGIN,
+    Beat,
+    Event,
+    Script,
+    Where,
+    gap_between,
+)
 from groupsketch.planning.sentence.staging.senses import ERGATIVE, STAGINGS
 
 _SHORTEST_STORY, _TAIL, _SHORTEST_IDLE = 2.0, 0.5, 1.0  # seconds
+_POP = 0.4  # seconds in which spoken words appear
 _MOST_IDLING = 8
 _MOUNTS = ("animal", "vehicle", "boat", "aircraft", "fish", "bird")
 _CARRIED_ALONG = ("go", "walk", "run", "gallop", "fly", "rise", "leave", "reverse", "chase")
@@ -28,6 +37,7 @@ def direct(script: Script, events: Sequence[Event]) -> None:
     start, first = 0.0, len(script.rows)
     if events[0].clause.link == "also":
         start = max((row.start for row in script.rows), default=0)
+    _mark_run_ups(events)
     for event in events:
         link, before = event.clause.link, len(script.rows)
         if link == "then":
@@ -38,16 +48,34 @@ def direct(script: Script, events: Sequence[Event]) -> None:
             start = max([start, *(free[figure.id] for figure in doers)])
         if do := showing.showing_verb(event.clause):
             ends = [showing.show(script, event, start)]
-            if VERBS[do].family == "Come" and not event.subjects:
+            if VERBS[do].family == "Come" and not (event.subjects or event.clause.quote):
                 free = dict.fromkeys(free, ends[0])
         else:
             ends = [_play(script, event, who, start) for who in _doers(script, event)]
+            if event.clause.quote:
+                words = showing.letter(script, event, "label")
+                script.rows.append(Action(who=words, do="pop", start=start, end=start + _POP))
         _meet_oncoming(script, event, start, max(ends, default=start))
         for row in script.rows[before:]:
             ends.append(row.end)
             free |= {group: max(free.get(group, 0), row.end) for group in _moved_by(row)}
         free |= {who.id: max([free[who.id], *ends]) for who in event.subjects}
     _stretch(script, first, script.end)
+    # "A, then B, while C dances": C dances throughout.
+    accompaniment = script.rows[before:]
+    is_new = all(row.who != other.who for row in accompaniment for other in script.rows[:before])
+    if link == "meanwhile" and is_new and script.elastic.issuperset(accompaniment):
+        script.rows[before:] = [row.changed(start=0) for row in accompaniment]
+        script.elastic.update(script.rows[before:])
+
+
+def _mark_run_ups(events: Sequence[Event]) -> None:
+    """In "runs and jumps over the fence", the run ends before the fence."""
+    for first, second in pairwise(events):
+        is_bare = first.clause.sense in _CARRIED_ALONG and not (first.places or first.things)
+        aims = [*second.things, *(place.figure for place in second.places)]
+        if is_bare and aims and first.subjects == second.subjects and not first.directions:
+            first.places.append(Where("short of", "", aims[0]))
 
 
 def finish(script: Script) -> float:
@@ -90,15 +118,12 @@ def carrier_of(script: Script, figure: Figure, among: set[str] | None = None) ->
         is_on = is_touching and left < x < right and figure.box[1, 1] < foot - other.extent[1] / 8
         is_seated = is_on and y < (top + foot) / 2 and other.size > 0.7 * figure.size
         is_rider = is_seated and other.kind in _MOUNTS and figure.kind in ("person", "", "prop")
-        is_coupled = is_touching and figure.kind == other.kind == "vehicle" and among is not None
-        is_detail = not figure.noun and figure.size < other.size / 2 and is_touching and top < y
-        is_hanging = is_touching and other.kind == "aircraft" and figure.is_alive and bool(among)
-        if (
-            is_rider
-            or is_coupled
-            or is_hanging
-            or (is_detail and among is not None and left < x < right)
-        ):
+        is_coupled = is_touching and figure.kind == other.kind == "vehicle"
+        is_detail = (
+            not figure.noun and figure.size < other.size / 2 and left < x < right and top < y < foot
+        )
+        is_hanging = is_touching and other.kind == "aircraft" and figure.is_alive
+        if is_rider or (among and (is_coupled or is_hanging or is_detail)):
             return other
     return None
 
@@ -127,6 +152,7 @@ def _play(script: Script, event: Event, who: Figure, start: float) -> float:
     things = [figure for figure in event.things if figure is not who]
     nearest = min(things, key=lambda figure: gap_between(figure.box, who.box), default=None)
     places = [place for place in event.places if place.figure is not who]
+    places.sort(key=lambda place: gap_between(place.figure.box, who.box) if place.figure else 0)
     beat = Beat(script, event.clause, who, start, fellows, nearest, event.limb, places)
     beat.directions = [*event.directions]
     first = len(script.rows)

@@ -4,10 +4,19 @@ from typing import Any
 
 import numpy as np
 
+from groupsketch.core.geometry import Floats
 from groupsketch.planning.sentence.casting.figures import Figure
+from groupsketch.planning.sentence.casting.nouns import usual_word
 from groupsketch.planning.sentence.staging import travel
 from groupsketch.planning.sentence.staging.poses import perform, pose_of_limb
-from groupsketch.planning.sentence.staging.script import DOWN, UP, Beat, gap_between, side_of
+from groupsketch.planning.sentence.staging.script import (
+    DOWN,
+    MARGIN,
+    UP,
+    Beat,
+    gap_between,
+    side_of,
+)
 
 _AIMS = ("to", "into", "toward", "through", "onto", "over", "on", "within")
 _TOSS = 22.0  # grid units
@@ -20,12 +29,22 @@ def aim_of(beat: Beat) -> dict[str, Any]:
     place = beat.place(*_AIMS)
     if place and place.figure and place.figure is not beat.thing:
         if place.link != "over":
-            return {"target": place.figure, "at": place.side or "top" * (place.link == "onto")}
+            return {
+                "target": _opening(beat, place.figure),
+                "at": place.side or "top" * (place.link == "onto"),
+            }
         start, theirs = (beat.thing or beat.who).box, beat.box_of(place.figure)
         beyond = 2 * (theirs - start)[:, 0].mean()
         return {"by": np.array([beyond, 0]), "amount": max(start[1, 1] - theirs[0, 1], 0) + 6}
     way = travel.heading(beat)
     return {} if way is None else {"at": side_of(way * (1, 0) if way[0] else way)}
+
+
+def _opening(beat: Beat, target: Figure) -> Figure:
+    """A hoop that is drawn in parts is entered at its rim, and not at the middle of its post."""
+    parts = (f for f in beat.script.figures if gap_between(f.box, target.box) < MARGIN)
+    rims = [part for part in parts if usual_word(part.noun) == usual_word(target.noun) == "hoop"]
+    return min(rims, key=lambda figure: figure.size, default=target)
 
 
 def _missile(beat: Beat) -> Figure | None:
@@ -201,7 +220,7 @@ def drop(beat: Beat) -> None:
     beat.time = falling.time
 
 
-def juggle(beat: Beat, way: Any = UP) -> None:
+def juggle(beat: Beat, way: Floats = UP) -> None:
     """A ball goes up from the doer and comes back, or down to the floor."""
     ball = _missile(beat)
     if ball is None:
@@ -216,6 +235,14 @@ def juggle(beat: Beat, way: Any = UP) -> None:
     else:
         height = min(_TOSS * beat.clause.size, max(beat.of(ball).room(UP), _TOSS / 2))
         beat.act("jump", times * seconds, who=ball, amount=height, repeat=times)
+
+
+def bounce(beat: Beat) -> None:
+    if beat.thing and beat.who.is_alive:
+        is_on_body = any(link == "on" and noun.owner for link, noun in beat.clause.places)
+        juggle(beat, DOWN if beat.who.kind == "person" and not is_on_body else UP)
+    else:
+        travel.go(beat, "bounce")
 
 
 def play(beat: Beat) -> None:

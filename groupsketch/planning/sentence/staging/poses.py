@@ -57,13 +57,13 @@ def pose_of_limb(beat: Beat, limb: str, way: Floats) -> None:
         beat.act("reach", 1.0, part=limb, at=side_of(way))
         beat.time += 0.6
     else:
-        perform(beat, {"wing": "flap", "arm": "cheer", "tail": "wag"}.get(limb, "nod"))
+        perform(beat, {"wing": "flap", "arm": "cheer", "tail": "wag"}.get(limb.split()[-1], "nod"))
 
 
 def wiggle(beat: Beat, do: str) -> None:
     """ "Shakes", "waves" and "moves" mean whatever suits the limb or the thing."""
     if beat.limb:
-        perform(beat, _LIMB_MOVES[beat.limb])
+        perform(beat, _LIMB_MOVES[beat.limb.split()[-1]])
     elif do == "tremble":
         seconds, times = 2.0, 10
         beat.act("turn", seconds, amount=_TREMBLE_DEGREES * beat.clause.size, repeat=times)

@@ -156,6 +156,9 @@ class Beat:
         """The way that it last went or that it faces, unless there is far more room behind it."""
         moved = float((self.box - self.who.box)[:, 0].mean())
         facing = np.sign(moved) if abs(moved) > MARGIN else self.script.actors[self.who.id].facing
+        if self.fellows and abs(moved) <= MARGIN:  # they all go one way
+            facings = (self.script.actors[each.id].facing for each in (self.who, *self.fellows))
+            return LEFT if sum(facings) < 0 else RIGHT
         rooms = [self.room(LEFT), self.room(RIGHT)]
         if facing and rooms[int(facing > 0)] >= max(rooms) / 4:
             return RIGHT * int(facing)

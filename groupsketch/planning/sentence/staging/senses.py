@@ -6,7 +6,7 @@ from functools import partial
 from groupsketch.planning.sentence.staging import handling, poses, travel
 from groupsketch.planning.sentence.staging.script import DOWN, Beat
 
-_GAITS = ("walk", "run", "gallop", "fly", "swim", "climb", "roll", "bounce")
+_GAITS = ("walk", "run", "gallop", "fly", "swim", "climb", "roll")
 _MOVES = (
     "dance", "disco", "jig", "cheer", "clap", "bow", "sit", "sleep", "eat", "speak", "nod", "look",
     "flap", "wag", "idle",
@@ -54,6 +54,7 @@ STAGINGS: dict[str, Callable[[Beat], object]] = {
     "crash": travel.crash,
     "meet": travel.meet,
     "swap": travel.swap,
+    "bounce": handling.bounce,
     "mount": handling.mount,
     "throw": handling.throw,
     "kick": partial(handling.strike, do="kick"),

@@ -1,7 +1,11 @@
 """Entrances, exits and the camera. Their doer may be the whole picture, which is no figure."""
 
+from typing import cast
+
+from groupsketch.core.errors import InputError
 from groupsketch.core.story import Action
 from groupsketch.core.verbs import VERBS
+from groupsketch.importers.text.lettering import Role, add_text
 from groupsketch.planning.sentence.english.clauses import Clause
 from groupsketch.planning.sentence.staging.script import Event, Script
 
@@ -22,6 +26,8 @@ _PICTURES = ("picture", "drawing", "sketch", "image", "scene", "everything", "ca
 
 def showing_verb(clause: Clause) -> str:
     """The row that a clause asks for, if it is about what is shown and not what moves."""
+    if clause.sense == "letter":
+        return "fade_in"
     if any(subject.noun in ("camera", "view", "we") for subject in clause.subjects):
         is_closer = clause.sense == "go" and {"inward", "closer"} & {*clause.directions}
         return "zoom_in" if is_closer else (_CAMERA | _OF_A_CAMERA).get(clause.sense, "")
@@ -40,7 +46,17 @@ def is_of_picture(clause: Clause) -> bool:
     if not do or VERBS[do].family == "Vanish":
         return False
     is_whole = any(mention.noun in _PICTURES for mention in named) or (do == "draw" and not named)
-    return VERBS[do].family == "Camera" or is_whole
+    return VERBS[do].family == "Camera" or is_whole or clause.sense == "letter"
+
+
+def letter(script: Script, event: Event, kind: str) -> str:
+    """Add the clause's quotation to the drawing. It returns the new group's id."""
+    if not event.clause.quote.strip():
+        raise InputError(f'Put the words in quotation marks: the {kind} "Hello".')
+    near = next((figure.id for figure in event.figures), None)
+    project = add_text(script.project, event.clause.quote, cast(Role, kind), near=near)
+    script.project = project.with_group(project.groups[-1].changed(name=kind))
+    return project.groups[-1].id
 
 
 def show(script: Script, event: Event, start: float) -> float:
@@ -54,6 +70,8 @@ def show(script: Script, event: Event, start: float) -> float:
         side = next((noun for noun in sources if noun in _OPPOSITES), _OPPOSITES.get(side, ""))
     fields = {"do": do, "at": side * (verb.target != "none")}
     doers = [figure.id for figure in event.things or event.subjects] or [""]
+    if clause.sense == "letter":
+        doers = [letter(script, event, clause.verb)]
     if verb.family == "Camera":
         doers, aims = [""], event.figures
         fields |= {"target": aims[0].id} if aims else {}

@@ -84,8 +84,18 @@ def on_stage(beat: Beat, shift: Floats) -> Floats:
 
 def _by_landmark(beat: Beat, gait: str) -> bool:
     """Travel that another figure sets the course of."""
-    flies = gait in ("fly", "swim") or beat.who.kind in _AIRBORNE
-    if other := beat.figure_at("around"):
+    who, flies = beat.who, gait in ("fly", "swim") or beat.who.kind in _AIRBORNE
+    between = [place.figure for place in beat.places if place.link == "through" and place.figure]
+    if other := beat.figure_at("short of"):
+        way = beat.way_to(other)
+        run_up = (beat.box_of(other) @ way).min() - (beat.box @ way).max() - who.size / 3
+        _shift(beat, gait, way * run_up) if run_up > MARGIN else beat.act(gait, 1.0)
+    elif between[1:] and (who.kind == "ball" or beat.says("to_and_fro")):
+        for other in [*between[::-1]] * min(beat.clause.times or 2, 4):
+            beat.act(
+                "arc" if who.kind == "ball" else gait, target=other, at="top" * (who.kind == "ball")
+            )
+    elif other := beat.figure_at("around"):
         turns = max(beat.clause.times, 1)
         degrees = 360 * min(turns, 8) * (-1 if beat.says("anticlockwise") else 1)
         beat.act("orbit", 3 * turns, target=other, amount=degrees)
@@ -96,7 +106,7 @@ def _by_landmark(beat: Beat, gait: str) -> bool:
     elif other := beat.figure_at("over", "under", "past", "through", "behind"):
         _pass(beat, gait, other, flies)
     elif (place := beat.place(*_GOALS, *["on"] * (gait in ("climb", "fly")))) and (
-        place.figure and (place.figure.kind != "scenery" or place.side or place.link != "toward")
+        place.side != "bottom" or place.link != "toward"
     ):
         _arrive(beat, gait, place)
     elif other := beat.figure_at("up", "down"):
@@ -112,6 +122,10 @@ def _by_landmark(beat: Beat, gait: str) -> bool:
 
 def _arrive(beat: Beat, gait: str, place: Where) -> None:
     assert place.figure
+    road = next((f for f in beat.script.figures if usual_word(f.noun) == "road"), None)
+    is_distant = place.figure.is_scenery and place.figure.box[1, 1] < beat.box[0, 1]
+    if is_distant and road and _along_road(beat, gait, road):
+        return
     side = place.side or "top" * (place.link in ("onto", "on"))
     distance = float(np.hypot(*(beat.box_of(place.figure) - beat.box).mean(axis=0)))
     gait = "move" if place.link == "into" and gait in ("roll", "bounce") else gait
@@ -194,7 +208,7 @@ def _by_pattern(beat: Beat, gait: str) -> bool:
         is_far = beat.says("far")
         down = -beat.who.extent[1] / 2 if is_far else 0
         _change_depth(beat, gait, _FAR_SIZE if is_far else _NEAR_SIZE, down)
-    elif beat.says("together", "apart") and beat.fellows:
+    elif beat.says("together", "apart") and beat.fellows and heading(beat) is None:
         other = min(beat.fellows, key=lambda f: abs(f.box[0, 0] - beat.who.box[0, 0]))
         meet(beat, other) if beat.says("together") else beat.act("flee", target=other)
     elif beat.says("here") or (
@@ -240,8 +254,7 @@ def _by_direction(beat: Beat, gait: str) -> None:
     elif is_cramped:
         beat.script.elastic.add(beat.act(gait, 3.0, speed=beat.clause.speed))
     elif len(axes) == 1 and beat.clause.size >= 1 and (is_stated or not is_free):
-        is_on_stage = not beat.script.surround.any()
-        _trip(beat, gait, distance, **{"at": side_of(way)} if is_on_stage else {"by": shift})
+        _trip(beat, gait, distance, at=side_of(way))
     else:
         _shift(beat, gait, shift + UP * beat.room(UP) / 3 * (is_free and not is_stated))
 
@@ -338,6 +351,13 @@ def fall(beat: Beat) -> None:
         fields = {"at": "top", "part": "bottom"} if is_onto else {}
         beat.act("fall", 1.2, target=place.figure, **fields)
         return
+    if seat := beat.figure_at("source"):
+        way, drop = -beat.ahead(), DOWN * max(seat.box[1, 1] - beat.box[1, 1], 0)
+        beat.meanwhile("turn", 1.0, amount=way[0] * 90)
+        beat.act("arc", 1.0, by=on_stage(beat, way * seat.extent[0] * 0.6 + drop))
+        return
+    if any(row.who == who.id and row.do == "topple" for row in beat.script.rows[-1:]):
+        return  # "trips and falls"
     floors = [f.box[1, 1] for f in beat.script.figures if f is not who]
     is_aloft = max(floors, default=0) > beat.box[1, 1] + _WORTH_A_TRIP or who.kind in _AIRBORNE
     if (who.is_alive or who.is_scenery) and who.noun != "leaf" and not is_aloft:
@@ -423,6 +443,10 @@ def chase(beat: Beat, do: str = "chase") -> None:
     else:
         way = beat.way_to(other) * (-1 if do == "flee" else 1)
         (beat if do == "flee" else beat.of(other)).make_room(way)
+        if other.kind == "ball" and do == "chase":
+            ball = beat.of(other)
+            drop = DOWN * max(beat.box[1, 1] - ball.box[1, 1], 0)
+            ball.act("bounce", 3.0, by=way * ball.room(way) + drop)
         beat.act(do, 3.0, target=other)
 
 
