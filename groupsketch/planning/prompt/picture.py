@@ -5,20 +5,15 @@ Tiles take the place of numbers written over the drawing, which hide small piece
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
-from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats
-from groupsketch.core.layout import Layout
 from groupsketch.core.project import Project
-from groupsketch.core.sketch import Fill, Shape, Stage, Stroke
-from groupsketch.exporters.painting import paint
+from groupsketch.core.sketch import Fill, Shape, Stroke
 from groupsketch.exporters.strip import strip
 from groupsketch.motion.bake import bake_coarse
+from groupsketch.planning.close_up import Window, painted
 from groupsketch.planning.compiler.places import centre_of, ink_of
 from groupsketch.planning.prompt.context import PromptContext
 
@@ -26,23 +21,6 @@ from groupsketch.planning.prompt.context import PromptContext
 _PANEL, _RULER, _TILE, _COLUMNS = 614, 26, 128, 10
 _RED, _GRID_LINE = "#e00000", (70, 140, 230, 70)
 _REVIEW_FRAME = 340
-_THICKEST_LINE = 4  # pixels: enlarged in full, dense strokes would run together
-
-
-@dataclass(frozen=True)
-class _Window:
-    """A square of the stage, and the pixels on its side."""
-
-    corner: Floats
-    side: float
-    pixels: int
-
-    @classmethod
-    def around(cls, ink: Floats, side: float, pixels: int) -> Self:
-        return cls(centre_of(ink) - side / 2, side, pixels)
-
-    def to_pixels(self, points: Floats) -> Floats:
-        return (points - self.corner) * self.pixels / self.side
 
 
 def request_picture(context: PromptContext) -> bytes:
@@ -50,14 +28,14 @@ def request_picture(context: PromptContext) -> bytes:
     shown = {shape.id for piece in context.pieces for shape in piece}
     shapes = [shape for shape in context.project.shapes if shape.id in shown]
     ink = ink_of(shapes)
-    whole = _Window(np.zeros(2), stage.long_side, _PANEL)
-    close = _Window.around(ink, max(1.08 * np.ptp(ink, axis=0).max(), 5 * unit), _PANEL)
+    whole = Window(np.zeros(2), stage.long_side, _PANEL)
+    close = Window.around(ink, max(1.08 * np.ptp(ink, axis=0).max(), 5 * unit), _PANEL)
 
-    overview = _painted(shapes, whole, stage.paper)
+    overview = painted(shapes, whole, stage.paper)
     right, bottom = whole.to_pixels(np.array([stage.width, stage.height]))
     for off_stage in ((right, 0, _PANEL + 1, _PANEL), (0, bottom, _PANEL, _PANEL + 1)):
         ImageDraw.Draw(overview).rectangle(off_stage, fill="#999999")
-    enlarged = _painted(shapes, close, stage.paper)
+    enlarged = painted(shapes, close, stage.paper)
     faint = _faint(enlarged, stage.paper)
 
     top, rows = _PANEL + _RULER + 4, -(-len(context.pieces) // _COLUMNS)
@@ -87,32 +65,13 @@ def _png(picture: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def _painted(shapes: Sequence[Shape], window: _Window, background: str) -> Image.Image:
-    layout = Layout.of(shapes)
-    widths = np.array([[shape.stroke.width if shape.stroke else 0 for shape in shapes]]) + 1e-9
-    pixel = window.side / window.pixels
-    # A very wide stroke stands for an area, and keeps its width.
-    wanted = np.where(widths > 16 * pixel, widths, widths.clip(1.2 * pixel, _THICKEST_LINE * pixel))
-    still = Animation(
-        stage=Stage.model_construct(width=window.side, height=window.side),
-        shapes=tuple(shapes),
-        layout=layout,
-        shape_groups=(None,) * len(shapes),
-        points=(layout.rest - window.corner)[None].astype(np.float32),
-        opacity=np.ones_like(widths),
-        width_scale=wanted / widths,
-        fps=1,
-    )
-    return Image.fromarray(paint(still, 0, window.pixels, background))
-
-
 def _faint(picture: Image.Image, paper: str) -> Image.Image:
     """Grey on white, whatever the colours of ink and paper."""
     contrast = ImageChops.difference(picture.convert("RGB"), Image.new("RGB", picture.size, paper))
     return contrast.convert("L").point(lambda level: 255 - round(5.5 * level**0.5)).convert("RGB")
 
 
-def _tile(number: int, piece: Sequence[Shape], faint: Image.Image, close: _Window) -> Image.Image:
+def _tile(number: int, piece: Sequence[Shape], faint: Image.Image, close: Window) -> Image.Image:
     ink = ink_of(piece)
     side = float(np.clip(1.5 * np.ptp(ink, axis=0).max(), 0.42 * close.side, close.side))
     corner = np.clip(centre_of(ink) - side / 2, close.corner, close.corner + close.side - side)
@@ -130,7 +89,7 @@ def _tile(number: int, piece: Sequence[Shape], faint: Image.Image, close: _Windo
         )
         for shape in piece
     ]
-    marked = _painted(red, _Window(corner, side, _TILE), "transparent")
+    marked = painted(red, Window(corner, side, _TILE), "transparent")
     tile.paste(marked, mask=marked)
     draw = ImageDraw.Draw(tile)
     draw.rectangle((0, 0, _TILE, _TILE), outline="black")
@@ -138,7 +97,7 @@ def _tile(number: int, piece: Sequence[Shape], faint: Image.Image, close: _Windo
     return tile
 
 
-def _with_grid(picture: Image.Image, window: _Window, unit: float) -> Image.Image:
+def _with_grid(picture: Image.Image, window: Window, unit: float) -> Image.Image:
     panel = Image.new("RGB", (_PANEL + _RULER,) * 2, "white")
     panel.paste(picture, (_RULER, _RULER))
     draw, span = ImageDraw.Draw(panel, "RGBA"), window.side / unit

@@ -31,7 +31,7 @@ _SPECK = 0.03  # of the stage: a lone mark no taller than this is texture, like 
 _GROUND_WIDTH, _SKY_WIDTH = 0.8, 0.97  # of the stage
 _GROUND_SLOPE = 0.06
 _TOUCHING, _FIGURE_GAP = 0.02, 0.045  # of the drawing
-_FILLS_IN_A_BODY = 40
+_FILLS_IN_A_BODY = 40  # so many that touch are one traced or shaded figure, whatever its form
 
 
 def find_objects(project: Project) -> list[list[Shape]]:
@@ -63,19 +63,19 @@ def clusters_of(shapes: Sequence[Shape]) -> list[list[Shape]]:
 
 def cluster_labels(near: DistanceMatrix, shapes: Sequence[Shape]) -> Ints:
     """[U]"""
-    bodies = painted_bodies(near, shapes)
+    bodies = painted_bodies(near, shapes, _FILLS_IN_A_BODY)
     if len(bodies) == 1 or bodies.min() >= 0:
         return bodies.clip(0)
     labels = _parted_at_gaps(_best_cut(_ties(near, shapes)), near)
     return _without_details(np.where(bodies < 0, labels, labels.max() + 1 + bodies), near)
 
 
-def painted_bodies(near: DistanceMatrix, shapes: Sequence[Shape]) -> Ints:
-    """[U], or -1. Very many fills that touch are one traced or shaded figure, whatever its form."""
+def painted_bodies(near: DistanceMatrix, shapes: Sequence[Shape], fewest: int) -> Ints:
+    """[U], or -1: the sets of shapes that touch and are mostly fills, at least `fewest` of them."""
     labels = connected_components(near.gap < _TOUCHING)[1]
     of_shape = labels[near.unit_of]
     fills = np.bincount(of_shape, [shape.fill is not None for shape in shapes])
-    is_body = (fills >= _FILLS_IN_A_BODY) & (fills > np.bincount(of_shape) / 2)
+    is_body = (fills >= fewest) & (fills > np.bincount(of_shape) / 2)
     return np.where(is_body[labels], labels, -1)
 
 

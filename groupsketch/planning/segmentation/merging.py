@@ -29,7 +29,7 @@ _WIDEST_GAP = 0.08  # of the drawing: what lies further apart is never merged
 _LINE_HALF_WIDTH = 0.01  # of the drawing: it gives a straight line a hull with an area
 _NAME_TEMPERATURE = 1.5
 _USUAL_AGREEMENT = 0.7  # between two regions' nouns, for a sentence with too few to tell
-_SURE = 4.0  # log-odds
+_OVERLAP = 0.5  # log-odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Region:
     units: Ints
     hull: shapely.Polygon
     logits: Floats  # for each of the appearance's names
-    cohesion: float = _SURE  # the log-odds of the merge that made it
+    cohesion: float = 0  # the log-odds of the merge that made it
     parts: tuple["Region", ...] = ()
 
 
@@ -50,7 +50,7 @@ class Regions:
         self.near = near = DistanceMatrix.of(shapes)
         self._nouns = slice(len(appearance.names) - nouns, None)
         self._lengths = np.linalg.norm(np.diff(near.samples, axis=1), axis=2).sum(axis=1) + 1e-3
-        self._bodies = painted_bodies(near, shapes)
+        self._bodies = painted_bodies(near, shapes, fewest=2)
         clusters = cluster_labels(near, shapes)
         self._clusters = np.eye(clusters.max() + 1)[clusters]
         labels = np.ones(1)
@@ -82,7 +82,9 @@ class Regions:
         """The log-odds that both belong to one object."""
         odds = float(WEIGHTS @ self.features(first, second))
         bodies = {*self._bodies[first.units], *self._bodies[second.units]}
-        return max(odds, _SURE / 2) if len(bodies) == 1 and min(bodies) >= 0 else odds
+        # The weights know only line art. Fills that overlap hold together unless nouns part them.
+        is_one_body = len(bodies) == 1 and min(bodies) >= 0
+        return _OVERLAP + float(np.logaddexp(0, odds)) if is_one_body else odds
 
     def features(self, first: Region, second: Region) -> Floats:
         pair = (first, second)
@@ -112,7 +114,7 @@ class Regions:
         return float(self.near.gap[first.units[:, None], second.units].min())
 
     def _regions(
-        self, unit_sets: list[Ints], cohesion: float = _SURE, parts: tuple[Region, ...] = ()
+        self, unit_sets: list[Ints], cohesion: float = 0, parts: tuple[Region, ...] = ()
     ) -> list[Region]:
         rows = (np.flatnonzero(np.isin(self.near.unit_of, units)) for units in unit_sets)
         shapes = [tuple(self._shapes[row] for row in each) for each in rows]

@@ -61,6 +61,8 @@ class EventReader:
 
     def _event(self, clause: Clause) -> Event | None:
         subjects = []
+        if any(mention.kind == "part" and mention.owner for mention in clause.subjects):
+            return None  # a gown or a rotor has no limb to move it
         if not is_of_picture(clause):
             if clause.sense == "draw" and any(mention.noun for mention in clause.objects):
                 clause.subjects, clause.objects = clause.objects, []
@@ -73,16 +75,17 @@ class EventReader:
             clause.objects = [mention for mention in clause.objects if may_be_drawn(mention)]
         event = Event(clause, subjects, directions=[*clause.directions])
         for mention in (*clause.subjects, *clause.objects):
-            if mention.kind in lexicon.LIMB_KINDS:
+            is_anothers = mention in clause.objects and mention.owner and mention.owner.noun
+            if mention.kind in lexicon.LIMB_KINDS and not is_anothers:
                 sides = [word for word in mention.selectors if word in ("left", "right")]
                 event.limb = " ".join([*sides[:1], mention.kind])
         for mention in clause.objects:
-            event.things += (found := self.references.others(mention, subjects))
+            event.things += (found := self.references.others(_whole(mention), subjects))
             if not found:
                 self._check_object(mention, clause)
             event.oncoming += found if lexicon.APPROACHING & {*mention.modifiers} else []
         for link, mention in clause.places:
-            whole = mention.owner if mention.owner and not may_be_drawn(mention) else mention
+            whole = _whole(mention)
             found = self.references.others(whole, subjects)
             event.places += [Where(link, whole.noun, figure, whole.side) for figure in found]
             event.oncoming += found if lexicon.APPROACHING & {*mention.modifiers} else []
@@ -91,7 +94,9 @@ class EventReader:
                 is_aim = link in ("over", "around", "after") or not subjects
                 if is_aim or (link in _GOALS and not directions):
                     self._check_object(mention, clause)
-        return event
+        # In passing, a verb without its object is a figure of speech: "closing the distance".
+        is_empty = clause.objects and not (event.figures[len(subjects) :] or event.limb)
+        return None if is_empty and clause.is_aside else event
 
     def _check_subject(self, mention: Mention, is_found: bool) -> None:
         noun, word = mention.noun, usual_word(mention.noun)
@@ -119,6 +124,11 @@ class EventReader:
     def _ask(self, noun: str) -> None:
         text = f"Which one is the {noun}? Click it. {self.company.trouble}"
         self._doubts.append(Question(noun, text.strip()))
+
+
+def _whole(mention: Mention) -> Mention:
+    """The dog, for "the dog's nose"."""
+    return mention.owner if mention.owner and not may_be_drawn(mention) else mention
 
 
 def _directions(link: str, mention: Mention) -> list[str]:

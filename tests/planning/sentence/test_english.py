@@ -40,7 +40,7 @@ def outline(text):
         ("While the sun rises, it spins", "sun RISE | meanwhile: it SPIN"),
         ("the small fish eats the one on the left", "small-fish EAT left-one"),
         ("she does a flip", "she FLIP"),
-        ("he picks the ball up, then throws the dog a bone", "he TAKE ball | then: he THROW bone to(dog)"),
+        ("he picks it up, then throws her a bone", "he TAKE it | then: he THROW bone to(she)"),
         ("the dog doesn't move but the cat runs", "dog not GO | also: cat RUN"),
         ("teh dgo jumsp ovr the fence", "dog JUMP over(fence)"),
     ],

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 
 from groupsketch.core.errors import UnavailableError
+from groupsketch.core.groups import Group
 from groupsketch.core.project import Project
 from groupsketch.core.skeleton import BodyPlan
 from groupsketch.perception.downloads import SKELETON_MODEL
@@ -27,7 +28,7 @@ def with_bodies(
     bystanders = [f for f in company.figures if f.is_alive and f not in figures]
     figures += sorted(bystanders, key=lambda f: -f.size)[: max(_MOST_IN_ALL - len(figures), 0)]
     groups = {figure.id: project.group(figure.id) for figure in figures}
-    plans = {f.id: _plan(f) for f in figures if not (groups[f.id].skeleton or groups[f.id].locked)}
+    plans = {f.id: _plan(f) for f in figures if not _is_settled(groups[f.id])}
     if not plans:
         return project, []
     try:
@@ -40,6 +41,10 @@ def with_bodies(
         skeleton = project.group(figure.id).skeleton
         figure.kind = figure.kind or KINDS_OF_PLANS.get(skeleton.plan if skeleton else "", "")
     return project, []
+
+
+def _is_settled(group: Group) -> bool:
+    return bool(group.skeleton or group.locked or group.text)
 
 
 def _plan(figure: Figure) -> BodyPlan | None:

@@ -29,6 +29,7 @@ from groupsketch.planning.sentence.casting.matching import (
     match_by_clicks,
     match_by_looks,
     visible_groups,
+    with_closer_looks,
 )
 from groupsketch.planning.sentence.casting.nouns import (
     Wanted,
@@ -95,7 +96,8 @@ def find_company(
 ) -> Generator[str, None, Company]:
     """Names count first, then the user's clicks, and then what the naming model sees."""
     groups = visible_groups(project)
-    called = {w.noun: groups_called(w.noun, groups) for w in wanted if w.noun not in answers}
+    named = [*groups, *_texts(project)]
+    called = {w.noun: groups_called(w.noun, named) for w in wanted if w.noun not in answers}
     missing = [noun for noun in wanted if not called.get(noun.noun)]
     taken = [group for group in groups if any(group in each for each in called.values())]
     lone = _lone_figure(project) if len(missing) <= 1 and not taken else None
@@ -116,7 +118,10 @@ def find_company(
         yield from NAMING_MODEL.download()
         yield "Finding what is in the drawing"
         nouns = [*missing, *(() if groups else hints)]
-        return _company(project, match_by_looks(project, nouns, answers, taken), called)
+        things = match_by_looks(project, nouns, answers, taken)
+        if is_introduction:
+            things = with_closer_looks(things, project.stage.paper)
+        return _company(project, things, called)
     except UnavailableError as error:
         company = _company(project, match_by_clicks(project, missing, answers, taken), called)
         company.trouble = str(error).strip()
@@ -125,17 +130,23 @@ def find_company(
 
 def _lone_figure(project: Project) -> Thing | None:
     groups = visible_groups(project)
-    if groups:
-        return Thing(project.shapes_of(groups[0]), groups[0]) if len(groups) == 1 else None
     loose = loose_shapes(project)
+    if groups:
+        is_lone = len(groups) == 1 and len(loose) <= len(groups[0].shapes) / 4
+        return Thing(project.shapes_of(groups[0]), groups[0]) if is_lone else None
     shapes = [shape for shape in loose if not is_backdrop(shape, project.stage)] or loose
-    return Thing(tuple(shapes)) if is_one_figure(shapes) else None
+    return Thing(tuple(shapes)) if shapes and is_one_figure(shapes) else None
+
+
+def _texts(project: Project) -> list[Group]:
+    return [group for group in project.groups if group.text and not group.hidden]
 
 
 def _company(project: Project, things: list[Thing], called: dict[str, list[Group]]) -> Company:
     groups, company = {group.id: group for group in project.groups}, Company(project)
     said = {group.id: noun for noun, each in called.items() for group in each}
-    for thing in _worth_a_group(project, things):
+    texts = [Thing(project.shapes_of(text), text) for text in _texts(project)]
+    for thing in (*_worth_a_group(project, things), *texts):
         group, (seen, seen_kind) = thing.group, thing.looks_like
         own = noun_in_name(group) if group else ""
         name = thing.noun or seen

@@ -30,6 +30,7 @@ _ABSENT = -4.8  # not in the drawing
 _UNSTATED = -3.5  # not there once more than the sentence says, or at all if it is unlisted
 _SCENERY = -3.0  # not the name of further patches of scenery
 _DOUBTFUL = -3.8  # asked about, if it is a subject
+_MOST_CLOSE_UPS = 4
 _CLICK = 40.0  # the evidence of a click
 _TEMPERATURE = 1.5
 _WHOLENESS = 2.0  # its weight against evidence
@@ -102,6 +103,8 @@ def match_by_looks(
         loose = loose_shapes(project)
     shown = {shape.id for shape in loose}.union(*(group.shapes for group in groups))
     shapes = [shape for shape in project.shapes if shape.id in shown]
+    if not shapes:
+        return []
     names = [*OBJECT_NAMES, *(noun.noun for noun in wanted)]
     appearance = Appearance(shapes, project.stage.paper, names)
     grouped = [
@@ -116,8 +119,23 @@ def match_by_looks(
     return _with_fragments(things, wanted, regions) if regions else things
 
 
+def with_closer_looks(things: Sequence[Thing], paper: str) -> list[Thing]:
+    """In the whole picture, a thing takes on some of its neighbours' meaning: a player by a goal
+    looks like a goal. So the largest are each seen alone too, which takes a pass each."""
+    from groupsketch.planning.segmentation.appearance import Appearance
+
+    def seen_alone(thing: Thing) -> Thing:
+        assert thing.logits is not None
+        alone = Appearance(thing.shapes, paper, [*OBJECT_NAMES]).logits([thing.shapes])[0]
+        return replace(thing, logits=(thing.logits + 2 * alone) / 3)
+
+    largest = sorted(things, key=lambda thing: -len(thing.shapes))[:_MOST_CLOSE_UPS]
+    return [seen_alone(t) if t in largest and len(things) > 1 else t for t in things]
+
+
 def visible_groups(project: Project) -> list[Group]:
-    return [group for group in project.groups if group.shapes and not group.hidden]
+    """Text is left out: it is never what a noun looks like."""
+    return [group for group in project.groups if group.shapes and not (group.hidden or group.text)]
 
 
 def _subtree(region: Region) -> list[Thing]:
@@ -207,6 +225,10 @@ def _with_fragments(things: list[Thing], wanted: Sequence[Wanted], regions: Regi
         is_smaller = len(part.shapes) <= len(whole.shapes) or whole in needed
         if not (is_smaller and regions.are_near(part.region, whole.region)):
             return -np.inf
+        if part.looks_like[0] and part.looks_like[1] in lexicon.STILL_KINDS and whole in needed:
+            is_landmark = part.region.hull.area > whole.region.hull.area / 2
+            if is_landmark and part.looks_like[1] != lexicon.kind_of(whole.noun):
+                return -np.inf
         is_tiny = part.region.hull.area < _FRAGMENT_SHARE * whole.region.hull.area
         is_scrap = len(part.shapes) <= _SCRAP or (is_tiny and not part.looks_like[0])
         is_double = bool(part.noun) and part.noun == whole.noun

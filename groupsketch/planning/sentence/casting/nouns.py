@@ -54,11 +54,13 @@ def wanted_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
                 is_main = is_subject or (clause.sense not in _OF_IDEAS and not clause.is_aside)
                 if not mention.kind and not (is_main and (is_subject or mention.noun not in VERBS)):
                     continue
-                last = usual_word(mention.noun)
-                found.setdefault(last, Wanted(mention.noun))
+                word = usual_word(mention.noun)
+                last = word if is_subject or not last else last
             elif mention.noun or mention.pronoun or not last:
                 continue
-            known = found[last]
+            else:
+                word = last  # "the small one"
+            known = found.get(word, Wanted(mention.noun))
             least = most = min(max(mention.count, 1), MOST_OF_A_NOUN)
             if mention.count == SEVERAL:
                 least, most = 2, MOST_OF_A_NOUN
@@ -68,7 +70,7 @@ def wanted_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
                 least = max(least, 2)
             if known.kind in lexicon.STILL_KINDS:
                 least = 1
-            found[last] = Wanted(
+            found[word] = Wanted(
                 known.noun,
                 max(known.least, least),
                 max(known.most, most, least),

@@ -140,6 +140,8 @@ class _ClauseReader(PhraseReader):
             clause.places = [place for place in clause.places if place[0] != "by"]
             if doers:
                 clause.subjects, clause.objects = doers, clause.subjects
+            elif clause.is_aside:
+                return  # "a ball suspended in the air" tells how things are
         self.clauses.append(clause)
 
     def _joint(self) -> bool:

@@ -34,16 +34,20 @@ def direct(script: Script, events: Sequence[Event]) -> None:
     free = {figure.id: 0.0 for figure in script.figures}  # when each has done all so far
     for row in script.rows:
         free |= {group: max(free.get(group, 0), row.end) for group in row.groups}
-    start, first = 0.0, len(script.rows)
+    start = 0.0
+    first = before = len(script.rows)
     if events[0].clause.link == "also":
         start = max((row.start for row in script.rows), default=0)
     _mark_run_ups(events)
     for event in events:
-        link, before = event.clause.link, len(script.rows)
+        link = event.clause.link
+        if (link == "meanwhile" or event.clause.is_aside) and not _make_way(script, event, first):
+            continue
+        before = len(script.rows)
         if link == "then":
             _stretch(script, first, script.end)
             start, first = script.end, before
-        elif link != "meanwhile" or _clashes(script, event, start):
+        elif link != "meanwhile":
             doers = [*event.subjects, *(t for t in event.things if not t.is_scenery)]
             start = max([start, *(free[figure.id] for figure in doers)])
         if do := showing.showing_verb(event.clause):
@@ -156,6 +160,8 @@ def _play(script: Script, event: Event, who: Figure, start: float) -> float:
     beat = Beat(script, event.clause, who, start, fellows, nearest, event.limb, places)
     beat.directions = [*event.directions]
     first = len(script.rows)
+    if event.clause.sense == "sit" and carrier_of(script, who):
+        return start
     if event.limb and event.clause.sense in ("go", "swing", "turn", "tilt", "spin", "wag", "flap"):
         poses.wiggle(beat, "sway")
     else:
@@ -193,11 +199,28 @@ def _moved_by(row: Action) -> set[str]:
     return {row.who, row.item, row.target * (row.do in ("chase", "follow"))} - {""}
 
 
-def _clashes(script: Script, event: Event, start: float) -> bool:
-    """Nothing goes two ways at once: "runs, chasing the cat" does one and then the other."""
-    doers = {figure.id for figure in event.subjects}
-    is_busy = any(_travels(r) and r.end > start and doers & _moved_by(r) for r in script.rows)
-    return is_busy and event.clause.sense not in (*ERGATIVE, *VERBS.keys() - _GOING)
+def _make_way(script: Script, event: Event, first: int) -> bool:
+    """Whether to play a clause that may retell a trip among the rows from `first` on.
+
+    Nothing goes two ways at once. In "runs, chasing the cat", the version with an aim stands.
+    """
+    clause, doers = event.clause, {figure.id for figure in (*event.subjects, *event.things)}
+    if clause.sense in ERGATIVE and clause.sense not in ("rise", "sink"):
+        return True
+    if showing.showing_verb(clause) or clause.sense in VERBS.keys() - _GOING:
+        return True
+    rows = script.rows
+    trips = [r for r in rows[first:] if (_travels(r) or r.item) and doers & _moved_by(r)]
+    if not trips or clause.link != "meanwhile":
+        return True
+    aim = next((figure for figure in event.figures if figure not in event.subjects), None)
+    if aim is None or aim.id in _moved_by(trips[-1]) or trips[-1].target:
+        return False
+    if trips[-1].item:  # "kicks the ball, sending it to the goal"
+        rows[rows.index(trips[-1])] = trips[-1].changed(target=aim.id, at="", dx=0, dy=0)
+        return False
+    rows.remove(trips[-1])
+    return True
 
 
 def _stretch(script: Script, first: int, end: float) -> None:

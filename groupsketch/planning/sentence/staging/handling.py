@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from groupsketch.core.geometry import Floats
+from groupsketch.planning.compiler.places import ink_of
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.casting.nouns import usual_word
 from groupsketch.planning.sentence.staging import travel
@@ -159,7 +160,7 @@ def catch(beat: Beat) -> None:
         beat.act("chase", target=thing) if beat.clause.sense == "catch" else travel.meet(beat)
     elif thing and not thing.is_scenery:
         beat.act("catch", 2.0, target=thing)
-    else:
+    elif not beat.clause.is_aside:
         pose_of_limb(beat, beat.limb or "arm", beat.ahead())
 
 
@@ -205,7 +206,11 @@ def hoist(beat: Beat, direction: str) -> None:
         load.time = beat.time
     if who.is_alive:
         beat.meanwhile("cheer" if way is UP else "bow", 2.2)
-    if onto:
+    ink = ink_of(onto.figure.shapes) / who.unit if onto and onto.figure else np.empty((0, 2))
+    below = ink[(abs(ink[:, 0] - load.box[:, 0].mean()) < thing.extent[0] / 2), 1]
+    if len(below) and below.min() > load.box[1, 1] and onto and onto.link != "into":
+        load.act("move", 2.6, by=DOWN * (below.min() - load.box[1, 1]))
+    elif onto:
         fields = {"at": "top", "part": "bottom"} if onto.link != "into" else {}
         load.act("move", 2.6, target=onto.figure, **fields)
     else:

@@ -6,7 +6,16 @@ from groupsketch.core.behaviour import MOVES
 from groupsketch.core.geometry import Floats
 from groupsketch.core.verbs import VERBS
 from groupsketch.planning.sentence.staging import travel
-from groupsketch.planning.sentence.staging.script import DOWN, LEFT, RIGHT, UP, Beat, side_of
+from groupsketch.planning.sentence.staging.script import (
+    DOWN,
+    LEFT,
+    MARGIN,
+    RIGHT,
+    UP,
+    Beat,
+    gap_between,
+    side_of,
+)
 
 _CYCLE_SECONDS = {"dance": 4.0, "disco": 4.0, "jig": 4.0, "sway": 4.0, "idle": 2.4, "look": 2.6}
 _USUAL_CYCLE_SECONDS = 2.4
@@ -37,9 +46,11 @@ def perform(beat: Beat, do: str) -> None:
     }
     if (partner := beat.figure_at("beside")) and partner.is_alive:
         beat.of(partner).meanwhile(do, seconds)
-    seat = beat.figure_at("on", "onto", "within") if facts.timing == "hold" else None
-    if seat and abs((beat.box_of(seat) - beat.box)[:, 0].mean()) > beat.who.size / 2:
-        beat.act("jump", target=seat)
+    seat = beat.place("on", "onto", "within", "toward") if facts.timing == "hold" else None
+    if seat and seat.figure and gap_between(beat.box, beat.box_of(seat.figure)) > MARGIN:
+        beat.act("move" if seat.link == "toward" else "jump", target=seat.figure)
+    elif seat and do == "sit":
+        do = "idle"  # it is drawn sitting there
     goes = beat.says("left", "right", "across", "away", "forward", "around")
     if goes and do in ("dance", "disco", "jig", "spin", "flap"):
         start, beat.thing = beat.time, None

@@ -36,7 +36,7 @@ class Script:
         )
         self.traits: dict[str, dict[str, Any]] = {}  # for the roles
         self.elastic: set[Action] = set()  # rows that may go on while something else does
-        self._played: tuple[int, SolverState] | None = None
+        self._played: tuple[list[Action], SolverState] | None = None
 
     @property
     def surround(self) -> Floats:
@@ -46,7 +46,8 @@ class Script:
     def make_room(self, way: Floats) -> None:
         """Show more paper along that axis, if there is no ground or scenery that would end."""
         project = self.project
-        is_set = any(figure.kind == "scenery" for figure in self.figures)
+        is_set = len(self.figures) > 1 and any(figure.is_scenery for figure in self.figures)
+        is_set |= len(self.figures) > (2 if way[0] else 1)  # a whole scene would become too small
         is_set |= any(is_backdrop(shape, project.stage) for shape in project.shapes)
         is_long = self.stage @ np.abs(way) > _LONG_STAGE * self.stage.min()
         if project.camera.aspect == "stage" and not is_set and not is_long:
@@ -68,10 +69,10 @@ class Script:
         """[F, 2, 2]: its box in grid units, as the compiler plays the rows so far."""
         if not any(figure.id in row.groups for row in self.rows):
             return figure.box[None]
-        if self._played is None or self._played[0] != len(self.rows):
+        if self._played is None or self._played[0] != self.rows:
             draft = Draft(self.project, tuple(self.rows[:MAX_ACTIONS]), self.roles)
             played = compile_draft(draft).project
-            self._played = len(self.rows), SolverState(played, cast_of(played))
+            self._played = [*self.rows], SolverState(played, cast_of(played))
         return self._played[1].box(figure.id) / figure.unit
 
     def box(self, figure: Figure, time: float) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from groupsketch.core.geometry import Floats
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.casting.nouns import usual_word
+from groupsketch.planning.sentence.english.lexicon import APPROACHING
 from groupsketch.planning.sentence.staging.script import (
     DOWN,
     LEFT,
@@ -56,6 +57,14 @@ def go(beat: Beat, gait: str = "move") -> None:
         gait = "move"
     if gait == "move" and who.kind in ("crawler", "hopper", "ball"):
         gait = _GAITS[who.kind] if not beat.says("up", "down") else gait
+    route = beat.figure_at("along")
+    if (
+        route
+        and who.kind == "person"
+        and route.extent[1] > route.extent[0]
+        and heading(beat) is None
+    ):
+        beat.places, gait = [Where("up", route.noun, route)], "climb"
     if not (_by_landmark(beat, gait) or _by_pattern(beat, gait)):
         _by_direction(beat, gait)
 
@@ -243,6 +252,8 @@ def _by_direction(beat: Beat, gait: str) -> None:
     if not beat.says("away") and (is_stated or gait == "move" or beat.script.figures[1:]):
         beat.make_room(axes[0])
     shift = sum(beat.room(axis) * axis for axis in axes) * min(beat.clause.size, 1)
+    if len(axes) > 1:  # not into the corner, where all would meet
+        shift = shift * min(_LONG_TRIP / (np.abs(shift).max() or 1), 0.8)
     distance = float(np.hypot(*shift))
     is_cramped = distance < _WORTH_A_TRIP * min(beat.clause.size, 1)
     if beat.says("away") or (is_cramped and (is_stated or gait == "move")):
@@ -335,7 +346,8 @@ def _hop_height(beat: Beat) -> float:
 
 def _leap_over(beat: Beat, other: Figure) -> None:
     way = beat.way_to(other)
-    if beat.of(other).room(way) < beat.who.extent[0] and not beat.script.figures[2:]:
+    is_coming = any(APPROACHING.intersection(noun.modifiers) for noun in beat.clause.mentions)
+    if beat.of(other).room(way) < beat.who.extent[0] / 2 and not is_coming:
         beat.script.make_room(way)
     if beat.who.kind in ("vehicle", "fish"):
         beat.script.set_traits(beat.who, steers=True)
