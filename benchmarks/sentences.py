@@ -163,14 +163,17 @@ def main() -> None:
     parser.add_argument("sentences", type=Path)
     parser.add_argument("--strips", type=Path, help="a folder for sheets of frames")
     parser.add_argument("--only", nargs="+", metavar="TEXT", help="lines that have one of these")
-    parser.add_argument("--time", action="store_true", help="time each after a first warm-up")
+    parser.add_argument(
+        "--time", action="store_true", help="time them. The first loads the models."
+    )
     arguments = parser.parse_args()
     lines = arguments.sentences.read_text(encoding="utf-8").splitlines()
     lines = [line for line in lines if any(text in line for text in arguments.only or ["\t"])]
     cases = [[*line.split("\t"), ""][:3] for line in lines]
     if arguments.time:
-        cases.append(cases.pop(0))
-        bake(acted(arguments.data / cases[-1][0], cases.pop()[1])[1] or Project.model_construct())
+        drawing, sentence, _ = cases.pop(0)
+        labelled, project, *_ = acted(arguments.data / drawing, sentence)
+        bake(project or labelled)
     rows, strips, times = [], [], []
     for drawing, sentence, checks in cases:
         labelled, project, said, seconds = acted(arguments.data / drawing, sentence)
@@ -187,6 +190,7 @@ def main() -> None:
     print_table(["Drawing", "Sentence", "Acted out, or the checks that fail", "Notes"], rows)
     print(f"\n{sum(row[2] == 'yes' for row in rows)} of {len(rows)} acted out.")
     if arguments.time:
+        print("Seconds:", *np.round(times, 2))
         print(f"Planned and baked in {np.median(times):.2f} s, and at most {max(times):.2f} s.")
     if arguments.strips:
         save_sheets(strips, arguments.strips)

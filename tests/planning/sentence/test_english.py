@@ -27,7 +27,7 @@ def outline(text):
         ("dance", "DANCE"),
         ("FISH SWIMS LEFT", "fish SWIM left"),
         ("bat flies to the moon", "bat FLY to(moon)"),
-        ("the boy waves hello", "boy WAVE"),
+        ("the boy waves hello", "boy WAVE hello"),
         ("the toy train moves back and forth", "train GO to_and_fro"),
         ("the ball is kicked by the boy", "boy KICK ball"),
         ("the dog that chases the cat jumps", "dog CHASE cat | also: dog JUMP"),

@@ -27,7 +27,7 @@ Answers = Mapping[str, Sequence[str]]
 # Evidence is a mean of log-probabilities. Below these, a noun is:
 _WORTHLESS = -7.0  # worth no rearranging of the drawing
 _ABSENT = -4.8  # not in the drawing
-_UNSTATED = -3.5  # not there once more than the sentence says, or at all if it is unlisted
+_UNSTATED = -2.5  # not there once more than the sentence says, or at all if it is unlisted
 _SCENERY = -3.0  # not the name of further patches of scenery
 _DOUBTFUL = -3.8  # asked about, if it is a subject
 _MOST_CLOSE_UPS = 4

@@ -23,7 +23,8 @@ _SHORTEST_STORY, _TAIL, _SHORTEST_IDLE = 2.0, 0.5, 1.0  # seconds
 _POP = 0.4  # seconds in which spoken words appear
 _MOST_IDLING = 8
 _MOUNTS = ("animal", "vehicle", "boat", "aircraft", "fish", "bird")
-_CARRIED_ALONG = ("go", "walk", "run", "gallop", "fly", "rise", "leave", "reverse", "chase")
+_RUN_UPS = ("go", "walk", "run", "gallop", "fly", "swim")
+_CARRIED_ALONG = (*_RUN_UPS, "rise", "leave", "reverse", "chase")
 _PURSUITS = ("chase", "flee", "follow", "push", "pull")
 _GOING = {name for name, verb in VERBS.items() if verb.family in ("Go", "With another")}
 _IDLE_SPEEDS = (1.0, 1.15, 1.3)  # so that a crowd does not breathe in step
@@ -38,7 +39,7 @@ def direct(script: Script, events: Sequence[Event]) -> None:
     first = before = len(script.rows)
     if events[0].clause.link == "also":
         start = max((row.start for row in script.rows), default=0)
-    _mark_run_ups(events)
+    _look_ahead(events)
     for event in events:
         link = event.clause.link
         if (link == "meanwhile" or event.clause.is_aside) and not _make_way(script, event, first):
@@ -48,7 +49,11 @@ def direct(script: Script, events: Sequence[Event]) -> None:
             _stretch(script, first, script.end)
             start, first = script.end, before
         elif link != "meanwhile":
-            doers = [*event.subjects, *(t for t in event.things if not t.is_scenery)]
+            is_pursuit = event.clause.sense in ("chase", "follow")  # it begins with the flight
+            doers = [
+                *event.subjects,
+                *(t for t in event.things if not (t.is_scenery or is_pursuit)),
+            ]
             start = max([start, *(free[figure.id] for figure in doers)])
         if do := showing.showing_verb(event.clause):
             ends = [showing.show(script, event, start)]
@@ -73,13 +78,17 @@ def direct(script: Script, events: Sequence[Event]) -> None:
         script.elastic.update(script.rows[before:])
 
 
-def _mark_run_ups(events: Sequence[Event]) -> None:
-    """In "runs and jumps over the fence", the run ends before the fence."""
-    for first, second in pairwise(events):
-        is_bare = first.clause.sense in _CARRIED_ALONG and not (first.places or first.things)
+def _look_ahead(events: Sequence[Event]) -> None:
+    """In "runs and jumps over the fence", the run ends before the fence. And what goes "away"
+    stays on the stage if the story comes back to it."""
+    for index, (first, second) in enumerate(pairwise(events)):
+        is_bare = first.clause.sense in _RUN_UPS and not (first.places or first.things)
         aims = [*second.things, *(place.figure for place in second.places)]
         if is_bare and aims and first.subjects == second.subjects and not first.directions:
             first.places.append(Where("short of", "", aims[0]))
+        later = [event for event in events[index + 1 :] if event.subjects != first.subjects]
+        if any(who in event.figures for who in first.subjects for event in later if event.subjects):
+            first.directions = ["forward" if way == "away" else way for way in first.directions]
 
 
 def finish(script: Script) -> float:

@@ -327,7 +327,11 @@ def jump(beat: Beat, hops: int = 1) -> None:
     if beat.says("up_and_down") or (way is None and not times and beat.fellows):
         hops = _HOPS
     hops = times or hops
-    if way is None and (beat.says("away", "over", "around") or beat.figure_at("source")):
+    if who.kind == "fish":  # it cannot hop on the spot
+        beat.script.set_traits(who, steers=True)
+        height = max(height, min(beat.room(UP), 2 * height))
+    is_onward = beat.says("away", "over", "around") or who.kind == "fish"
+    if way is None and (is_onward or beat.figure_at("source")):
         way = beat.ahead()
     shift = np.zeros(2)
     if way is not None and way[0]:
@@ -455,7 +459,8 @@ def chase(beat: Beat, do: str = "chase") -> None:
     else:
         way = beat.way_to(other) * (-1 if do == "flee" else 1)
         (beat if do == "flee" else beat.of(other)).make_room(way)
-        if other.kind == "ball" and do == "chase":
+        is_moving = any(row.who == other.id and row.end > beat.time for row in beat.script.rows)
+        if other.kind == "ball" and do == "chase" and not is_moving:
             ball = beat.of(other)
             drop = DOWN * max(beat.box[1, 1] - ball.box[1, 1], 0)
             ball.act("bounce", 3.0, by=way * ball.room(way) + drop)
