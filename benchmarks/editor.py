@@ -1,11 +1,13 @@
 """The editor in Chromium, on a copy that this starts on loopback: playback, drags and previews.
 
-python -m benchmarks.editor [--shapes 100 300 3000] [--no-refinement]
+python -m benchmarks.editor [--shapes 100 300 3000] [--figures PICTURE...] [--no-refinement]
 """
 
 import argparse
 import statistics
 from contextlib import closing
+from functools import reduce
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Page
@@ -18,6 +20,7 @@ from groupsketch.core.project import Project
 from groupsketch.core.project_file import project_to_data
 from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
 from groupsketch.workflow.moves import with_behaviour
+from groupsketch.workflow.opening import add_drawing, open_input
 from groupsketch.workflow.remote import refine_remotely
 
 ANIMALS = 5
@@ -98,6 +101,14 @@ def herd(shapes: int) -> Project:
     return project
 
 
+def troupe(pictures: list[Path]) -> Project:
+    """The traced figures in one scene, dancing."""
+    project = reduce(add_drawing, (open_input(picture).project for picture in pictures))
+    for group in project.groups:
+        project = with_behaviour(project, group.id, Behaviour(kind="dance"))
+    return project
+
+
 def show(page: Page, project: Project) -> None:
     page.evaluate(
         "p => (groupsketchEditor.open(p), bench.editor.seek(30))", project_to_data(project)
@@ -164,10 +175,15 @@ def measure(page: Page, project: Project) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shapes", type=int, nargs="+", default=[100, 300, 3000])
+    parser.add_argument("--shapes", type=int, nargs="*", default=[100, 300, 3000])
+    parser.add_argument("--figures", type=Path, nargs="+", help="pictures for one more scene")
     parser.add_argument("--no-refinement", action="store_true")
     asked = parser.parse_args()
     projects = [herd(count) for count in asked.shapes]
+    titles = [f"{count:,} shapes" for count in asked.shapes]
+    if asked.figures:
+        projects.append(troupe(asked.figures))
+        titles.append(f"{len(asked.figures)} traced figures")
     with running_copy() as (address, _), laptop_browser() as page:
         visit(page, address)
         page.evaluate(HELPERS)
@@ -181,7 +197,7 @@ def main() -> None:
                 if next(reports).done:
                     raise RuntimeError("The refinement ended before the edits did.")
     print_table(
-        ["", *(f"{count:,} shapes" for count in asked.shapes)],
+        ["", *titles],
         [[name, *(column[name] for column in columns)] for name in columns[0]],
     )
 

@@ -61,9 +61,9 @@ function handlesOf(editor) {
 }
 
 /** @param {GS.Editor} editor @param {GS.Pointer} pointer */
-function isOnSpine({ selection: { group, movable } }, { at, reach }) {
+function isOnSpine({ selection: { group, movable } }, { at, tolerance }) {
   const spine = group && movable ? spineOf(group) : [];
-  return spine.length > 0 && distance(at, nearestOnLine(at, spine)) < reach;
+  return spine.length > 0 && distance(at, nearestOnLine(at, spine)) < tolerance;
 }
 
 /** @param {GS.Editor} editor @param {GS.Group} group @param {GS.Pointer} from @returns {GS.Gesture} */
