@@ -63,7 +63,7 @@ def photographed(scan: Path, megapixels: float) -> bytes:
     picture = read_picture(scan).convert("RGB")
     zoom = (megapixels * 1e6 / (picture.width * picture.height)) ** 0.5
     pixels = np.asarray(picture.resize((round(zoom * picture.width), round(zoom * picture.height))))
-    light = np.linspace(0.9, 0.7, pixels.shape[1], dtype=np.float32)[:, None] * np.float32(
+    light = np.linspace(0.9, 0.7, pixels.shape[1], dtype=np.float32)[:, None] * np.array(
         [1, 0.96, 0.9]
     )
     noise = np.random.default_rng(0).integers(-4, 5, (*pixels.shape[:2], 1), np.int8)

@@ -89,9 +89,9 @@ def _tiles(shape: Shape) -> Iterator[Shape]:
 def _carrying(shape: Shape, inner: Floats) -> Floats:
     """[N, P]: points inside a shape as blends of its own, by affine moving least squares."""
     layout = Layout.of([shape])
-    sampling = np.zeros((len(layout.cubic_points), len(_SAMPLES), len(layout.rest)))
-    np.put_along_axis(sampling, layout.cubic_points[:, None], bernstein(_SAMPLES)[None], axis=2)
-    sampling = sampling.reshape(-1, len(layout.rest))
+    by_cubic = np.zeros((len(layout.cubic_points), len(_SAMPLES), len(layout.rest)))
+    np.put_along_axis(by_cubic, layout.cubic_points[:, None], bernstein(_SAMPLES)[None], axis=2)
+    sampling = by_cubic.reshape(-1, len(layout.rest))
     offsets = (sampling @ layout.rest - inner[:, None]) / np.ptp(layout.rest, axis=0).max()
     nearness = 1 / (np.square(offsets).sum(axis=2) + 1e-4) ** 2
     basis = np.dstack([np.ones(offsets.shape[:2]), offsets])

@@ -116,6 +116,8 @@ def test_paper(body, paper, count):
     [
         (f'<g inkscape:label="chat é">{BOX}{BOX}</g>{BOX}', {"chat é": ("s1", "s2")}),
         (f'<g id="scene"><g id="red_x5F_ball_1_">{BOX}</g>{BOX}</g>', {"red ball": ("s1",)}),
+        (f'<g id="bear">{BOX}{BOX}</g>', {"bear": ("s1", "s2")}),
+        (f'<g id="my_scene">{BOX}{BOX}</g>', {}),
         (f'<g id="g123">{BOX}</g><g id="Group 2">{BOX}</g><g id="a1f3c9d2">{BOX}</g>', {}),
         (f'<g id="cat"><g id="tail">{BOX}</g>{BOX}</g>{BOX}', {"cat": ("s1", "s2")}),
         (f'<g data-name="&lt;b>hat">{BOX}</g>' * 2, {"<b>hat": ("s1",), "<b>hat 2": ("s2",)}),

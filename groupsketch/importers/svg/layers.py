@@ -19,12 +19,19 @@ _MADE_UP_WORDS = """layer ebene calque capa camada livello laag warstwa слой
     union subtract intersect exclude fill stroke symbol image patch axes axis xtick ytick matplotlib
     node edge cell svgrepo bgcarrier iconcarrier tracercarrier content main root viewport"""
 _MADE_UP = frozenset(_MADE_UP_WORDS.split())
+_SCENE = re.compile(
+    r"scene|drawing|sketch|doodle|illustrat|artwork|design|figure|graph|chart|diagram|stroke|lines",
+    re.IGNORECASE,
+)
 _HASH = re.compile(r"\d[a-zA-Z]+\d|[a-z]\d+[a-zA-Z]{2}")
 _ILLUSTRATOR_ESCAPE = re.compile(r"_x([0-9A-F]{2})_")
 
 
 def named_groups(trails: Sequence[tuple[Node, ...]], losses: Losses) -> list[dict[str, Any]]:
-    """Each shape goes to the outermost named element around it that does not hold all shapes."""
+    """Each shape goes to the outermost named element around it that does not hold all shapes.
+
+    If there is none, one that holds them all will do, unless its name says that it is a scene.
+    """
     name_of, is_chosen = cache(_name), cache(_is_chosen)
     held = Counter(node for trail in trails for node in set(trail))
     members: dict[Node, list[str]] = {}
@@ -39,6 +46,10 @@ def named_groups(trails: Sequence[tuple[Node, ...]], losses: Losses) -> list[dic
         named = [node for node in parts if is_chosen(name_of(node))]
         if owners := named or [node for node in parts if node.get(":groupmode") == "layer"]:
             members.setdefault(owners[0], []).append(shape_id(index))
+    if not members and trails:
+        wholes = [node for node in trails[0][1:] if held[node] == len(trails) and node.tag == "g"]
+        things = [it for it in wholes if has_chosen_name(it) and not _SCENE.search(name_of(it))]
+        members = {node: list(map(shape_id, range(len(trails)))) for node in things[-1:]}
     largest = set(sorted(members, key=lambda node: -len(members[node]))[:MAX_GROUPS])
     losses[Loss.EXTRA_LAYER] += len(members) - len(largest)
     groups, seen = [], Counter[str]()

@@ -99,7 +99,8 @@ def _restacked(patches: list[Patch], top_patch: Ints) -> Iterator[tuple[Floats, 
         region = stacked | (grown(own, TRAP_PX) & hidden)
         region |= _hidden_holes(region, earlier)
         contrast = np.minimum(np.abs(colours - patch.colour).max(axis=1), 1)[shown] * earlier
-        yield patch.colour, _outlines(region, grown(contrast, 1), (columns.start, rows.start))
+        contrast = ndimage.maximum_filter(contrast, 3)
+        yield patch.colour, _outlines(region, contrast, (columns.start, rows.start))
 
 
 def _hidden_holes(region: Mask, earlier: Mask) -> Mask:

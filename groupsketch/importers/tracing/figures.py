@@ -27,7 +27,8 @@ GROUND_BARE_SHARE = 0.5  # of it, which touches no colouring
 
 def ground_lines(lines: list[Line], ink: Ink) -> tuple[list[Line], Mask]:
     """Those that coloured figures may stand on, and their pixels."""
-    ground, covered = [], np.zeros_like(ink.areas)
+    ground: list[Line] = []
+    covered = np.zeros_like(ink.areas)
     if not len(rows := np.flatnonzero(ink.areas.any(axis=1))):
         return ground, covered
     near_colour = grown(ink.areas, 2 * NEIGHBOUR_PX)
@@ -57,7 +58,7 @@ def find_figures(sheet: Sheet, ink: Ink) -> Ints:
     is_figure = coloured > COLOURED_SHARE * np.bincount(objects[inked], minlength=count)
     is_figure &= coloured >= SMALLEST_FIGURE_PX2
     is_figure[0] = False
-    return (np.cumsum(is_figure) * is_figure)[objects]
+    return np.where(is_figure, np.cumsum(is_figure), 0)[objects]
 
 
 def _inked(sheet: Sheet, ink: Ink) -> Mask:

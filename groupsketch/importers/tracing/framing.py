@@ -24,7 +24,7 @@ LEAST_PIXELS = 540  # along the side of a close-up
 SURROUND = 1.3  # times the drawing's size
 # Giving it room.
 FILLING = 0.85  # of a side of the picture
-MARGIN = 0.1  # of the drawing's long side
+MARGIN, FIGURE_MARGIN = 0.1, 0.25  # of the drawing's long side. A lone figure throws its limbs out.
 
 
 def photo_within(picture: Image.Image) -> Floats | None:
@@ -32,7 +32,7 @@ def photo_within(picture: Image.Image) -> Floats | None:
 
     A window is left, top, right and bottom.
     """
-    if picture.mode == "RGBA" and picture.getextrema()[3][0] < 255:  # type: ignore[index]
+    if picture.mode == "RGBA" and np.min(picture.getchannel("A")) < 255:
         return None
     factor = -(-max(picture.size) // SEARCH_SIDE_PX)
     pixels = np.asarray(picture.reduce(factor))[..., :3].astype(int)
@@ -77,8 +77,9 @@ def close_up(ink: Ink, window: Floats) -> Floats | None:
     return np.append(np.maximum(middle - half, window[:2]), np.minimum(middle + half, window[2:]))
 
 
-def margins(low: Floats, high: Floats, page: Floats) -> Floats:
+def margins(low: Floats, high: Floats, page: Floats, is_lone_figure: bool) -> Floats:
     """[2] the paper to add on both sides of each axis that the drawing fills."""
     room = np.minimum(low, page - high)
-    wanted = np.maximum(MARGIN * (high - low).max() - room, 0)
+    share = FIGURE_MARGIN if is_lone_figure else MARGIN
+    wanted = np.maximum(share * (high - low).max() - room, 0)
     return np.ceil(wanted) * (high - low > FILLING * page)

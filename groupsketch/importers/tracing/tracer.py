@@ -140,7 +140,7 @@ def _page(tracing: Tracing) -> tuple[Stage, Floats]:
     scale = LONG_SIDE / extent.max()
     cubics = all_cubics([curve for mark in tracing.marks for curve in mark.curves])[0]
     size = np.round(extent * scale)
-    added = margins(*bounds((cubics - corner) * scale), size)
+    added = margins(*bounds((cubics - corner) * scale), size, len(tracing.figure_sizes) == 1)
     width, height = (size + 2 * added).tolist()
     return Stage(width=width, height=height), affine(scale * np.eye(2), corner, added)
 
