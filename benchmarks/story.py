@@ -1,6 +1,6 @@
 """The story in Chromium: from an edit of a row, or a move of its target, to the new motion.
 
-python -m benchmarks.story [--shapes 100 300 3000] [--project FILE ...]
+python -m benchmarks.story [--shapes 300 3000] [--project FILE ...]
 """
 
 import argparse
@@ -17,9 +17,11 @@ from groupsketch.core.project_file import project_to_data
 from groupsketch.core.story import Action
 from groupsketch.planning.compiler.compile import compile_draft
 from groupsketch.planning.draft import Draft
+from groupsketch.workflow.examples import Example
 from groupsketch.workflow.opening import open_input
 
 EDITS = 5
+_EXAMPLES = [Example(name).project_path for name in ("basketball", "dancer")]
 _TIMED = """async ([kind, serial]) => {
   const { editor } = groupsketchEditor.internals;
   const start = performance.now();
@@ -62,19 +64,24 @@ def milliseconds(page: Page, project: Project) -> list[str]:
     page.evaluate("groupsketchEditor.internals.editor.seek(0)")
     # The first edit loads the compiler, and cuts the figures into parts.
     page.evaluate(_TIMED, ["row", 0])
-    times = (
-        [page.evaluate(_TIMED, [kind, n + 1]) for n in range(EDITS)] for kind in ("row", "key")
-    )
-    return [f"{statistics.median(each):.0f}" for each in times]
+
+    def median(kind: str) -> str:
+        times = [page.evaluate(_TIMED, [kind, n + 1]) for n in range(EDITS)]
+        return f"{statistics.median(times):.0f}"
+
+    has_target = any(action.target for action in project.story.actions)
+    return [median("row"), median("key") if has_target else "no target"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shapes", type=int, nargs="*", default=[100, 300, 3000])
-    parser.add_argument("--project", type=Path, nargs="*", default=[], help="with a story")
+    parser.add_argument("--shapes", type=int, nargs="*", default=[300])
+    parser.add_argument("--project", type=Path, nargs="*", default=_EXAMPLES, help="with a story")
     arguments = parser.parse_args()
     projects = {f"{count} strokes": herd_story(count) for count in arguments.shapes}
-    projects |= {str(path): open_input(path).project for path in arguments.project}
+    projects |= {
+        f"{path.parent.name}/{path.name}": open_input(path).project for path in arguments.project
+    }
     with running_copy() as (address, _), laptop_browser() as page:
         page.emulate_media(reduced_motion="reduce")
         visit(page, address)

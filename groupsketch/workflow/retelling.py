@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, JsonValue
 
@@ -24,7 +24,9 @@ class Retell(Value):
     actions: Annotated[tuple[Action, ...], Field(max_length=MAX_ACTIONS)] | None = None  # new ones
     keep: Annotated[tuple[Id, ...], Field(max_length=MAX_GROUPS)] = ()  # groups just keyed by hand
     # If the user has changed the length or the rate: those fields of the project as they were.
-    stretched_from: dict[str, Any] | None = None
+    stretched_from: dict[Literal["frames", "fps", "groups", "entrance", "camera"], Any] | None = (
+        None
+    )
 
     def answer(self) -> JsonValue:
         # The compiler loads SciPy, which the page's start need not wait for.
