@@ -37,7 +37,7 @@ def reply_for(project: Project) -> str:
     arm = {"name": "hand", "kind": "arm", "root": "22,70", "tip": "30,70"}
     objects = [
         {"name": name, "pieces": [n for n, piece in pieces if piece[0].id[0] == name]}
-        | ({"limbs": [arm], "body": "alive"} if name == "a" else {})
+        | ({"limbs": [arm], "body": "alive"} if name == "a" else {"figure": "none"})
         for name in CENTRES
     ]
     actions = [
