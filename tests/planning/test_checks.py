@@ -37,7 +37,10 @@ from tests.planning.scenes import ARM, PARTS, act, court, first_reply, planned
         ([act("player", "over", target="box", dx=5)], "does not get over"),
         ([act("player", "reach", part="hand", target="hoop.top")], "cannot reach"),
         ([act("ball", "carry", target="box"), act("box", "carry", target="ball")], "each other"),
-        ([act("ball", "carry", target="box"), act("ball", "move", target="box.top")], "rides on it"),
+        (
+            [act("ball", "carry", target="box"), act("ball", "move", target="box.top")],
+            "rides on it",
+        ),
         ([act("ball", "move", target="box"), act("ball", "move", target="hoop")], "misses"),
         (
             [act("player", "reach", 0, 0.6, part="hand"), act("player", "reach", 0.4, part="hand")],
