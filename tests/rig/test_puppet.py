@@ -214,3 +214,11 @@ def test_any_drawing_can_be_cut_and_is_at_rest_on_frame_0(seed):
     assert np.isfinite(animation.points).all()
     size = np.abs(animation.layout.rest).max(initial=1)
     assert np.abs(animation.points[0] - animation.layout.rest).max(initial=0) < 1e-3 * size
+
+
+def test_an_undercoat_that_shows_in_one_limb_alone_is_still_cut():
+    undercoat = polygon("undercoat", *CONTOUR, fill=WOOD).changed(stroke=None)
+    rest = [*RIGHT_HALF[:6], (128, 146), *CONTOUR[9:]]
+    project = figure(undercoat, polygon("clothes", *rest, fill=SHIRT).changed(stroke=None))
+    seen = colours(posed(project, right_leg=-60), (180, 160), (140, 200), (128, 100), (100, 110))
+    assert seen == [WOOD, "#ffffff", SHIRT, "#ffffff"]

@@ -17,7 +17,7 @@ from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.rig.parts.flesh import OVER_TRUNK_DEPTH, TRUNK
 from groupsketch.rig.parts.picture import OPAQUE, Picture
 from groupsketch.rig.parts.territories import Territories
-from groupsketch.rig.plane import along_chain, to_complex
+from groupsketch.rig.plane import along_chain, to_complex, to_pairs
 from groupsketch.rig.silhouette import Mask
 
 # In cells. Pieces overlap, or a hairline would show between them. Each layer of paint reaches
@@ -69,6 +69,8 @@ def peel_separate_limbs(picture: Picture, territories: Territories) -> Ints:
     trunk = shapely.MultiPoint(picture.grid.point_at(np.flatnonzero(painted & (owner == TRUNK))))
     places, hull = picture.places, trunk.convex_hull
     sizes = np.bincount(picture.cover_shapes, minlength=count)
+    middles = np.concatenate([part.samples[len(part.samples) // 2 :][:1] for part in parts])
+    on_bones = picture.grid.cell_at(to_pairs(middles))
     sticks_out = ~shapely.contains_xy(hull, places.real, places.imag) & painted
     for number, part in enumerate(parts[1:], start=1):
         if visible[is_mostly[:, number], number].sum() <= OWN_PAINT * visible[:, number].sum():
@@ -78,6 +80,8 @@ def peel_separate_limbs(picture: Picture, territories: Territories) -> Ints:
         is_afar = (gaps > SURELY_LIMB * (part.radius + 1)) & (owner.ravel() != number)
         afar = np.bincount(picture.cover_shapes, is_afar[picture.cover_cells], count)
         own = is_mostly[:, number] & (afar <= (1 - OWN_PAINT) * sizes)
+        under_others = np.isin(picture.cover_cells, on_bones[owner.flat[on_bones] != number])
+        own[picture.cover_shapes[under_others]] = False
         is_underlaid = np.zeros(owner.size, dtype=bool)
         is_underlaid[picture.cover_cells[~own[picture.cover_shapes]]] = True
         free = (sticks_out & (owner == number)).ravel()

@@ -16,7 +16,7 @@ TRUNK = 0  # its number among the parts
 SAMPLES = 24  # along each chain
 GAP_COST = 12  # of a step outside the figure, in steps inside it
 # As shares of a limb's length: how thick it can be, where the silhouette does not tell.
-WIDEST = {"arm": 0.16, "leg": 0.22, "tail": 0.3}
+WIDEST = {"arm": 0.16, "leg": 0.22, "tail": 0.3, "head": np.inf}
 # As a multiple of its usual radius: where a limb is thicker, it lies on something else.
 SWELLING = 1.4
 CLEAR_CONTRAST = 0.27  # in one of a colour's channels
