@@ -85,7 +85,8 @@ class Take:
         self.arcs = figure.motion.arcs(timing.start, timing.end) if clip.leap else []
         if self.arcs:
             timing.follow_arcs(self.arcs)
-        self.phase, self.effort = timing.phase, np.ones(len(steps))
+        self.phase = timing.phase
+        self.effort: Floats = np.ones(len(steps))
         self.footsteps = None
         if clip.gait and figure.legs:
             self.footsteps = Footsteps(figure, self.cast, clip, clip.gait, timing, steps)
@@ -167,7 +168,7 @@ class Take:
         if self.clip.of_limb(roles, "raise") is None:
             lowering = outward * np.radians(self._of(arm, "relax")) * figure.has_arms_out
             return np.column_stack([swing - lowering, swing / 2 - lowering / 4, 0 * swing])
-        angles = outward * np.radians([self._of(arm, "raise"), self._of(arm, "elbow")])
+        angles: Floats = outward * np.radians([self._of(arm, "raise"), self._of(arm, "elbow")])
         middle = angles[:, self.timing.active].mean(axis=1, keepdims=True)
         angles = middle + (angles - middle) * self.effort * max(self.amount, 1)
         for landmark in ("mouth", "meet"):

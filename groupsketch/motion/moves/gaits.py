@@ -151,7 +151,7 @@ class Footsteps:
         return np.append(-1e9, lands), np.append(lift, lifts), np.append(hold, holds[later])
 
     def _place(self, ticks: Floats) -> Complexes:
-        return np.interp(ticks, self.ticks, self.places)
+        return np.interp(ticks, self.ticks, self.places).astype(complex)
 
 
 def _smoothed(values: Floats, radius: float) -> Floats:
