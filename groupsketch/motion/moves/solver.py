@@ -73,7 +73,8 @@ def _trunk(figure: Figure, controls: Controls) -> Pose:
 
 def _legs(figure: Figure, controls: Controls, pose: Pose) -> None:
     bones = figure.bones
-    pose.toes[:] = (2 * controls["toes"]).clip(-1, 1)
+    # At once, since a leg that is half turned is as thin as a thread.
+    pose.toes[:] = controls["toes"].round().clip(-1, 1)
     standing = forward_kinematics(bones, figure.stance * controls["stand"].clip(0, 1))
     wishes = {leg: controls.of_limb(leg, 5) for leg in figure.legs}
     targets = {leg: leg.tip + x + 1j * y for leg, (x, y, *_) in wishes.items()}
