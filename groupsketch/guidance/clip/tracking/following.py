@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import reduce
 
 import numpy as np
 
@@ -26,7 +26,9 @@ from groupsketch.motion.hierarchy import Track
 from groupsketch.rig.plane import Complexes
 
 _MOVES = 1.5  # pixels by which some of a thing's ink must move, for it to count as moving
-_SURE = 0.85  # the share of a thing's ink that is matched when all goes well
+# Shares of a thing's ink that do not match: in one frame, and over the whole clip.
+_UNSURE, _DOUBTFUL = 0.025, 0.01
+_WORTH_CUTTING = 0.5  # of its mismatch without the skeleton
 _SQUEEZED = 0.7  # a group that its own keys make flatter than this is taken to be turning round
 
 
@@ -60,26 +62,35 @@ def follow(
     if (things.camera != (1, 0)).any():
         footage = footage.steadied(things.camera, footage.corner, footage.size)
     project = _with_groups(project, coarse, things.moving)
-    movable = [group.id for group in project.groups if not group.locked]
+    steps = len(times) - 1
+    if not any(group.shapes and not group.hidden for group in project.groups):
+        yield steps, lambda: Following(project, [], things.camera, np.ones(len(times), bool))
+        return
     bending = {coarse.shapes[shape].id for shape in things.bending}
     owners = {coarse.shape_groups[shape] for shape in things.bending}
     owners |= {group.id for group in project.groups if bending.intersection(group.shapes)}
-    project = rig(project, [group for group in movable if group in owners])
-    coarse, tracks = coarse_with_tracks(project, movable)
-    if not (groups := list(dict.fromkeys(filter(None, coarse.shape_groups)))):
-        yield (
-            len(times) - 1,
-            lambda: Following(project, [], things.camera, np.ones(len(times), bool)),
+    rigged = rig(project, [g.id for g in project.groups if g.id in owners and not g.locked])
+    attempt = _Attempt(rigged, footage, times, things.camera)
+    for frame in attempt.frames():
+        yield min(frame, steps - 1), attempt.result
+
+    # A table may be taken for an animal. A new skeleton that fits badly has to prove its worth.
+    doubted = [
+        group
+        for group, new in zip(project.groups, rigged.groups, strict=True)
+        if new.limbs != group.limbs and attempt.mismatch(group) > _DOUBTFUL
+    ]
+    if doubted:
+        second = _Attempt(
+            reduce(Project.with_group, doubted, rigged), footage, times, things.camera
         )
-        return
-    mesh = Mesh.of(coarse, project.groups, groups)
-    template = Template.bending(Ink.of(footage, coarse), mesh, groups, coarse, footage)
-    prior = mesh.posed(coarse, tracks, times)
-    writer = _Writer(
-        project, coarse, tracks, mesh, groups, prior, times, footage.corner, things.camera
-    )
-    for frame, followed in enumerate(track(template, footage, prior - footage.corner, True), 1):
-        yield frame, partial(writer.written, followed)
+        for _ in second.frames():
+            yield steps - 1, attempt.result
+        if sum(map(attempt.mismatch, doubted)) > _WORTH_CUTTING * sum(
+            map(second.mismatch, doubted)
+        ):
+            attempt = second
+    yield steps, attempt.result
 
 
 def _with_groups(project: Project, coarse: Animation, things: list[Ints]) -> Project:
@@ -91,22 +102,41 @@ def _with_groups(project: Project, coarse: Animation, things: list[Ints]) -> Pro
     return project.changed(groups=groups)
 
 
-@dataclass(frozen=True, eq=False)
-class _Writer:
-    project: Project
-    coarse: Animation
-    tracks: dict[str, Track]
-    mesh: Mesh
-    groups: list[str]
-    prior: Complexes
-    times: Floats
-    corner: complex
-    camera: Complexes
+class _Attempt:
+    """One pass through the footage with a project's groups, each as its mesh."""
 
-    def written(self, tracked: Tracks) -> Following:
+    def __init__(
+        self, project: Project, footage: Footage, times: Floats, camera: Complexes
+    ) -> None:
+        self.project, self.footage, self.times, self.camera = project, footage, times, camera
+        movable = [group.id for group in project.groups if not group.locked]
+        self.coarse, self.tracks = coarse_with_tracks(project, movable)
+        self.groups = list(dict.fromkeys(filter(None, self.coarse.shape_groups)))
+        self.mesh = Mesh.of(self.coarse, project.groups, self.groups)
+        self.prior = self.mesh.posed(self.coarse, self.tracks, times)
+        self.tracked: Tracks
+
+    def frames(self) -> Iterator[int]:
+        """It follows the next frame for each number."""
+        footage, coarse = self.footage, self.coarse
+        template = Template.bending(
+            Ink.of(footage, coarse), self.mesh, self.groups, coarse, footage
+        )
+        for frame, tracked in enumerate(
+            track(template, footage, self.prior - footage.corner, bends=True), 1
+        ):
+            self.tracked = tracked
+            yield frame
+
+    def mismatch(self, group: Group) -> float:
+        thing = self.groups.index(group.id)
+        return float((self.tracked.mismatch * self.tracked.found)[:, thing].mean())
+
+    def result(self) -> Following:
+        tracked = self.tracked
         project, mesh, times = self.project, self.mesh, self.times
         places, owners = (
-            tracked.places + self.corner,
+            tracked.places + self.footage.corner,
             mesh.per_vertex([p.owner[0] for p in mesh.patches]),
         )
         result = Following(project, [], self.camera, tracked.done)
@@ -120,7 +150,7 @@ class _Writer:
             found = tracked.found[:, thing] & ~turned
             gone = ~tracked.found[:, thing] & ~tracked.lost[:, thing] & tracked.done & ~turned
             result.lost[group.id], result.gone[group.id] = tracked.done & ~found & ~gone, gone
-            result.unsure[group.id] = found & (tracked.matched[:, thing] < _SURE)
+            result.unsure[group.id] = found & (tracked.mismatch[:, thing] > _UNSURE)
             own = owners == group.id
             has_motion = abs(self.prior - self.prior[0])[:, own].max() > _MOVES / 10
             moves = np.percentile(abs(places - places[0])[found][:, own].max(axis=0, initial=0), 95)

@@ -19,6 +19,7 @@ from groupsketch.rig.pose import Pose
 # In pixels:
 _KEY_ERROR, _POSE_ERROR = 1.0, 1.5  # that the keys may leave to the refinement
 _TRAVEL_AGREES, _LIMBS_AGREE = 8.0, 16.0  # a group's own motion is kept if it is this near
+_MOSTLY = 0.9  # of the frames, since a thing that passes by may mislead the tracker in a few
 _SLIGHT = 2.5  # a turn or a growth that moves the group's ink by less gets no keys
 _RIGID_CORE = 2.0  # a vertex that strays farther from its group's motion counts less in it
 _HOME = 8.0  # a loop that ends this near to the drawing ends on it
@@ -40,7 +41,7 @@ class Followed:
     def agrees(self) -> bool:
         apart = (self.places - self.coarse)[self.known][:, self.own]
         travel, limbs = abs(apart.mean(axis=1)), np.percentile(abs(apart), 95, axis=1)
-        return bool(travel.max() < _TRAVEL_AGREES and limbs.max() < _LIMBS_AGREE)
+        return bool(((travel < _TRAVEL_AGREES) & (limbs < _LIMBS_AGREE)).mean() > _MOSTLY)
 
 
 def bridged(values: Floats, known: Floats, wanted: Floats) -> Floats:

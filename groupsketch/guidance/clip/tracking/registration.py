@@ -22,7 +22,7 @@ from groupsketch.rig.plane import Complexes, unit
 
 MATCHED = 3.0  # pixels of place and colour, within which ink counts as found
 _SETTLED = 1.2  # pixels: a nearer match is left to the edges
-_MISFIT_CAP = 5.0  # pixels
+_MISFIT_CAP, _BESIDE = 5.0, 16.0  # pixels
 # Weights, where a pixel's pull to its match has 1. Pairs are for a fit's start and its end.
 _RIGIDITY = (20.0, 2.0)
 _BENDING = 0.3  # of the rigidity
@@ -109,6 +109,19 @@ class Registration:
             total(is_seen & (misses < MATCHED)) / np.maximum(shown, 1),
         )
 
+    def mismatch(self, places: Complexes, frame: Frame) -> Floats:
+        """[N]: the share of each thing's ink that lies on paper, plus the bare ink beside it."""
+        template = self.template
+        points, colours, is_seen = self._samples(places, frame)
+        found = kernels.nearest_pixels(
+            points, 0 * colours, 0 * frame.soft, frame.is_inked, MATCHED
+        )[0]
+        _, samples, gaps = self._claims(points, 0 * colours, frame, _BESIDE, by_colour=False)
+        things, count, shown = template.sample_things, template.count, template.is_core & is_seen
+        strays = np.bincount(things, shown & (found < 0), count + 1)
+        strays += np.bincount(things[samples], gaps > MATCHED + template.area**0.5, count + 1)
+        return (strays / np.maximum(np.bincount(things, shown, count + 1), 1))[:count]
+
     def learn_tone(self, places: Complexes, frame: Frame, fit: Fit) -> None:
         """Colours may drift through a clip, so what was found teaches the next frame's."""
         template = self.template
@@ -128,7 +141,12 @@ class Registration:
         return points, self.template.colours @ self.tone, (pixels >= 0) & frame.seen.flat[pixels]
 
     def _claims(
-        self, points: Complexes, colours: Floats, frame: Frame, radius: float
+        self,
+        points: Complexes,
+        colours: Floats,
+        frame: Frame,
+        radius: float,
+        by_colour: bool = True,
     ) -> tuple[Complexes, Ints, Floats]:
         """The frame's inked pixels that have a sample within reach, that sample, and how far."""
         pixels, shape = flat_pixels(points, frame.seen.shape), frame.seen.shape
@@ -138,7 +156,9 @@ class Registration:
         painted = np.empty((*shape, 3), np.float32)
         painted.reshape(-1, 3)[pixels[shown]] = colours[shown]
         targets, wanted = _targets(frame, self.template.area)
-        found, gaps = kernels.nearest_pixels(targets, wanted, painted, samples >= 0, radius)
+        found, gaps = kernels.nearest_pixels(
+            targets, wanted * by_colour, painted, samples >= 0, radius
+        )
         return targets[found >= 0], samples.flat[found[found >= 0]], gaps[found >= 0]
 
     def _ink_terms(self, places: Complexes, frame: Frame, stage: float) -> tuple[Any, ...]:

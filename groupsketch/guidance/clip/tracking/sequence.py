@@ -40,7 +40,7 @@ class Tracks:
     places: Complexes  # [K, V] in the footage's pixels
     found: np.ndarray  # [K, N]
     visible: Floats  # [K, N] the share of its ink that is in sight
-    matched: Floats  # [K, N] the share of that which is matched
+    mismatch: Floats  # [K, N] see `Registration.mismatch`; measured only for things that bend
     done: np.ndarray  # [K] the frames reached so far
     tones: Floats  # [K, 3, 3] from the first frame's ink to each one's
 
@@ -56,7 +56,8 @@ def track(template: Template, footage: Footage, prior: Complexes, bends: bool) -
     tracks = Tracks(
         prior.copy(),
         np.zeros((count, template.count), dtype=bool),
-        *np.ones((2, count, template.count)),
+        np.ones((count, template.count)),
+        np.zeros((count, template.count)),
         np.arange(count) == 0,
         np.tile(np.eye(3), (count, 1, 1)),
     )
@@ -97,11 +98,9 @@ def track(template: Template, footage: Footage, prior: Complexes, bends: bool) -
         tracks.places[now] = np.where(found[template.things], places, held)
         if not found.all():
             fit = registration.judged(tracks.places[now], frame)
-        tracks.found[now], tracks.visible[now], tracks.matched[now] = (
-            found,
-            fit.visible,
-            fit.matched,
-        )
+        tracks.found[now], tracks.visible[now] = found, fit.visible
+        if bends:
+            tracks.mismatch[now] = registration.mismatch(tracks.places[now], frame)
         tracks.done[now], tracks.tones[now] = True, registration.tone
         yield tracks
 
