@@ -12,8 +12,8 @@ from training.fit import train
 
 
 def main(
-    samples: int = 1200,
-    steps: int = 300,
+    samples: int = 6000,
+    steps: int = 1800,
     seed: int = 0,
     cache: Path | None = None,
     output: Path = WEIGHTS,
