@@ -24,8 +24,9 @@ _MID_GREY = 128
 def find_body(
     shapes: Sequence[Shape], paper: str = "#ffffff", plan: BodyPlan | None = None
 ) -> Body:
-    maps = detect(*portraits(shapes, paper))
-    return fit_body(maps, plan or likeliest_plan(maps))
+    pictures, view = portraits(shapes, paper)
+    maps = detect(pictures, view)
+    return fit_body(maps, plan or likeliest_plan(maps), pictures[0])
 
 
 def portraits(shapes: Sequence[Shape], paper: str) -> tuple[list[Image.Image], View]:

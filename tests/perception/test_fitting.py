@@ -54,7 +54,7 @@ def test_a_lone_peak_is_not_taken_for_a_foot():
     assert len(fit_body(maps, "quadruped").limbs) == 3
 
 
-def test_a_person_gets_two_arms_and_two_legs_even_if_one_is_hidden():
+def test_an_arm_that_is_not_drawn_is_not_invented():
     trunk = {"hips": 105 + 120j, "chest": 105 + 70j, "neck": 105 + 58j, "skull": 105 + 48j}
     chains = [
         Chain("fore", [88 + 66j, 60 + 80j, 40 + 55j]),
@@ -63,7 +63,7 @@ def test_a_person_gets_two_arms_and_two_legs_even_if_one_is_hidden():
     ]
     figure = Figure("biped", "front", joints=trunk | {"crown": 105 + 12j}, chains=chains)
     joints = joints_of(fit_body(maps_of(figure), "biped"))
-    assert joints.keys() == {"head", "left arm", "right arm", "left leg", "right leg"}
+    assert joints.keys() == {"head", "left arm", "left leg", "right leg"}
     assert joints["left leg"] == pytest.approx(chains[1].points, abs=3)
     assert joints["head"] == pytest.approx([105 + 58j, 105 + 12j], abs=3)
 

@@ -8,8 +8,9 @@ from groupsketch.perception.pose import detector
 from groupsketch.perception.skeletons import find_body
 from groupsketch.workflow.rigging import with_skeletons
 from tests.builders import line
-from tests.motion.figures import one_group
-from tests.perception.drawings import FEET, HANDS, PERSON
+from tests.motion.figures import BEAST, one_group
+from tests.motion.figures import FEET as PAWS
+from tests.perception.drawings import FEET, HANDS, PERSON, TABLE
 
 
 def tips(limbs, kind):
@@ -27,6 +28,15 @@ def test_a_person_is_found_on_light_and_on_dark_paper():
         assert (skeleton.plan, skeleton.facing) == ("biped", "front")
         assert tips(limbs, "arm") == near(HANDS)
         assert tips(limbs, "leg") == near(FEET)
+
+
+def test_an_animal_gets_four_legs_and_a_table_gets_none():
+    skeleton, limbs = find_body(BEAST)
+    assert (skeleton.plan, skeleton.facing) == ("quadruped", "right")
+    assert tips(limbs, "leg") == near(PAWS)
+    assert tips(limbs, "tail") == near([(30, 60)])
+    skeleton, limbs = find_body(TABLE)
+    assert (skeleton.plan, limbs) == ("none", ())
 
 
 def test_a_known_plan_overrules_the_classifier_even_for_a_dot():

@@ -4,19 +4,21 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from PIL.Image import Image
 
 from groupsketch.core.skeleton import Attachment, BodyPlan, Facing, Limb, LimbKind, Skeleton
 from groupsketch.core.values import Point
-from groupsketch.perception.pose.anatomy import FACINGS, PLANS
+from groupsketch.perception.pose.anatomy import CHAIN_JOINTS, FACINGS, PLANS
 from groupsketch.perception.pose.fitting import best_limbs, best_pair, fit_trunk, limb_candidates
 from groupsketch.perception.pose.maps import JointMaps
+from groupsketch.perception.pose.silhouette import Silhouette
 from groupsketch.rig.plane import Complexes
 
 ALWAYS = -np.inf
 # The scores, out of `PERFECT_SCORE`, at which a limb counts as drawn.
-_FAINT, _CLEAR = 0.2, 0.7
+_FAINT, _CLEAR = 0.3, 0.7
 _PAIRS: dict[BodyPlan, dict[str, float]] = {
-    "biped": {"fore": ALWAYS, "hind": ALWAYS},
+    "biped": {"fore": _FAINT, "hind": ALWAYS},
     "quadruped": {"fore": _FAINT, "hind": _FAINT},
     "bird": {"fore": _FAINT, "hind": _CLEAR},
 }
@@ -35,7 +37,8 @@ def likeliest_plan(maps: JointMaps) -> BodyPlan:
     return PLANS[maps.plan.argmax()]
 
 
-def fit_body(maps: JointMaps, plan: BodyPlan) -> Body:
+def fit_body(maps: JointMaps, plan: BodyPlan, picture: Image | None = None) -> Body:
+    """`picture` is the drawing alone on white, in the view of the maps."""
     if plan == "none":
         _, rows, columns = maps.maps.shape
         [centre] = _points(maps, [complex(columns, rows) / 2])
@@ -44,8 +47,11 @@ def fit_body(maps: JointMaps, plan: BodyPlan) -> Body:
     trunk = fit_trunk(maps, plan)
     hips, chest, neck, skull, tip = trunk.values()
     facing = facing_of(maps, trunk)
+    ink = Silhouette.of(picture, hips, chest) if picture else None
+    if plan == "quadruped" and abs(tip - neck) < abs(neck - chest):
+        neck = (chest + skull) / 2  # a face that looks at us hides the neck's base
     head = [neck, tip] if plan in ("biped", "fish") else [neck, skull, tip]
-    limbs = [_limb(maps, "head", "head", "chest", head), *_limbs(maps, plan, facing, trunk)]
+    limbs = [_limb(maps, "head", "head", "chest", head), *_limbs(maps, plan, facing, trunk, ink)]
     spine = _points(maps, [hips, chest])
     return Body(Skeleton(plan=plan, facing=facing, hips=spine[0], chest=spine[1]), tuple(limbs))
 
@@ -57,23 +63,30 @@ def facing_of(maps: JointMaps, trunk: dict[str, complex]) -> Facing:
 
 
 def _limbs(
-    maps: JointMaps, plan: BodyPlan, facing: Facing, trunk: dict[str, complex]
+    maps: JointMaps,
+    plan: BodyPlan,
+    facing: Facing,
+    trunk: dict[str, complex],
+    ink: Silhouette | None,
 ) -> Iterator[Limb]:
+    ways = {kind: limb_candidates(maps, plan, kind, trunk, ink) for kind in CHAIN_JOINTS}
     taken = np.zeros((0, 3), complex)
-    for kind, least_score in _PAIRS.get(plan, {}).items():
-        candidates = limb_candidates(maps, plan, kind, trunk).without(taken)
-        pair = best_pair(candidates, least_score)
-        if plan == "quadruped" and not len(pair):
-            pair = best_limbs(candidates, ALWAYS, most=1)
-        taken = np.vstack([taken, pair])
+    pairs = {}
+    # Legs go first: they are seen most surely, and a foreleg must not take a hind one's foot.
+    for kind, least_score in reversed(_PAIRS.get(plan, {}).items()):
+        candidates = ways[kind].without(taken)
+        pairs[kind] = best_pair(candidates, least_score)
+        if plan != "bird" and not len(pairs[kind]):
+            pairs[kind] = best_limbs(candidates, ALWAYS, most=1)
+        taken = np.vstack([taken, pairs[kind]])
+    for kind, pair in sorted(pairs.items()):
         yield from _named_pair(maps, plan, facing, kind, pair)
-    for tail in best_limbs(
-        limb_candidates(maps, plan, "tail", trunk).without(taken), _TAILS[plan], 1
-    ):
+    for tail in best_limbs(ways["tail"].without(taken), _TAILS[plan], most=1):
         yield _limb(maps, "tail", "tail", "hips", tail)
     if plan == "fish":
-        fins = best_limbs(limb_candidates(maps, plan, "fore", trunk), _CLEAR, _MOST_FINS)
-        for number, (root, _, tip) in enumerate(fins, start=1):
+        for number, (root, _, tip) in enumerate(
+            best_limbs(ways["fore"], _CLEAR, _MOST_FINS), start=1
+        ):
             is_forward = abs(root - trunk["chest"]) < abs(root - trunk["hips"])
             yield _limb(
                 maps, f"fin {number}", "limb", "chest" if is_forward else "hips", [root, tip]

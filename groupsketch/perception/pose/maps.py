@@ -10,7 +10,7 @@ from groupsketch.perception.pose.anatomy import BONES, FAR, FIELDS, JOINTS
 from groupsketch.perception.pose.framing import CELL, View
 from groupsketch.rig.plane import Complexes
 
-_SAMPLES_ALONG_A_BONE = np.linspace(0.08, 0.92, 8)
+ALONG_A_BONE = np.linspace(0.08, 0.92, 8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,10 @@ def sampled(grid: np.ndarray, points: Complexes) -> np.ndarray:
     )
 
 
+def nearness(distances: Floats, spread: float) -> Floats:
+    return np.exp(-0.5 * (distances / spread) ** 2)
+
+
 def peaks(grid: Floats, count: int) -> Complexes:
     """The highest local maxima, each refined by a parabola through its neighbours."""
     rows, columns = np.nonzero(grid == ndimage.maximum_filter(grid, 3))
@@ -73,5 +77,5 @@ def ridge(grid: Floats, count: int, spacing: int = 2) -> Complexes:
 def affinity(field: Complexes, starts: Complexes, ends: Complexes) -> Floats:
     """[starts, ends]: how well the field runs along the bone between each two. At best it is 1."""
     bones = (ends - starts[:, None])[..., None]
-    flow = sampled(field, starts[:, None, None] + bones * _SAMPLES_ALONG_A_BONE)
+    flow = sampled(field, starts[:, None, None] + bones * ALONG_A_BONE)
     return (flow * bones.conj() / (abs(bones) + 0.5)).real.mean(axis=-1)
