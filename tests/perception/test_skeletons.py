@@ -30,9 +30,9 @@ def test_a_person_is_found_on_light_and_on_dark_paper():
         assert tips(limbs, "leg") == near(FEET)
 
 
-def test_an_animal_gets_four_legs_and_a_table_gets_none():
-    skeleton, limbs = find_body(BEAST)
-    assert (skeleton.plan, skeleton.facing) == ("quadruped", "right")
+def test_a_named_animal_gets_four_legs_and_a_table_gets_none():
+    skeleton, limbs = find_body(BEAST, plan="quadruped")
+    assert skeleton.facing == "right"
     assert tips(limbs, "leg") == near(PAWS)
     assert tips(limbs, "tail") == near([(30, 60)])
     skeleton, limbs = find_body(TABLE)

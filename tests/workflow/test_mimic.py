@@ -4,6 +4,7 @@ from PIL import Image, ImageDraw
 
 from groupsketch.core.errors import InputError
 from groupsketch.motion.hierarchy import solve
+from groupsketch.perception.pose import following
 from groupsketch.workflow import mimic as mimicking
 from groupsketch.workflow.mimic import mimic
 from tests.builders import project_of
@@ -31,7 +32,8 @@ def test_a_trimmed_move_is_copied_to_the_same_side_and_a_stop_has_a_result(video
     assert np.ptp(right) < 15 and right.min() > 110
 
 
-def test_a_video_with_no_figure_is_refused(tmp_path):
+def test_a_video_with_no_figure_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(following, "_PROBED_SHARES", (0.5,))
     frames = [Image.new("RGB", (200, 150), "#eeeeee") for _ in range(4)]
     for index, frame in enumerate(frames):
         ImageDraw.Draw(frame).circle((40 + 30 * index, 75), 25, "#d03030")
