@@ -3,6 +3,11 @@ BIN := .venv/bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: run test lint
+.DEFAULT_GOAL := run
+
+pony.gif: .venv/.app
+	$(BIN)/groupsketch animate examples/pony/drawing.svg -o $@ --provider builtin --no-refine \
+		--prompt "The pony gallops to the fence, jumps over it and cheers."
 
 run: .venv/.app
 	$(BIN)/python app.py
