@@ -52,7 +52,7 @@ def project(run):
     return project
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_its_commands_work(page, run, project):
     for line in commands(page):
         _, name, *arguments = shlex.split(line, comments=True)
