@@ -1,8 +1,8 @@
 """How far standing feet slide, and how soon a scan becomes a dancing GIF.
 
-python -m benchmarks.motion PROJECT... [--scans PICTURE PICTURE...]
+python -m benchmarks.motion INPUT... [--scans PICTURE PICTURE...]
 
-The projects' groups need legs. Each is measured as it is keyed, and then in every gait.
+Each group with legs is measured as it is keyed, and then in every gait.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from benchmarks.timing import print_table
 from groupsketch import api
 from groupsketch.core.behaviour import MOVES, BehaviourKind
 from groupsketch.motion.hierarchy import Track, solve
+from groupsketch.workflow.rigging import with_skeletons
 
 ON_THE_GROUND = 0.005  # of the figure's size
 GAITS: tuple[BehaviourKind, ...] = ("walk", "run", "gallop")
@@ -53,6 +54,7 @@ def _travelling(project: api.Project, track: Track, kind: BehaviourKind, pace: f
 def _print_slides(paths: list[Path]) -> None:
     slides: dict[str, list[float]] = {name: [] for name in ("as keyed", *GAITS)}
     for project in map(api.load, paths):
+        project = with_skeletons(project, [group.id for group in project.groups if not group.limbs])
         for track in solve(project).values():
             if not track.motion.bones.of_kind("leg"):
                 continue
