@@ -1,6 +1,5 @@
 """The main job in Firefox and WebKit, wherever their WebDriver servers are installed."""
 
-import base64
 import os
 import shutil
 import socket
@@ -67,9 +66,6 @@ class Browser:
         [element] = self.until(f"all({selector!r})[0]").values()
         self.send(f"element/{element}/value", text=text)
 
-    def save_picture(self, path):
-        path.write_bytes(base64.b64decode(self.client.get("screenshot").json()["value"]))
-
 
 @contextmanager
 def driven(server):
@@ -101,10 +97,7 @@ def test_a_photo_is_traced_moved_kept_and_exported(server, laptop, tmp_path):
     ImageDraw.Draw(photo).ellipse((240, 160, 400, 320), "#e5484d", "#222222", 8)
     photo.save(tmp_path / "photo.jpg")
     with driven(server) as browser:
-        try:
-            do_the_job(browser, laptop, tmp_path)
-        finally:
-            browser.save_picture(tmp_path / "last.png")
+        do_the_job(browser, laptop, tmp_path)
 
 
 def do_the_job(browser, url, folder):
@@ -115,7 +108,6 @@ def do_the_job(browser, url, folder):
     browser.type_into("#opener input[type=file]", str(folder / "photo.jpg"))
     browser.until("shown('#photo .picture')[0]?.naturalWidth && !all('#photo[data-busy]').length")
     browser.until("all('#picture svg').length")
-    browser.save_picture(folder / "photo.png")
     browser.press("Use drawing")
     browser.until("editor.project.groups.length === 1 && !editor.isBusy && !shown('#photo').length")
 
@@ -128,11 +120,10 @@ def do_the_job(browser, url, folder):
     browser.until("editor.project.groups[1] && all('textarea.words:focus').length")
     browser.type_into("textarea.words", "!")
     browser.until("editor.project.groups[1].text.words.includes('!') && !autosave.writing")
-    browser.save_picture(folder / "text.png")
 
     browser.send("refresh")
     browser.until("editor?.project.groups[1]?.text && editor.playing")
     browser.press("Pause")
-    browser.press("Share")
+    browser.drag(browser.place_of("all('#share-button')[0]"))
     browser.press("Export")
     browser.until("shown('a[download$=\".mp4\"][href^=blob]').length")

@@ -72,7 +72,10 @@ async function player(file, src) {
   const className = "player";
   if (file.type.startsWith("video/")) {
     const playing = { autoplay: true, loop: true, muted: true, playsInline: true, controls: true };
-    return [make("video", { className, src, ...playing })];
+    const video = make("video", { className, src, ...playing });
+    video.onerror = () =>
+      video.replaceWith(make("p", { className: "aside" }, "This browser cannot play it here."));
+    return [video];
   }
   if (file.type === MEDIA_TYPES.html) {
     const frame = make("iframe", { className, title: "Preview" });
