@@ -7,7 +7,7 @@ from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.perception.pose import detector
 from groupsketch.perception.skeletons import find_body
 from groupsketch.workflow.rigging import with_skeletons
-from tests.builders import line
+from tests.builders import ellipse, line, polygon
 from tests.motion.figures import BEAST, one_group
 from tests.motion.figures import FEET as PAWS
 from tests.perception.drawings import FEET, HANDS, PERSON, TABLE
@@ -30,9 +30,10 @@ def test_a_person_is_found_on_light_and_on_dark_paper():
         assert tips(limbs, "leg") == near(FEET)
 
 
-def test_a_named_animal_gets_four_legs_and_a_table_gets_none():
-    skeleton, limbs = find_body(BEAST, plan="quadruped")
-    assert skeleton.facing == "right"
+def test_an_animal_gets_four_legs_and_a_table_gets_none():
+    face = ellipse("eye", 206, 80, 2), line("mouth", (208, 92), (219, 90))
+    skeleton, limbs = find_body((*BEAST, *face, polygon("ear", (186, 70), (188, 50), (198, 65))))
+    assert (skeleton.plan, skeleton.facing) == ("quadruped", "right")
     assert tips(limbs, "leg") == near(PAWS)
     assert tips(limbs, "tail") == near([(30, 60)])
     skeleton, limbs = find_body(TABLE)

@@ -28,7 +28,9 @@ Box = Floats  # [2, 2]: the lowest and the highest corner, in pixels of the fram
 NO_FIGURE = "No person or animal was found in the video. Use one that shows a whole body, large."
 _PROBED_SHARES = (0, 0.5, 1)  # of the video: where the figure is looked for, until it is found
 _LOST_CONFIDENCE, _FOUND_CONFIDENCE, _CLEAR_CONFIDENCE = 0.15, 0.35, 0.5
-_SEEN_SCORE = 0.5
+SEEN_SCORE = 0.5  # below this, a limb is not there
+# Most videos show people, who may look like a bird against a busy background.
+_PRIORS: dict[BodyPlan, float] = {"biped": 4, "quadruped": 3, "bird": 1, "fish": 1}
 _SEARCH_INTERVAL = 4  # frames between searches for a figure that is lost
 _MARGINS = np.array([0.15, 0.08])  # of the figure's size, across and down: its room to move
 _CLOSING = 0.95  # each frame
@@ -78,14 +80,14 @@ class Sighting:
     @property
     def box(self) -> Box:
         """Around the joints that are seen, with a margin."""
-        limbs = [best_pair(candidates, _SEEN_SCORE).ravel() for candidates in self.limbs.values()]
+        limbs = [best_pair(candidates, SEEN_SCORE).ravel() for candidates in self.limbs.values()]
         joints = to_pairs(self.maps.in_source(np.concatenate([[*self.trunk.values()], *limbs])))
         margin = np.ptp(joints, axis=0).max() * _MARGINS
         return np.array([joints.min(axis=0) - margin, joints.max(axis=0) + margin])
 
 
 def likeliest_creature(probabilities: Floats) -> BodyPlan:
-    return PLANS[probabilities[: PLANS.index("none")].argmax()]
+    return max(_PRIORS, key=lambda plan: _PRIORS[plan] * probabilities[PLANS.index(plan)])
 
 
 def follow(frames: Sequence[Image.Image]) -> Iterator[Sighting | None]:

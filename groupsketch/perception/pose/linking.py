@@ -10,7 +10,7 @@ from groupsketch.core.geometry import Floats
 from groupsketch.motion.retargeting import Performance
 from groupsketch.perception.pose.bodies import facing_of
 from groupsketch.perception.pose.fitting import viterbi
-from groupsketch.perception.pose.following import Sighting, likeliest_creature
+from groupsketch.perception.pose.following import SEEN_SCORE, Sighting, likeliest_creature
 from groupsketch.rig.bones import FACING_SIGNS
 from groupsketch.rig.plane import Complexes
 
@@ -20,7 +20,6 @@ _JOINT_WEIGHTS = np.array([1.5, 1, 1])  # root, middle and tip
 _CROSSED_COST = 6.0  # for roots that are on the wrong sides by the figure's whole size
 _FAR_GAIN = 0.5
 _LENGTH_COST = 1.5  # for each squared unit of the log of a bone's length over its usual one
-_SEEN_SCORE = 1.2  # a limb whose usual score is lower is not there
 _SMOOTHING_FRAMES = 0.65
 _TRUNK_SMOOTHING_FRAMES = 1.0
 
@@ -39,7 +38,7 @@ def linked(sightings: Sequence[Sighting], seconds: Floats) -> Performance:
     trunks = shapes + _smoothed(anchors, _SMOOTHING_FRAMES)[:, None]
     chains = {"spine": trunks[:, None, :2], "head": trunks[:, None, [2, 4]]}
     for kind in ("fore", "hind", "tail"):
-        if np.median([each.limbs[kind].scores.max() for each in sightings]) < _SEEN_SCORE:
+        if np.median([each.limbs[kind].scores.max() for each in sightings]) < SEEN_SCORE:
             continue
         states, scores = zip(
             *(_states(each, kind, facing, size) for each in sightings), strict=True
