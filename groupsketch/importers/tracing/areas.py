@@ -43,7 +43,9 @@ def trace_areas(colours: Floats, covered: Mask, strokes: Mask | None = None) -> 
     [box] = ndimage.find_objects(grown(covered, BLUR_PX).astype(int))
     colours, covered = colours[:, box[0], box[1]], covered[box]
     if strokes is not None:
-        colours = spread_from(colours, covered & ~grown(strokes[box], BLUR_PX))
+        # Such an area was found loosely, so its rim is paper, and its strokes are not its colour.
+        bare = shrunk(covered, TRAP_PX) & ~grown(strokes[box], BLUR_PX)
+        colours = spread_from(colours, bare)
     patches, top_patch = patches_of(_sharpened(colours, covered), covered, OUTLINE_BUDGET_PX)
     fills = [fill for fill in _restacked(patches, top_patch) if fill[1]]
     outlines = [outline for _, own in fills for outline in own]
