@@ -23,6 +23,7 @@ MOST_LEG_STRETCH = 1.08
 STRAIGHT_SLACK, SOFT_SLACK = 0.06, 0.22
 # In leg lengths: the most that hips sink to let a foot reach, and how low such a foot must be.
 MOST_SINKING, NEAR_GROUND = 0.3, 0.2
+MOST_STOOP = 0.33  # how far the shoulders sink below the hips, as a share of the back
 FLESH = 0.16  # leg lengths between a joint and the ground that it lies on
 
 
@@ -61,7 +62,12 @@ def _trunk(figure: Figure, controls: Controls) -> Pose:
         nose = figure.heads[0].root.imag + abs(figure.heads[0].span) * np.sin(GRAZING_RADIANS)
         gap = np.clip((figure.ground - nose) / 2, 0, MOST_SINKING * figure.leg_length)
         stoop += gap * controls["graze"]
-    figure.sink(pose, -figure.leg_length * controls["y"], stoop)
+    crouch = -figure.leg_length * controls["y"]
+    if figure.fore:
+        # Long legs under a short back would stand it on its head.
+        most = MOST_STOOP * abs(figure.fore[0].root - figure.hind[0].root)
+        stoop = np.minimum(stoop, crouch + most)
+    figure.sink(pose, crouch, stoop)
     if figure.plan == "biped" and figure.legs:
         # Lying down, it rests on its lower shoulder or hip.
         roots = forward_kinematics(figure.bones, pose).starts.imag
