@@ -32,7 +32,7 @@ def photo_within(picture: Image.Image) -> Floats | None:
 
     A window is left, top, right and bottom.
     """
-    if picture.mode == "RGBA" and np.min(picture.getchannel("A")) < 255:
+    if picture.mode == "RGBA" and np.asarray(picture.getchannel("A")).min() < 255:
         return None
     factor = -(-max(picture.size) // SEARCH_SIDE_PX)
     pixels = np.asarray(picture.reduce(factor))[..., :3].astype(int)
