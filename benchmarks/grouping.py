@@ -7,6 +7,7 @@ weights for planning/segmentation/merging.py, and stores the embeddings of the u
 """
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from scipy.special import log_expit
 from benchmarks.planning import Scene
 from benchmarks.timing import print_table
 from groupsketch.core.geometry import Floats
+from groupsketch.core.sketch import Shape
 from groupsketch.perception.naming import store_names
 from groupsketch.planning.segmentation.appearance import Appearance
 from groupsketch.planning.segmentation.grouping import find_objects
@@ -33,7 +35,7 @@ _WRONG = 20  # log-odds
 def scores(scene: Scene) -> list[float]:
     """With no model, with the naming model alone, and with the caption's nouns too."""
     nouns = wanted_nouns(read_clauses(scene.caption))
-    ways = [
+    ways: list[Sequence[Sequence[Shape]]] = [
         find_objects(scene.drawing),
         *([t.shapes for t in match_by_looks(scene.drawing, some, {})] for some in ([], nouns)),
     ]

@@ -97,7 +97,6 @@ class Regions:
         turns = np.count_nonzero(
             np.diff(np.isin(np.union1d(first.units, second.units), first.units))
         )
-        clusters = [self._clusters[each.units].sum(axis=0) for each in pair]
         return np.array([
             1,
             self._gap(first, second),
@@ -107,8 +106,12 @@ class Regions:
             sum(areas) / whole,
             *np.log([*lengths, min(counts), whole]),
             min(turns * sum(counts) / (2 * np.prod(counts)), 1),
-            _cosine(*clusters),
+            self.clustering(first, second),
         ])  # fmt: skip
+
+    def clustering(self, first: Region, second: Region) -> float:
+        """From 0 to 1: how far the clustering that needs no model puts the two together."""
+        return _cosine(*(self._clusters[each.units].sum(axis=0) for each in (first, second)))
 
     def _gap(self, first: Region, second: Region) -> float:
         return float(self.near.gap[first.units[:, None], second.units].min())
@@ -117,7 +120,7 @@ class Regions:
         self, unit_sets: list[Ints], cohesion: float = 0, parts: tuple[Region, ...] = ()
     ) -> list[Region]:
         rows = (np.flatnonzero(np.isin(self.near.unit_of, units)) for units in unit_sets)
-        shapes = [tuple(self._shapes[row] for row in each) for each in rows]
+        shapes = [tuple(self._shapes[row] for row in each.tolist()) for each in rows]
         hulls = (
             shapely.linestrings(self.near.samples[units].reshape(-1, 2)).convex_hull
             for units in unit_sets

@@ -23,6 +23,7 @@ _PLACES = {
     **dict.fromkeys(("start", "place", "position", "spot"), "back"),
     **dict.fromkeys(("side", "edge", "end", "corner"), "forward"),
 }
+_INWARD = ("go", "roll", "fly", "bounce", "jump", "fall", "dive")
 _GOALS = ("to", "toward", "into", "onto")
 # What a preposition says by itself, as in "runs around the garden".
 _PATHS = {"up": "up", "down": "down", "around": "around", "over": "over"}
@@ -87,6 +88,8 @@ class EventReader:
         for link, mention in clause.places:
             whole = _whole(mention)
             found = self.references.others(whole, subjects)
+            if link == "within" and clause.sense in _INWARD and whole.kind in ("fixture", "prop"):
+                link = "into"  # "goes in the goal"
             event.places += [Where(link, whole.noun, figure, whole.side) for figure in found]
             event.oncoming += found if lexicon.APPROACHING & {*mention.modifiers} else []
             if not found:

@@ -41,6 +41,7 @@ from groupsketch.planning.sentence.casting.nouns import (
 from groupsketch.planning.sentence.english import lexicon
 from groupsketch.planning.sentence.english.lexicon import kind_of
 
+_FEW_SHAPES = 32  # a lone figure of so few is all gaps, which would pass for borders
 _SPECK = 0.1  # of the largest thing's size
 KINDS_OF_PLANS = {"biped": "person", "quadruped": "animal", "bird": "bird", "fish": "fish"}
 
@@ -118,7 +119,9 @@ def find_company(
         yield from NAMING_MODEL.download()
         yield "Finding what is in the drawing"
         nouns = [*missing, *(() if groups else hints)]
-        things = match_by_looks(project, nouns, answers, taken)
+        is_sparse = lone and len(lone.shapes) <= _FEW_SHAPES
+        is_whole = bool(is_sparse) and sum(noun.least for noun in nouns) <= 1
+        things = match_by_looks(project, nouns, answers, taken, is_whole)
         if is_introduction:
             things = with_closer_looks(things, project.stage.paper)
         return _company(project, things, called)

@@ -38,6 +38,7 @@ _SIZE = 0.6  # the weight of a small region's log area
 _SMALL_AREA = 0.03  # of the drawing's square
 _NOT_A_SUBJECT, _MORE = 0.5, 0.1  # the worth of finding these, against a subject
 _FRAGMENT = 1.0  # log-odds for joining a scrap, or more of the same noun
+_HALF_A_BODY = 2.0  # likewise
 _SCRAP = 4  # shapes
 _FRAGMENT_SHARE = 0.15  # of the area of what it would join
 _NAMEABLE = 0.4  # the probability that a name needs, or failing that a kind
@@ -92,8 +93,12 @@ def match_by_looks(
     wanted: Sequence[Wanted],
     answers: Answers,
     taken: Sequence[Group] = (),
+    is_whole: bool = False,
 ) -> list[Thing]:
-    """Every object of the drawing. No noun is given to the groups that are `taken`."""
+    """Every object of the drawing. No noun is given to the groups that are `taken`.
+
+    `is_whole` says that the loose shapes are one object.
+    """
     # It imports torch.
     from groupsketch.planning.segmentation.appearance import Appearance
 
@@ -111,7 +116,9 @@ def match_by_looks(
         Thing(own := project.shapes_of(group), group, logits=appearance.logits([own])[0])
         for group in groups
     ]
-    regions = Regions(loose, appearance, len(wanted)) if loose else None
+    if loose and is_whole:
+        grouped.append(Thing(tuple(loose), logits=appearance.logits([loose])[0]))
+    regions = Regions(loose, appearance, len(wanted)) if loose and not is_whole else None
     roots = regions.trees() if regions else []
     candidates = [thing for thing in grouped if thing.group not in taken]
     candidates += [thing for root in roots for thing in _subtree(root)]
@@ -208,6 +215,14 @@ def _choose(things: list[Thing], wanted: Sequence[Wanted], answers: Answers) -> 
     return chosen
 
 
+def _is_half_of(part: Thing, whole: Thing) -> bool:
+    """People stand side by side, so one above another is a trunk above its legs."""
+    assert part.region and whole.region
+    kinds = {lexicon.kind_of(thing.noun) or thing.looks_like[1] for thing in (part, whole)}
+    lefts, rights = np.array([part.region.hull.bounds[::2], whole.region.hull.bounds[::2]]).T
+    return kinds == {"person"} and rights.min() - lefts.max() > (rights - lefts).min() / 2
+
+
 def _with_fragments(things: list[Thing], wanted: Sequence[Wanted], regions: Regions) -> list[Thing]:
     """What no noun needs joins a larger thing that it lies by, if it may well be part of that."""
     stated = {noun.noun: noun.least for noun in wanted}
@@ -232,7 +247,12 @@ def _with_fragments(things: list[Thing], wanted: Sequence[Wanted], regions: Regi
         is_tiny = part.region.hull.area < _FRAGMENT_SHARE * whole.region.hull.area
         is_scrap = len(part.shapes) <= _SCRAP or (is_tiny and not part.looks_like[0])
         is_double = bool(part.noun) and part.noun == whole.noun
-        return regions.odds(part.region, whole.region) + _FRAGMENT * (is_scrap or is_double)
+        bonus = _FRAGMENT * (is_scrap or is_double) + _HALF_A_BODY * _is_half_of(part, whole)
+        # Half a horse looks like its rider, and so draws apart from the other half.
+        is_mount = lexicon.kind_of(whole.noun) == "animal" and not part.noun
+        if is_mount and part.looks_like[1] in lexicon.CREATURE_KINDS:
+            bonus += _HALF_A_BODY * regions.clustering(part.region, whole.region)
+        return regions.odds(part.region, whole.region) + bonus
 
     shapes = {thing: thing.shapes for thing in things}
     for part in sorted(things, key=lambda thing: len(thing.shapes)):

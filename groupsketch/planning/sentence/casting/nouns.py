@@ -49,6 +49,8 @@ def wanted_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
         for written in clause.mentions:
             mention = written.owner if written.owner and not may_be_drawn(written) else written
             is_subject = written in clause.subjects and clause.sense != "describe"
+            if written.owner and ("beside", written) in clause.places:
+                continue  # "with its rider" goes along best if it is not cut out
             if may_be_drawn(mention):
                 # An unlisted noun in passing is mostly an idea, such as "joy".
                 is_main = is_subject or (clause.sense not in _OF_IDEAS and not clause.is_aside)
@@ -83,6 +85,8 @@ def implied_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
     """Where no noun names a creature, "she" and "they" still help to tell people from the rest."""
     mentions = [mention for clause in clauses for mention in clause.mentions]
     pronouns = {mention.pronoun for mention in mentions} & {"he", "she", "they"}
+    if any(mention.noun in ("couple", "pair", "both") for mention in mentions):
+        pronouns.add("they")
     if not pronouns or any(mention.kind in lexicon.CREATURE_KINDS for mention in mentions):
         return []
     return [Wanted("person", 2 if "they" in pronouns else len(pronouns), MOST_OF_A_NOUN)]

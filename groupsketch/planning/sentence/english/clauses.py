@@ -148,7 +148,7 @@ class _ClauseReader(PhraseReader):
         """Punctuation, and the words that join clauses."""
         text, clause = self.peek().text, self.clause
         opens = self.peek(-1).text in _STOPS
-        if text in (":", ",") and self.peek(1).quote:
+        if text in (":", ",") and (self.peek(1).quote or (text == ":" and not clause.verb)):
             pass
         elif text in _STOPS:
             self._close("also" if clause.verb else "")
@@ -176,7 +176,7 @@ class _ClauseReader(PhraseReader):
         """Whether the next words say more about the same action: "high and fast"."""
         following = self.peek(1).text
         is_manner = following in lexicon.MANNERS and not self.starts_phrase(1)
-        is_diagonal = self.peek().text == "and" and self.clause.directions in (["up"], ["down"])
+        is_diagonal = self.peek().text == "and" and {*self.clause.directions} in ({"up"}, {"down"})
         is_diagonal &= following in ("left", "right", "away", "to")
         return (is_manner or is_diagonal) and not self.is_finite(2)
 

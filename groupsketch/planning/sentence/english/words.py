@@ -34,7 +34,7 @@ _REWRITES = {
     r"'ll\b|\blet'?s\b|\bi(?:'d| would)? (?:want|like)\b|\b(?:can|could) you\b": " ",
     r"\b(is|are) (going|about) to(?= (?!the|a|an)\b)": "will",
     r"\bin (hot )?pursuit of\b": "chasing",
-    r"\bone (by one|after (the |an)other)\b|\bas well\b": " ",
+    r"\bone (by one|after (the |an)other)\b|\bas well\b|\btakes? turns\b": " ",
     r"\bas (\w+) as (possible|\w+ can)\b": r"very \1",
     r"\ba (little bit|little|bit|lot)\b(?= *([,.!]|$|\w+er\b|more|less|to\b|and\b))": r"\1",
     rf"{_FEELS}(happy|excited|glad|proud)\b": "cheers",

@@ -73,9 +73,9 @@ def throw(beat: Beat) -> None:
         fly_off(beat)
     else:
         aim = aim_of(beat)
-        partners = beat.fellows or [beat.nearest(beat.who.kind)] * beat.says("to_and_fro")
-        if not aim and partners and partners[0]:
-            rally(beat, thing, partners[0])
+        partner = beat.nearest(beat.who.kind) if beat.says("to_and_fro") else None
+        if not aim and (partner := next(iter(beat.fellows), partner)):
+            rally(beat, thing, partner)
             return
         if beat.clause.size > 1:
             aim.setdefault("amount", _TOSS * beat.clause.size)

@@ -1,5 +1,7 @@
 """The verbs that a thing performs where it stands."""
 
+from typing import Any
+
 import numpy as np
 
 from groupsketch.core.behaviour import MOVES
@@ -38,7 +40,7 @@ def perform(beat: Beat, do: str) -> None:
     speed = clause.speed if facts.timing == "cycle" and clause.speed != 1 else 0
     seconds *= speed if speed and not clause.times else 1
     part = beat.limb if do in ("sway", "wave") else ""
-    fields = {
+    fields: dict[str, Any] = {
         "target": target,
         "part": part,
         "speed": speed,

@@ -47,7 +47,10 @@ class Script:
         """Show more paper along that axis, if there is no ground or scenery that would end."""
         project = self.project
         is_set = len(self.figures) > 1 and any(figure.is_scenery for figure in self.figures)
-        is_set |= len(self.figures) > (2 if way[0] else 1)  # a whole scene would become too small
+        sizes = np.array([figure.size for figure in self.figures])
+        is_set |= (sizes > sizes.max() / 3).sum() > (
+            2 if way[0] else 1
+        )  # a whole scene would become too small
         is_set |= any(is_backdrop(shape, project.stage) for shape in project.shapes)
         is_long = self.stage @ np.abs(way) > _LONG_STAGE * self.stage.min()
         if project.camera.aspect == "stage" and not is_set and not is_long:
@@ -150,7 +153,7 @@ class Beat:
         return max(float(edge - (self.box @ way).max() - MARGIN), 0)
 
     def make_room(self, way: Floats) -> None:
-        if self.room(way) < min(self.who.extent @ np.abs(way) / 2, _AMPLE_ROOM):
+        if self.room(way) < min(float(self.who.extent @ np.abs(way)) / 2, _AMPLE_ROOM):
             self.script.make_room(way)
 
     def ahead(self) -> Floats:

@@ -13,18 +13,9 @@ _MOVES = (
 )  # fmt: skip
 # With an object, these happen to the object: "spins the ball".
 ERGATIVE = (
-    "spin",
-    "twirl",
-    "flip",
-    "tilt",
-    "swing",
-    "sway",
-    "tremble",
-    "grow",
-    "shrink",
-    "explode",
-)
-ERGATIVE += ("rise", "sink", "stretch", "collapse", "wave", "turn", "stop")
+    "spin", "twirl", "flip", "tilt", "swing", "sway", "tremble", "grow", "shrink", "explode",
+    "rise", "sink", "stretch", "collapse", "wave", "turn", "stop",
+)  # fmt: skip
 # "It rolls" is said of the ball and not of the dog that has pushed it.
 FOR_THINGS = ("roll", "bounce", "fall", "spin", "explode", "swing", "land", "fly", "sink", "go")
 

@@ -7,7 +7,7 @@ import numpy as np
 from groupsketch.core.geometry import Floats
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.casting.nouns import usual_word
-from groupsketch.planning.sentence.english.lexicon import APPROACHING
+from groupsketch.planning.sentence.english.lexicon import APPROACHING, kind_of
 from groupsketch.planning.sentence.staging.script import (
     DOWN,
     LEFT,
@@ -251,7 +251,7 @@ def _by_direction(beat: Beat, gait: str) -> None:
     axes = [RIGHT * way[0]] * bool(way[0]) + [DOWN * way[1]] * bool(way[1])
     if not beat.says("away") and (is_stated or gait == "move" or beat.script.figures[1:]):
         beat.make_room(axes[0])
-    shift = sum(beat.room(axis) * axis for axis in axes) * min(beat.clause.size, 1)
+    shift = np.sum([beat.room(axis) * axis for axis in axes], axis=0) * min(beat.clause.size, 1)
     if len(axes) > 1:  # not into the corner, where all would meet
         shift = shift * min(_LONG_TRIP / (np.abs(shift).max() or 1), 0.8)
     distance = float(np.hypot(*shift))
@@ -278,6 +278,8 @@ def toward(beat: Beat, direction: str, gait: str = "move") -> None:
             beat.thing = None
         elif direction == "away":
             beat.thing = None
+    if direction == "down":  # "sinks into the sea"
+        beat.places = [p for p in beat.places if p.link == "down" or kind_of(p.noun) != "scenery"]
     if direction == "up":
         beat.places = [place for place in beat.places if place.link != "source"]
         is_plane = usual_word(beat.who.noun) == "airplane" or beat.who.kind == "bird"
@@ -333,7 +335,7 @@ def jump(beat: Beat, hops: int = 1) -> None:
     is_onward = beat.says("away", "over", "around") or who.kind == "fish"
     if way is None and (is_onward or beat.figure_at("source")):
         way = beat.ahead()
-    shift = np.zeros(2)
+    shift: Floats = np.zeros(2)
     if way is not None and way[0]:
         across = RIGHT * way[0]
         beat.make_room(across)
