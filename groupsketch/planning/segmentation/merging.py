@@ -106,12 +106,8 @@ class Regions:
             sum(areas) / whole,
             *np.log([*lengths, min(counts), whole]),
             min(turns * sum(counts) / (2 * np.prod(counts)), 1),
-            self.clustering(first, second),
+            _cosine(*(self._clusters[each.units].sum(axis=0) for each in pair)),
         ])  # fmt: skip
-
-    def clustering(self, first: Region, second: Region) -> float:
-        """From 0 to 1: how far the clustering that needs no model puts the two together."""
-        return _cosine(*(self._clusters[each.units].sum(axis=0) for each in (first, second)))
 
     def _gap(self, first: Region, second: Region) -> float:
         return float(self.near.gap[first.units[:, None], second.units].min())

@@ -248,10 +248,10 @@ def _with_fragments(things: list[Thing], wanted: Sequence[Wanted], regions: Regi
         is_scrap = len(part.shapes) <= _SCRAP or (is_tiny and not part.looks_like[0])
         is_double = bool(part.noun) and part.noun == whole.noun
         bonus = _FRAGMENT * (is_scrap or is_double) + _HALF_A_BODY * _is_half_of(part, whole)
-        # Half a horse looks like its rider, and so draws apart from the other half.
+        # The half of a horse that is sat on looks like a rider, and so draws apart from the rest.
         is_mount = lexicon.kind_of(whole.noun) == "animal" and not part.noun
-        if is_mount and part.looks_like[1] in lexicon.CREATURE_KINDS:
-            bonus += _HALF_A_BODY * regions.clustering(part.region, whole.region)
+        if is_mount and part.looks_like[0] == "rider":
+            return 0
         return regions.odds(part.region, whole.region) + bonus
 
     shapes = {thing: thing.shapes for thing in things}

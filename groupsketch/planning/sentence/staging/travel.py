@@ -320,8 +320,8 @@ def jump(beat: Beat, hops: int = 1) -> None:
             beat.act("jump", 1.5, target=place.figure, at="middle" * (place.link == "into"))
             return
         if not is_onto:
-            way = beat.way_to(place.figure)
-            across = max((aim @ way).min() - (beat.box @ way).max(), 0) * way
+            side = beat.way_to(place.figure)
+            across = max((aim @ side).min() - (beat.box @ side).max(), 0) * side
             lift = min(beat.box[0, 1] - aim[1, 1], beat.room(UP) + who.extent[1] / 4)
             beat.act("jump", 1.5, by=across, amount=max(height, lift))
             return
