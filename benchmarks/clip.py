@@ -1,8 +1,8 @@
 """Following real clips of a drawing with the default settings and no keys.
 
-python -m benchmarks.clip CLIP... [--spoil NAME...] [--strips FOLDER]
+python -m benchmarks.clip CLIP... [--drawing FILE] [--spoil NAME...] [--strips FOLDER]
 
-A clip's first frame is traced as the drawing. Times leave out loading the libraries and models.
+Without a drawing, the clip's first frame is traced. Times leave out loading the models.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+from scipy.ndimage import distance_transform_edt
 
 from benchmarks.known_motion import least_area
 from benchmarks.spoiling import MOVING, SPOILERS, spoiled, write_mp4
@@ -21,7 +22,7 @@ from groupsketch.core.project import Project
 from groupsketch.exporters.painting import paint
 from groupsketch.importers.video import MAX_CLIP_FRAMES, Sampling, read_video
 from groupsketch.motion.bake import bake
-from groupsketch.workflow.opening import trace_picture
+from groupsketch.workflow.opening import open_input, trace_picture
 from groupsketch.workflow.refining import Progress, RefineOptions, preload, refine
 
 SIDE = 256
@@ -36,9 +37,11 @@ class Case:
     path: Path
 
     @classmethod
-    def of(cls, path: Path) -> "Case":
+    def of(cls, path: Path, drawing: Path | None = None) -> "Case":
         frames = read_video(path, Sampling(MAX_CLIP_FRAMES)).frames
-        return cls(trace_picture(frames[0]).project, frames, path)
+        return cls(
+            (open_input(drawing) if drawing else trace_picture(frames[0])).project, frames, path
+        )
 
     def followed(self, **options: Any) -> Progress:
         preload(settings := RefineOptions(clip=self.path, **options))
@@ -53,15 +56,30 @@ def painted(project: Project) -> list[Image.Image]:
     ]
 
 
+def figures(ours: list[Image.Image], theirs: list[Image.Image]) -> list[np.ndarray]:
+    """Both masks [2, H, W], for each later frame that shows a figure."""
+    pairs = zip(ours[1:], theirs[1:], strict=True)
+    masks = (
+        np.array([our, their.resize(our.size, Image.Resampling.LANCZOS)]).min(axis=3) < INKED
+        for our, their in pairs
+    )
+    return [pair for pair in masks if pair.any(axis=0).sum() > SIDE]
+
+
 def overlap(ours: list[Image.Image], theirs: list[Image.Image]) -> float:
-    """The figures' intersection over union, as a mean of the later frames that show one."""
-    shares = []
-    for our, their in zip(ours[1:], theirs[1:], strict=True):
-        small = their.resize(our.size, Image.Resampling.LANCZOS)
-        first, second = (np.asarray(picture).min(axis=2) < INKED for picture in (our, small))
-        if (either := (first | second).sum()) > SIDE:
-            shares.append((first & second).sum() / either)
-    return float(np.mean(shares))
+    """The figures' mean intersection over union."""
+    return float(
+        np.mean([p.all(axis=0).sum() / p.any(axis=0).sum() for p in figures(ours, theirs)])
+    )
+
+
+def worst_distance(ours: list[Image.Image], theirs: list[Image.Image]) -> float:
+    """In the worst frame, the pixels within which 99% of either one's ink has ink of the other."""
+    distances = (
+        np.append(distance_transform_edt(~first)[second], distance_transform_edt(~second)[first])
+        for first, second in figures(ours, theirs)
+    )
+    return float(max(np.percentile(frame, 99) for frame in distances))
 
 
 def strip(*rows: list[Image.Image]) -> Image.Image:
@@ -80,20 +98,28 @@ def measure(case: Case, spoiler: str | None, strips: Path | None) -> list[object
     ours = painted(report.project)
     if strips:
         strip(shown, ours).save(strips / f"{case.path.stem}-{spoiler or 'clean'}.png")
-    score = overlap(ours, shown if spoiler in MOVING else case.frames)
-    figures = f"{score:.3f}", f"{least_area(report.project):.2f}", f"{report.seconds:.1f}"
-    return [case.path.stem, spoiler or "", len(shown), *figures, " ".join(report.notes)]
+    wanted = shown if spoiler in MOVING else case.frames
+    return [
+        case.path.stem,
+        spoiler or "",
+        f"{overlap(ours, wanted):.3f}",
+        f"{worst_distance(ours, wanted):.1f}",
+        f"{least_area(report.project):.2f}",
+        f"{report.seconds:.1f}",
+        " ".join(report.notes),
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", nargs="+", type=Path)
+    parser.add_argument("--drawing", type=Path)
     parser.add_argument("--spoil", nargs="+", choices=SPOILERS, default=[None])
     parser.add_argument("--strips", type=Path, help="a folder for each clip above its result")
     arguments = parser.parse_args()
-    cases = list(map(Case.of, arguments.clips))
+    cases = [Case.of(clip, arguments.drawing) for clip in arguments.clips]
     print_table(
-        ["Clip", "Spoiled", "Frames", "Overlap", "Least area", "Seconds", "Notes"],
+        ["Clip", "Spoiled", "Overlap", "Worst (px)", "Least area", "Seconds", "Notes"],
         (measure(case, name, arguments.strips) for case in cases for name in arguments.spoil),
     )
 

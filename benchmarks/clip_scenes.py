@@ -1,9 +1,8 @@
 """Following scenes of several things from the bare drawing, with no groups and no keys.
 
-python -m benchmarks.clip_scenes SCENE_FOLDER... [--clip FILE] [--strips FOLDER] [--steps N]
+python -m benchmarks.clip_scenes SCENE_FOLDER... [--strips FOLDER] [--steps N]
 
-Each scene's own trajectories are the truth. They are filmed as 3 s of MP4, unless a `--clip` of
-them is given.
+Each scene's own trajectories are the truth. They are filmed as 3 s of MP4.
 """
 
 import argparse
@@ -26,7 +25,6 @@ FILMING = Filming("mp4", 36, (512, 512))
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="+", type=Path)
-    parser.add_argument("--clip", type=Path)
     parser.add_argument("--strips", type=Path, help="a folder for each clip above its result")
     parser.add_argument("--steps", type=int, help="of the GDN")
     arguments, errors = parser.parse_args(), []
@@ -35,7 +33,7 @@ def main() -> None:
         keyed = open_input(scene).project
         truth, bare = bake_coarse(keyed), keyed.changed(groups=())
         with tempfile.TemporaryDirectory() as folder:
-            clip = arguments.clip or film(truth, Path(folder), FILMING)
+            clip = film(truth, Path(folder), FILMING)
             preload(options := RefineOptions(clip=clip, steps=arguments.steps))
             *_, report = refine(bare, options)
             if arguments.strips:
