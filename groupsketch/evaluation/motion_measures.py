@@ -33,7 +33,8 @@ class MotionMeasures:
 
 
 def measure_motion(animation: Animation, coarse: Animation) -> MotionMeasures:
-    """Both have the same groups and frames. With no groups, the whole drawing is one."""
+    """The groups are the coarse animation's. With none, the whole drawing is one."""
+    coarse = coarse.at(coarse.even_times(animation.frames))  # a clip may have set the length
     groups: list[str | None] = list(dict.fromkeys(filter(None, coarse.shape_groups)))
     rows = []
     for group in groups or [None]:
@@ -46,7 +47,7 @@ def measure_motion(animation: Animation, coarse: Animation) -> MotionMeasures:
                 _articulation(tracks),
                 abs(accelerations).sum() / max(accelerations.size, 1),
                 _distortion(tracks),
-                abs((tracks - tracks[0] - planned + planned[0]).mean(axis=1)).mean(),
+                abs((tracks - planned).mean(axis=1)).mean(),
             ]
         )
     return MotionMeasures(*np.mean(rows, axis=0).tolist())
@@ -56,7 +57,7 @@ def _tracks(group: str | None, animation: Animation) -> Tracks:
     """Points evenly along the group's curves."""
     layout, scale = animation.layout, _SIDE / animation.stage.long_side
     drawn = [
-        owner == group and not shape.id.startswith(BACKING_PREFIX)
+        group in (None, owner) and not shape.id.startswith(BACKING_PREFIX)
         for shape, owner in zip(animation.shapes, animation.shape_groups, strict=True)
     ]
     cubics = layout.cubic_points[np.array(drawn)[layout.cubic_shape]]

@@ -44,10 +44,10 @@ class Job:
         start: Start | None = None,
     ) -> None:
         if start is None:
-            *_, last = options.guidance.prepare(ablated(project, options))
+            *_, last = options.guidance.prepare(project)
             assert last.start is not None
             start = last.start()
-        self.project = project = start.project
+        self.project = project = ablated(start.project, options)
         self.options, self.recipe, self._settings = options, options.recipe, start.settings
         self._device = device = device_for(options)
         groups = trained_groups(start)

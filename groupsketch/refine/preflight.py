@@ -2,6 +2,7 @@
 
 from groupsketch.core.errors import InputError
 from groupsketch.core.project import Project
+from groupsketch.motion.clock import Clock
 from groupsketch.refine.options import RefineOptions
 
 
@@ -31,4 +32,5 @@ def ablated(project: Project, options: RefineOptions) -> Project:
     """Without the trajectory, refinement starts from a still."""
     if "trajectory" not in options.without or options.resume:
         return project
-    return project.changed(groups=[g if g.locked else g.stilled() for g in project.groups])
+    groups = [group if group.locked else group.stilled() for group in project.groups]
+    return project.changed(groups=groups, frames=Clock.of(project).frames)

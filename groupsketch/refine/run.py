@@ -17,7 +17,6 @@ from groupsketch.refine.job import Job, trained_groups
 from groupsketch.refine.models import Models, load_models
 from groupsketch.refine.options import RefineOptions
 from groupsketch.refine.pacing import Pacing
-from groupsketch.refine.preflight import ablated
 from groupsketch.refine.progress import Progress
 from groupsketch.refine.state import restore_state, save_state, state_bytes
 
@@ -69,7 +68,7 @@ class _Run:
     def reports(self, rig: Rigger) -> Iterator[Progress]:
         options, given = self._options, self._last.project
         preparation = Preparation("Starting")
-        for preparation in options.guidance.prepare(ablated(given, options), rig):
+        for preparation in options.guidance.prepare(given, rig):
             if preparation.start and preparation.step == preparation.steps:
                 break
             if (stopped := self._should_stop()) or monotonic() > self._deadline:

@@ -17,20 +17,24 @@ from groupsketch.core.limits import MAX_BAKED_POINTS, MAX_FPS, MAX_FRAMES
 from groupsketch.core.project import Project
 from groupsketch.core.values import Value
 from groupsketch.guidance.base import RenderStyle
-from groupsketch.guidance.clip.footage import Footage
+from groupsketch.guidance.clip.alignment import ink_of, paper_of
+from groupsketch.guidance.clip.footage import FAINTEST_INK, Footage
 from groupsketch.guidance.clip.matching import ClipMatching
 from groupsketch.guidance.clip.report import notes_on
 from groupsketch.guidance.clip.tracking.following import Following, follow
 from groupsketch.guidance.picture import PICTURE_SIDE
 from groupsketch.guidance.source import Preparation, Rigger, SharedOptions, Start, unrigged
 from groupsketch.importers.video import Sampling, Video, read_video
-from groupsketch.motion.bake import bake_coarse
+from groupsketch.motion.bake import Baker
+from groupsketch.motion.clock import Clock
 from groupsketch.motion.displacement import with_fields
 from groupsketch.raster import fitted_size
 from groupsketch.rig.plane import to_complex, to_pairs
 
 # Frames that are followed: about this many a second, and between these in all if the clip has them.
 _FOLLOWED_FPS, _FEWEST_FRAMES, _MOST_FRAMES = 12, 24, 120
+# A drawing that inks less than this share of the picture is quick to follow, and gets more frames.
+_SPARSE_INK, _SPARSE_FPS = 0.08, 24
 _FRAMES_PER_BUDGET_SECOND = 3
 _NARROWEST = 8  # pixels
 
@@ -93,15 +97,17 @@ def prepare(
     record = _earlier_record(project, path.name) if options.continues else None
     budget = _FRAMES_PER_BUDGET_SECOND * (options.seconds or math.inf)
     most = record.frames if record else max(int(min(budget, _MOST_FRAMES)), 2)
-    sampling = Sampling(most, math.inf if record else _FOLLOWED_FPS, fewest=_FEWEST_FRAMES)
-    video = read_video(path, sampling, project.stage.paper)
+    first = Baker(project).coarse(np.array([0]))
+    drawing = (
+        RenderStyle(_picture_size(first)).painted(first, "cpu", "auto")[0].permute(1, 2, 0).numpy()
+    )
+    is_sparse = (ink_of(drawing, paper_of(drawing)) > FAINTEST_INK).mean() < _SPARSE_INK
+    fps = math.inf if record else _SPARSE_FPS if is_sparse else _FOLLOWED_FPS
+    video = read_video(path, Sampling(most, fps, fewest=_FEWEST_FRAMES), project.stage.paper)
     given, project = project, project if project.moves else _as_long_as(project, video)
-    coarse = bake_coarse(project)
-    first = coarse.at(0)
-    drawing = RenderStyle(_picture_size(coarse)).painted(first, "cpu", "auto")[0]
-    footage = Footage.of(video, drawing.permute(1, 2, 0).numpy(), path.name)
-    way_back = int(coarse.cyclic)
-    times = video.numbers * (coarse.frames - 1 + way_back) / (video.count - 1 + way_back)
+    footage, clock = Footage.of(video, drawing, path.name), Clock.of(project)
+    way_back = int(clock.cyclic)
+    times = video.numbers * (clock.frames - 1 + way_back) / (video.count - 1 + way_back)
     clip = _Clip(path.name, footage, times, options)
     untracked = _Record(frames=len(times), camera=None, found=None)
 
