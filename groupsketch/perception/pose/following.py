@@ -75,7 +75,7 @@ class Sighting:
 
     @property
     def centre(self) -> Floats:
-        return to_pairs(self.maps.in_source(np.mean([*self.trunk.values()])))
+        return to_pairs(self.maps.in_source(np.array([*self.trunk.values()])).mean())
 
     @property
     def box(self) -> Box:
@@ -135,7 +135,7 @@ class _Motion:
     def __init__(self, frames: Sequence[Image.Image]) -> None:
         self._size = frames[0].size
         self._step = max(1, max(self._size) // _SMALL_SIDE)
-        small = np.stack([frame.resize(self._size).reduce(self._step) for frame in frames])
+        small = np.array([frame.resize(self._size).reduce(self._step) for frame in frames])
         background = np.median(small, axis=0).astype(np.int16)
         self._changed = abs(small - background).max(axis=-1) > _CHANGE
         if self._changed.any(axis=0).mean() < _LEAST_MOVING_SHARE:

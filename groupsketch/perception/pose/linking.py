@@ -36,7 +36,7 @@ def linked(sightings: Sequence[Sighting], seconds: Floats) -> Performance:
     # The trunk's shape is steadier than its place, which a jump changes quickly.
     shapes = _smoothed(_without_spikes(trunks - anchors[:, None]), _TRUNK_SMOOTHING_FRAMES)
     trunks = shapes + _smoothed(anchors, _SMOOTHING_FRAMES)[:, None]
-    chains = {"spine": trunks[:, None, :2], "head": trunks[:, None, [2, 4]]}
+    chains: dict[str, Complexes] = {"spine": trunks[:, None, :2], "head": trunks[:, None, [2, 4]]}
     for kind in ("fore", "hind", "tail"):
         if np.median([each.limbs[kind].scores.max() for each in sightings]) < SEEN_SCORE:
             continue

@@ -21,7 +21,7 @@ class JointMaps:
     view: View
 
     def in_source(self, points: Complexes) -> Complexes:
-        return self.view.corner + points * CELL / self.view.scale
+        return np.asarray(self.view.corner + points * CELL / self.view.scale, complex)
 
     def in_cells(self, points: Complexes) -> Complexes:
         return (points - self.view.corner) * self.view.scale / CELL

@@ -37,7 +37,7 @@ class Prediction(NamedTuple):
 @torch.no_grad()
 def features_of(dinov2: Any, pictures: Sequence[Image.Image]) -> Features:
     """The pictures are RGB, and all of one size, in whole patches."""
-    pixels = torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2) / 255
+    pixels = torch.from_numpy(np.array(pictures)).permute(0, 3, 1, 2) / 255
     states = dinov2(standardised(pixels), output_hidden_states=True).hidden_states
     tokens = [functional.layer_norm(states[layer], states[layer].shape[-1:]) for layer in _LAYERS]
     cells = [side // PATCH * CELLS_PER_PATCH for side in pixels.shape[2:]]
