@@ -21,10 +21,10 @@ class JointMaps:
     view: View
 
     def in_source(self, points: Complexes) -> Complexes:
-        return np.asarray(self.view.corner + points * CELL / self.view.scale, complex)
+        return self.view.corner + points * CELL / self.view.scale
 
     def in_cells(self, points: Complexes) -> Complexes:
-        return (points - self.view.corner) * self.view.scale / CELL
+        return np.subtract(points, self.view.corner) * (self.view.scale / CELL)
 
     def heat(self, joint: str) -> Floats:
         return self.maps[JOINTS.index(joint)]
