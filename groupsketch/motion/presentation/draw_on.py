@@ -49,7 +49,7 @@ def _written(animation: Animation, shapes: Ints, progress: Floats) -> Animation:
 
 def _traced(animation: Animation, shapes: Ints, progress: Floats) -> Animation:
     layout = animation.layout
-    lengths = np.bincount(layout.cubic_contour, cubic_lengths(layout.cubics))
+    lengths = np.bincount(layout.cubic_contour, cubic_lengths(layout.cubics)).astype(float)
     contours = _in_drawing_order(animation, shapes, lengths)
     is_line_art = len(contours) == np.isin(layout.contour_shape, shapes).sum() and not any(
         animation.shapes[shape].fill for shape in shapes

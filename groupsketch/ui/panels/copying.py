@@ -43,5 +43,5 @@ def copy_move(runner: Runner, call: Call, chosen: Any) -> Generator[Report, None
                 progress.notes,
                 busy=progress.fraction < 1,
                 fraction=progress.fraction or None,
-                edit=progress.project and Edit("refinement", progress.project),
+                edit=Edit("refinement", progress.project) if progress.project else None,
             )

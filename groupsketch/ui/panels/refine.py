@@ -57,7 +57,7 @@ def refine_panel(step: gr.Tab, refiner: Refiner, deployment: Deployment) -> None
     no_gpu = hint(_NO_GPU + (" You can name another copy under Advanced." if owner else ""))
     no_gpu.elem_id, no_gpu.visible = "no-gpu", not refiner.is_set_up_for_text
     with gr.Accordion("Advanced", open=False) as settings:
-        advanced = {
+        advanced: dict[str, Any] = {
             "preset": gr.Radio(
                 [("Paper", "paper"), ("Quick", "quick")],
                 value="paper",
