@@ -24,7 +24,7 @@ class JointMaps:
         return self.view.corner + points * CELL / self.view.scale
 
     def in_cells(self, points: Complexes) -> Complexes:
-        return np.subtract(points, self.view.corner) * (self.view.scale / CELL)
+        return np.asarray((points - self.view.corner) * self.view.scale / CELL, complex)
 
     def heat(self, joint: str) -> Floats:
         return self.maps[JOINTS.index(joint)]
