@@ -9,6 +9,8 @@ from groupsketch.planning.draft import Draft
 from groupsketch.planning.segmentation.grouping import find_objects
 
 _MOST_IDLING = 24  # a crowd needs no more
+_STIFF_AMOUNT = 2.5  # a thing with no limbs must rock further to be seen to move
+IDLE_SPEEDS = (1.0, 1.15, 1.3)  # so that a crowd does not breathe in step
 
 
 def propose_without_a_model(project: Project, request: str) -> Draft:
@@ -30,7 +32,8 @@ def propose_without_a_model(project: Project, request: str) -> Draft:
             who=group.id,
             do="idle",
             end=project.frames / project.fps,
-            speed=1 + 0.15 * (index % 3),
+            amount=1 if group.limbs else _STIFF_AMOUNT,
+            speed=IDLE_SPEEDS[index % len(IDLE_SPEEDS)],
         )
         for index, group in enumerate(still[:_MOST_IDLING])
     ]

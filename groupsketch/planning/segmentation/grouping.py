@@ -85,7 +85,7 @@ def is_one_figure(shapes: Sequence[Shape]) -> bool:
 
 
 def is_speck(shapes: Sequence[Shape], stage: Stage) -> bool:
-    return len(shapes) <= 2 and np.ptp(ink_of(shapes)[:, 1]) <= _SPECK * stage.long_side
+    return len(shapes) <= 2 and bool(np.ptp(ink_of(shapes)[:, 1]) <= _SPECK * stage.long_side)
 
 
 def is_backdrop(shape: Shape, stage: Stage) -> bool:

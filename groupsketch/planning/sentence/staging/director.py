@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from groupsketch.core.story import Action
 from groupsketch.core.verbs import VERBS
+from groupsketch.planning.idle import IDLE_SPEEDS
 from groupsketch.planning.merge.ownership import has_users_motion
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.english.clauses import Clause
@@ -27,7 +28,6 @@ _RUN_UPS = ("go", "walk", "run", "gallop", "fly", "swim")
 _CARRIED_ALONG = (*_RUN_UPS, "rise", "leave", "reverse", "chase")
 _PURSUITS = ("chase", "flee", "follow", "push", "pull")
 _GOING = {name for name, verb in VERBS.items() if verb.family in ("Go", "With another")}
-_IDLE_SPEEDS = (1.0, 1.15, 1.3)  # so that a crowd does not breathe in step
 
 
 def direct(script: Script, events: Sequence[Event]) -> None:
@@ -254,6 +254,6 @@ def _idling(script: Script, figure: Figure, seconds: float) -> Iterator[Action]:
     time = 0.0
     for start, end in [*sorted(busy), (seconds, seconds)]:
         if start - time >= _SHORTEST_IDLE:
-            speed = _IDLE_SPEEDS[script.figures.index(figure) % len(_IDLE_SPEEDS)]
+            speed = IDLE_SPEEDS[script.figures.index(figure) % len(IDLE_SPEEDS)]
             yield Action(who=figure.id, do="idle", start=time, end=round(start, 2), speed=speed)
         time = max(time, end)
