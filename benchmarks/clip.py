@@ -86,7 +86,7 @@ def strip(*rows: list[Image.Image]) -> Image.Image:
     chosen = np.linspace(0, len(rows[0]) - 1, STRIP_FRAMES + 1).round().astype(int)[1:]
     size = rows[-1][0].size
     return Image.fromarray(
-        np.vstack([np.hstack([row[n].resize(size) for n in chosen]) for row in rows])
+        np.vstack([np.hstack([np.asarray(row[n].resize(size)) for n in chosen]) for row in rows])
     )
 
 

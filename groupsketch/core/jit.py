@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from numba import njit
+import numba
+
+njit: Any = numba.njit  # its overloads take no forwarded arguments
 
 
 def cached_kernel(*signature: Any, **options: Any) -> Callable[[Callable[..., Any]], Any]:

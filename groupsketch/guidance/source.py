@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
 
 import numpy as np
 from pydantic import Field, JsonValue
@@ -91,8 +91,13 @@ def unrigged(project: Project, groups: list[str]) -> Project:
 class Source(Protocol):
     """One kind of guidance with its options."""
 
-    needs_gpu: ClassVar[bool]  # otherwise it runs on the CPU unless a device is named
-    loading: ClassVar[str]  # the activity while its models load
+    @property
+    def needs_gpu(self) -> bool:
+        """Otherwise it runs on the CPU unless a device is named."""
+
+    @property
+    def loading(self) -> str:
+        """The activity while its models load."""
 
     @property
     def recipe(self) -> Recipe: ...

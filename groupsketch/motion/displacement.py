@@ -106,7 +106,8 @@ def blended(field: DisplacementField, values: Floats, points: Floats) -> Floats:
         field.vertex_array, transform(np.linalg.pinv(field.matrix), points)
     )
     rows, weights = values.swapaxes(0, 1).copy(), weights.astype(values.dtype)
-    return sum(rows[index[:, n]] * weights[:, n, None, None] for n in range(3)).swapaxes(0, 1)
+    first, second, third = (rows[index[:, n]] * weights[:, n, None, None] for n in range(3))
+    return (first + second + third).swapaxes(0, 1)
 
 
 def triangulation(vertices: Floats) -> Any:

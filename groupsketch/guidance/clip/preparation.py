@@ -60,13 +60,20 @@ class _Clip:
 
     def start(self, project: Project, record: _Record, notes: tuple[str, ...] = ()) -> Start:
         settings = self.settings | {"tracked": record.model_dump(mode="json")}
-        moments = record.found and {
+        moments = {
             group: (self.times, np.array(list(found)) == "1")
-            for group, found in record.found.items()
+            for group, found in (record.found or {}).items()
         }
         guidance = partial(self._guidance, record)
         is_refined = record.found is not None or self.options.resume
-        return Start(project, guidance, settings, is_refined, moments, notes)
+        return Start(
+            project,
+            guidance,
+            settings,
+            is_refined,
+            None if record.found is None else moments,
+            notes,
+        )
 
     def followed(self, result: Callable[[], Following]) -> Start:
         following = result()

@@ -44,7 +44,7 @@ class Followed:
         return bool(((travel < _TRAVEL_AGREES) & (limbs < _LIMBS_AGREE)).mean() > _MOSTLY)
 
 
-def bridged(values: Floats, known: Floats, wanted: Floats) -> Floats:
+def bridged(values: np.ndarray, known: Floats, wanted: Floats) -> np.ndarray:
     """Values [K, ...] at the known moments, joined by straight lines. The last one holds."""
     weights = np.array([np.interp(wanted, known, row) for row in np.eye(len(known))])
     return np.tensordot(weights.T, values, axes=1)

@@ -90,7 +90,7 @@ class Registration:
         _, samples, gaps = self._claims(points, colours, frame, _MISFIT_CAP)
         things, is_core = template.sample_things, template.is_core
 
-        def total(values: np.ndarray) -> Floats:
+        def total(values: np.ndarray) -> np.ndarray:
             return np.bincount(things, values * is_core * template.area, count + 1)[:count]
 
         explained = np.bincount(things[samples], (_MISFIT_CAP - gaps) * template.area, count + 1)[

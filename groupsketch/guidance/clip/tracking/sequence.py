@@ -78,17 +78,14 @@ def track(template: Template, footage: Footage, prior: Complexes, bends: bool) -
         starts = [held + _INERTIA * (motion - travel) * was_found[template.things], as_planned]
         starts += [held] * bends
 
-        best, best_fit = None, None
+        best, best_fit = held, np.full(template.count, np.inf)
         for number, start in enumerate(starts):
             start = start + _shifts(registration, start, frame, was_found)[template.things]
             places = registration.fitted(start, frame, _TRIAL if bends else _TRIAL[::2])
             fit = registration.judged(places, frame)
             misfit = fit.misfit - (number == 1) * has_prior * _PRIOR_BONUS * _sizes(template)
-            if best is None:
-                best, best_fit = places, misfit
-            else:
-                best = np.where((misfit < best_fit)[template.things], places, best)
-                best_fit = np.minimum(misfit, best_fit)
+            best = np.where((misfit < best_fit)[template.things], places, best)
+            best_fit = np.minimum(misfit, best_fit)
             if (fit.matched > _GOOD_ENOUGH).all() and (number or not has_prior.any()):
                 break
         places = registration.fitted(best, frame, _FINISH if bends else _FINISH[1::2])
@@ -113,7 +110,7 @@ def _sizes(template: Template) -> Floats:
     return np.array([len(own) for own in template.members]) * template.area
 
 
-def _means(template: Template, values: np.ndarray) -> Complexes:
+def _means(template: Template, values: np.ndarray) -> np.ndarray:
     """[N] from values [V]."""
     sums = np.zeros(template.count, complex)
     np.add.at(sums, template.things, values)

@@ -103,7 +103,9 @@ class Template:
             shape_things[patch.shapes] = thing
         rows, columns = ink.places.imag.astype(int), ink.places.real.astype(int)
         chosen = [np.flatnonzero(shape_things[ink.shapes] == len(groups))]
-        bindings = [(np.zeros((len(chosen[0]), 3), int), np.zeros((len(chosen[0]), 3)))]
+        bindings: list[tuple[Ints, Floats]] = [
+            (np.zeros((len(chosen[0]), 3), int), np.zeros((len(chosen[0]), 3)))
+        ]
         for number, (patch, thing) in enumerate(zip(mesh.patches, things, strict=True)):
             covers = stencil(coarse, patch.shapes, footage.corner, np.array(footage.size), 1) >= 0
             is_under = covers[rows, columns] & (shape_things[ink.shapes] == thing)
