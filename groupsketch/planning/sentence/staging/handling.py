@@ -8,7 +8,7 @@ from groupsketch.core.geometry import Floats
 from groupsketch.planning.compiler.places import ink_of
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.casting.nouns import usual_word
-from groupsketch.planning.sentence.staging import travel
+from groupsketch.planning.sentence.staging import encounters, leaps, travel
 from groupsketch.planning.sentence.staging.poses import perform, pose_of_limb
 from groupsketch.planning.sentence.staging.script import (
     DOWN,
@@ -104,7 +104,7 @@ def strike(beat: Beat, do: str) -> None:
             beat.act(do, 2.6, item=thing, target=hoop)
             return
     if who.kind and not who.is_alive:
-        travel.crash(beat) if thing or goal else fly_off(beat)
+        encounters.crash(beat) if thing or goal else fly_off(beat)
     elif thing and thing.kind == "ball" and beat.fellows:
         rally(beat, thing, beat.fellows[0])
     elif thing is None or thing in beat.fellows:
@@ -221,7 +221,7 @@ def hoist(beat: Beat, direction: str) -> None:
 
 def drop(beat: Beat) -> None:
     falling = beat.of(beat.thing) if beat.thing else beat
-    travel.fall(falling)
+    leaps.fall(falling)
     beat.time = falling.time
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from groupsketch.core.behaviour import MOVES
 from groupsketch.core.geometry import Floats
 from groupsketch.core.verbs import VERBS
-from groupsketch.planning.sentence.staging import travel
+from groupsketch.planning.sentence.staging import leaps, travel
 from groupsketch.planning.sentence.staging.script import (
     DOWN,
     LEFT,
@@ -133,7 +133,7 @@ def flip(beat: Beat) -> None:
     """It turns over at the top of a jump."""
     way, start, first = _turning_way(beat), beat.time, len(beat.script.rows)
     beat.directions = [each for each in beat.directions if each not in ("backward", "over")]
-    travel.jump(beat)
+    leaps.jump(beat)
     hops = max(beat.script.rows[first].repeat, 1)
     for begins in np.linspace(start, beat.time, hops, endpoint=False):
         in_air = (begins + (beat.time - start) / hops * np.array([0.3, 0.75])).round(2).tolist()

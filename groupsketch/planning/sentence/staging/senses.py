@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from groupsketch.planning.sentence.staging import handling, poses, travel
+from groupsketch.planning.sentence.staging import encounters, handling, leaps, poses, travel
 from groupsketch.planning.sentence.staging.script import DOWN, Beat
 
 _GAITS = ("walk", "run", "gallop", "fly", "swim", "climb", "roll")
@@ -32,19 +32,19 @@ STAGINGS: dict[str, Callable[[Beat], object]] = {
     "pass": partial(travel.by_way_of, link="past"),
     "orbit": partial(travel.by_way_of, link="around"),
     "hide": partial(travel.by_way_of, link="behind"),
-    "jump": travel.jump,
-    "hop": partial(travel.jump, hops=3),
-    "fall": travel.fall,
-    "land": travel.land,
-    "dive": travel.dive,
-    "chase": travel.chase,
-    "follow": partial(travel.chase, do="follow"),
-    "flee": partial(travel.chase, do="flee"),
-    "lead": travel.lead,
-    "scare": travel.scare,
-    "crash": travel.crash,
+    "jump": leaps.jump,
+    "hop": partial(leaps.jump, hops=3),
+    "fall": leaps.fall,
+    "land": leaps.land,
+    "dive": leaps.dive,
+    "chase": encounters.chase,
+    "follow": partial(encounters.chase, do="follow"),
+    "flee": partial(encounters.chase, do="flee"),
+    "lead": encounters.lead,
+    "scare": encounters.scare,
+    "crash": encounters.crash,
     "meet": travel.meet,
-    "swap": travel.swap,
+    "swap": encounters.swap,
     "bounce": handling.bounce,
     "mount": handling.mount,
     "throw": handling.throw,

@@ -20,18 +20,16 @@ from groupsketch.planning.sentence.staging.script import (
 )
 
 # In grid units:
-_WORTH_A_TRIP = 10.0  # with less room than this, what must go that way leaves the stage
-_LEAST_HOP = 12.0
+WORTH_A_TRIP = 10.0  # with less room than this, what must go that way leaves the stage
 # In seconds:
 _TRIP_SECONDS = {"walk": 3.2, "climb": 3.2, "run": 2.0, "gallop": 2.0}
 _USUAL_TRIP_SECONDS = 2.6
-_LONG_TRIP = 45.0  # grid units, which take that long. Shorter trips are quicker, but not in step.
+LONG_TRIP = 45.0  # grid units, which take that long. Shorter trips are quicker, but not in step.
 _FAR_SIZE, _NEAR_SIZE = 0.35, 1.8  # times the drawn size
-_HOPS = 3
 _WAYS = {"left": LEFT, "right": RIGHT, "up": UP, "down": DOWN}
-_GAITS = {"bird": "fly", "fish": "swim", "hopper": "bounce", "crawler": "swim", "ball": "roll"}
-_AIRBORNE = ("bird", "fish", "aircraft", "sky")
-_GOALS = ("to", "toward", "into", "onto", "by")
+GAITS = {"bird": "fly", "fish": "swim", "hopper": "bounce", "crawler": "swim", "ball": "roll"}
+AIRBORNE = ("bird", "fish", "aircraft", "sky")
+GOALS = ("to", "toward", "into", "onto", "by")
 
 
 def go(beat: Beat, gait: str = "move") -> None:
@@ -56,7 +54,7 @@ def go(beat: Beat, gait: str = "move") -> None:
     if gait in ("walk", "run", "gallop") and not who.is_alive and who.kind:
         gait = "move"
     if gait == "move" and who.kind in ("crawler", "hopper", "ball"):
-        gait = _GAITS[who.kind] if not beat.says("up", "down") else gait
+        gait = GAITS[who.kind] if not beat.says("up", "down") else gait
     route = beat.figure_at("along")
     if (
         route
@@ -79,7 +77,7 @@ def heading(beat: Beat) -> Floats | None:
 
 def _trip(beat: Beat, gait: str, distance: float, **fields: Any) -> None:
     seconds = _TRIP_SECONDS.get(gait, _USUAL_TRIP_SECONDS)
-    beat.act(gait, seconds * float(np.clip(distance / _LONG_TRIP, 0.4, 1.4)) ** 0.5, **fields)
+    beat.act(gait, seconds * float(np.clip(distance / LONG_TRIP, 0.4, 1.4)) ** 0.5, **fields)
 
 
 def _shift(beat: Beat, gait: str, by: Floats, **fields: Any) -> None:
@@ -93,7 +91,7 @@ def on_stage(beat: Beat, shift: Floats) -> Floats:
 
 def _by_landmark(beat: Beat, gait: str) -> bool:
     """Travel that another figure sets the course of."""
-    who, flies = beat.who, gait in ("fly", "swim") or beat.who.kind in _AIRBORNE
+    who, flies = beat.who, gait in ("fly", "swim") or beat.who.kind in AIRBORNE
     between = [place.figure for place in beat.places if place.link == "through" and place.figure]
     if other := beat.figure_at("short of"):
         way = beat.way_to(other)
@@ -111,10 +109,10 @@ def _by_landmark(beat: Beat, gait: str) -> bool:
     elif other := beat.figure_at("after"):
         beat.act("chase", target=other)
     elif (other := beat.figure_at("over")) and not flies and other.kind != "scenery":
-        _leap_over(beat, other)
+        leap_over(beat, other)
     elif other := beat.figure_at("over", "under", "past", "through", "behind"):
         _pass(beat, gait, other, flies)
-    elif (place := beat.place(*_GOALS, *["on"] * (gait in ("climb", "fly")))) and (
+    elif (place := beat.place(*GOALS, *["on"] * (gait in ("climb", "fly")))) and (
         place.side != "bottom" or place.link != "toward"
     ):
         _arrive(beat, gait, place)
@@ -172,7 +170,7 @@ def _slope(beat: Beat, gait: str, other: Figure, way: Floats) -> None:
     aside = max(theirs[0, 0] - own[1, 0], 0) + min(theirs[1, 0] - own[0, 0], 0)
     if other.extent[0] > other.extent[1]:
         aside = (theirs - own)[:, 0].mean() if way[1] < 0 else beat.ahead()[0] * other.extent[0] / 2
-    _shift(beat, gait, np.array([aside, way[1] * max(rise, 2 * _WORTH_A_TRIP)]))
+    _shift(beat, gait, np.array([aside, way[1] * max(rise, 2 * WORTH_A_TRIP)]))
 
 
 def _along_road(beat: Beat, gait: str, road: Figure) -> bool:
@@ -200,7 +198,7 @@ def _by_pattern(beat: Beat, gait: str) -> bool:
         legs = [there, *[back - there, there - back] * min(times, 4)][:-1]
         for leg in (*legs, -back):
             beat.act(gait, 0.5 + np.abs(leg).sum() / 40, by=leg)
-    elif beat.says("around") and (gait in ("fly", "swim") or beat.who.kind in _AIRBORNE):
+    elif beat.says("around") and (gait in ("fly", "swim") or beat.who.kind in AIRBORNE):
         hub = beat.box.mean(axis=0) + _loop_radius(beat)
         beat.act("orbit", 3.5, at="{:.0f},{:.0f}".format(*hub))
     elif beat.says("around"):
@@ -212,7 +210,7 @@ def _by_pattern(beat: Beat, gait: str) -> bool:
         _shift(beat, gait, (beat.who.box - beat.box).mean(axis=0))
     elif beat.says("middle"):
         middle = beat.script.stage / 2 - beat.box.mean(axis=0)
-        _shift(beat, gait, middle * (1, not beat.who.is_alive or beat.who.kind in _AIRBORNE))
+        _shift(beat, gait, middle * (1, not beat.who.is_alive or beat.who.kind in AIRBORNE))
     elif beat.says("far", "closer"):
         is_far = beat.says("far")
         down = -beat.who.extent[1] / 2 if is_far else 0
@@ -233,7 +231,7 @@ def _loop_radius(beat: Beat) -> Floats:
     """[2] from the doer to the middle of the widest circle that it has room for."""
     rooms = [beat.room(way) for way in (UP, DOWN, LEFT, RIGHT)]
     radii = [min(room / 2, *(rooms[2:] if at < 2 else rooms[:2])) for at, room in enumerate(rooms)]
-    return (UP, DOWN, LEFT, RIGHT)[int(np.argmax(radii))] * max(*radii, _WORTH_A_TRIP)
+    return (UP, DOWN, LEFT, RIGHT)[int(np.argmax(radii))] * max(*radii, WORTH_A_TRIP)
 
 
 def _by_direction(beat: Beat, gait: str) -> None:
@@ -253,15 +251,15 @@ def _by_direction(beat: Beat, gait: str) -> None:
         beat.make_room(axes[0])
     shift = np.sum([beat.room(axis) * axis for axis in axes], axis=0) * min(beat.clause.size, 1)
     if len(axes) > 1:  # not into the corner, where all would meet
-        shift = shift * min(_LONG_TRIP / (np.abs(shift).max() or 1), 0.8)
+        shift = shift * min(LONG_TRIP / (np.abs(shift).max() or 1), 0.8)
     distance = float(np.hypot(*shift))
-    is_cramped = distance < _WORTH_A_TRIP * min(beat.clause.size, 1)
+    is_cramped = distance < WORTH_A_TRIP * min(beat.clause.size, 1)
     if beat.says("away") or (is_cramped and (is_stated or gait == "move")):
         climb = UP / 2 * (is_free and not is_stated)
         seconds = _TRIP_SECONDS.get(gait, _USUAL_TRIP_SECONDS)
         if gait != "move":
             beat.meanwhile(gait, seconds)
-        beat.act("leave", seconds, by=(way + climb) * _LONG_TRIP)
+        beat.act("leave", seconds, by=(way + climb) * LONG_TRIP)
     elif is_cramped:
         beat.script.elastic.add(beat.act(gait, 3.0, speed=beat.clause.speed))
     elif len(axes) == 1 and beat.clause.size >= 1 and (is_stated or not is_free):
@@ -306,51 +304,7 @@ def by_way_of(beat: Beat, link: str) -> None:
     go(beat)
 
 
-def jump(beat: Beat, hops: int = 1) -> None:
-    who, times = beat.who, beat.clause.times
-    if other := beat.figure_at("over", "across", "past", "through") or beat.thing:
-        _leap_over(beat, other)
-        return
-    height = _hop_height(beat)
-    if place := beat.place("onto", "on", "into", "to", "toward"):
-        assert place.figure
-        is_onto = place.link in ("onto", "on", "into")
-        aim = beat.box_of(place.figure)
-        if is_onto and abs(aim[0, 1] - beat.box[1, 1]) > MARGIN:
-            beat.act("jump", 1.5, target=place.figure, at="middle" * (place.link == "into"))
-            return
-        if not is_onto:
-            side = beat.way_to(place.figure)
-            across = max((aim @ side).min() - (beat.box @ side).max(), 0) * side
-            lift = min(beat.box[0, 1] - aim[1, 1], beat.room(UP) + who.extent[1] / 4)
-            beat.act("jump", 1.5, by=across, amount=max(height, lift))
-            return
-    way = heading(beat)
-    if beat.says("up_and_down") or (way is None and not times and beat.fellows):
-        hops = _HOPS
-    hops = times or hops
-    if who.kind == "fish":  # it cannot hop on the spot
-        beat.script.set_traits(who, steers=True)
-        height = max(height, min(beat.room(UP), 2 * height))
-    is_onward = beat.says("away", "over", "around") or who.kind == "fish"
-    if way is None and (is_onward or beat.figure_at("source")):
-        way = beat.ahead()
-    shift: Floats = np.zeros(2)
-    if way is not None and way[0]:
-        across = RIGHT * way[0]
-        beat.make_room(across)
-        shift = across * min(beat.room(across), hops * max(who.size, 2 * _LEAST_HOP))
-    if source := beat.figure_at("source"):
-        shift = shift + DOWN * max(source.box[1, 1] - beat.box[1, 1], 0)
-    beat.act("jump", 1.3 if hops == 1 else 0.95 * hops, by=shift, amount=height, repeat=hops)
-
-
-def _hop_height(beat: Beat) -> float:
-    natural = min(max(0.45 * beat.who.extent[1], _LEAST_HOP), max(beat.room(UP), _LEAST_HOP * 0.7))
-    return natural * beat.clause.size
-
-
-def _leap_over(beat: Beat, other: Figure) -> None:
+def leap_over(beat: Beat, other: Figure) -> None:
     way = beat.way_to(other)
     is_coming = any(APPROACHING.intersection(noun.modifiers) for noun in beat.clause.mentions)
     if beat.of(other).room(way) < beat.who.extent[0] / 2 and not is_coming:
@@ -360,52 +314,6 @@ def _leap_over(beat: Beat, other: Figure) -> None:
     lift = beat.box[1, 1] - beat.box_of(other)[0, 1] + MARGIN
     for _ in range(min(beat.clause.times or 1, 4)):
         beat.act("over", 2.2, target=other, amount=lift * beat.clause.size * (beat.clause.size > 1))
-
-
-def fall(beat: Beat) -> None:
-    who = beat.who
-    if place := beat.place("onto", "on", "into", "to", "toward", "through"):
-        is_onto = place.link in ("onto", "on")
-        fields = {"at": "top", "part": "bottom"} if is_onto else {}
-        beat.act("fall", 1.2, target=place.figure, **fields)
-        return
-    if seat := beat.figure_at("source"):
-        way, drop = -beat.ahead(), DOWN * max(seat.box[1, 1] - beat.box[1, 1], 0)
-        beat.meanwhile("turn", 1.0, amount=way[0] * 90)
-        beat.act("arc", 1.0, by=on_stage(beat, way * seat.extent[0] * 0.6 + drop))
-        return
-    if any(row.who == who.id and row.do == "topple" for row in beat.script.rows[-1:]):
-        return  # "trips and falls"
-    floors = [f.box[1, 1] for f in beat.script.figures if f is not who]
-    is_aloft = max(floors, default=0) > beat.box[1, 1] + _WORTH_A_TRIP or who.kind in _AIRBORNE
-    if (who.is_alive or who.is_scenery) and who.noun != "leaf" and not is_aloft:
-        beat.script.elastic.add(beat.act("topple"))
-    elif beat.room(DOWN) < _WORTH_A_TRIP:
-        beat.act("leave", by=DOWN * _LONG_TRIP)
-    else:
-        ease = "bounce" if who.kind == "ball" else "auto"
-        beat.act("fall", 1.6, at="" if is_aloft and floors else "bottom", ease=ease)
-
-
-def land(beat: Beat) -> None:
-    if other := beat.figure_at("onto", "on", "within", "into"):
-        beat.places.insert(0, Where("onto", other.noun, other))
-        go(beat)
-    else:
-        toward(beat, "down")
-
-
-def dive(beat: Beat) -> None:
-    other = beat.figure_at("on", "onto", "toward", "to", "into", "after") or beat.thing
-    if other and not other.is_scenery:
-        way, shift = beat.way_to(other), (beat.box_of(other) - beat.box).mean(axis=0)
-        beat.act("through", 1.2, by=on_stage(beat, shift * (1, 0.7)))
-        beat.act("move", 1.2, by=on_stage(beat, way * abs(shift[0]) - DOWN * abs(shift[1]) / 2))
-    elif other:
-        beat.act("jump", 1.5, target=other, at="middle")
-    else:
-        beat.directions = [*beat.directions, "forward", "down"]
-        go(beat)
 
 
 def meet(beat: Beat, other: Figure | None = None) -> None:
@@ -424,73 +332,3 @@ def meet(beat: Beat, other: Figure | None = None) -> None:
     beat.script.set_traits(beat.who, pivot=foot)
     beat.meanwhile("nod", 2.0)
     beat.act("turn", 2.0, amount=way[0] * 9, repeat=1)
-
-
-def crash(beat: Beat) -> None:
-    other = beat.thing or beat.figure_at("into", "toward", "beside", "onto", "on", "to")
-    if other is None and not beat.fellows:
-        fall(beat)
-        return
-    other = other or beat.fellows[0]
-    way = beat.way_to(other)
-    if beat.who.kind == "ball":
-        beat.act("bounce_off", 1.8, target=other)
-        return
-    if other in beat.fellows:
-        gap = float((other.box @ way).min() - (beat.box @ way).max())
-        beat.act("move", 1.2, by=way * gap / 2, ease="in")
-    else:
-        beat.act("move", 1.2, target=other, ease="in")
-        struck = beat.of(other)
-        if not other.is_scenery:
-            struck.meanwhile("move", 0.7, by=on_stage(struck, way * 12), ease="out")
-        struck.meanwhile("turn", 0.7, amount=way[0] * 12, repeat=1, ease="out")
-    beat.act("move", 0.7, by=-way * min(beat.who.size / 5, 6), ease="out")
-
-
-def chase(beat: Beat, do: str = "chase") -> None:
-    other = beat.thing or beat.figure_at("after", "behind", "source", "toward")
-    if other in beat.fellows and beat.script.figures.index(other) < beat.script.figures.index(
-        beat.who
-    ):
-        return  # they chase each other, and the other has begun
-    if other is None or other.is_scenery:
-        beat.thing = other if do != "flee" else None
-        beat.directions = [*beat.directions, *["away"] * (do == "flee")]
-        go(beat, _GAITS.get(beat.who.kind, "run" if do != "follow" else "move"))
-    else:
-        way = beat.way_to(other) * (-1 if do == "flee" else 1)
-        (beat if do == "flee" else beat.of(other)).make_room(way)
-        is_moving = any(row.who == other.id and row.end > beat.time for row in beat.script.rows)
-        if other.kind == "ball" and do == "chase" and not is_moving:
-            ball = beat.of(other)
-            drop = DOWN * max(beat.box[1, 1] - ball.box[1, 1], 0)
-            ball.act("bounce", 3.0, by=way * ball.room(way) + drop)
-        beat.act(do, 3.0, target=other)
-
-
-def lead(beat: Beat) -> None:
-    led, beat.thing = beat.thing, None
-    if led and heading(beat) is None and not beat.place(*_GOALS):
-        beat.directions = [*beat.directions, "left" if beat.way_to(led)[0] > 0 else "right"]
-    start = beat.time
-    go(beat)
-    if led:
-        beat.of(led).meanwhile("follow", target=beat.who, start=start, end=beat.time)
-
-
-def scare(beat: Beat) -> None:
-    beat.act("speak", 1.0, target=beat.thing, amount=1.5)
-    if beat.thing:
-        beat.of(beat.thing).act("flee", target=beat.who)
-
-
-def swap(beat: Beat) -> None:
-    other = beat.figure_at("beside") or next(iter(beat.fellows), None)
-    if other is None:
-        go(beat)
-        return
-    shift = (beat.box_of(other) - beat.box).mean(axis=0)
-    if other not in beat.fellows:
-        beat.of(other).act("move", 2.2, by=-shift)
-    beat.act("move", 2.2, by=shift)
