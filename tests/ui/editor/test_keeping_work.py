@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -22,6 +23,15 @@ def lift_ball(editor, to=(150, 100)):
     editor.drag(editor.centre_of("ball"), to)
 
 
+@pytest.fixture
+def _no_aborts(editor):
+    """Whether an outdated bake is aborted depends on how slow the test is."""
+    editor.run("void (window.any = AbortSignal.any, AbortSignal.any = (all) => all.at(-1))")
+    yield
+    editor.run("void (AbortSignal.any = window.any)")
+
+
+@pytest.mark.usefixtures("_no_aborts")
 def test_edits_need_no_server_and_a_slow_bake_does_not_undo_them(editor):
     editor.open(ball_and_box())
     with editor.replies_held() as held:

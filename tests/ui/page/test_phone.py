@@ -58,7 +58,7 @@ def test_every_control_can_be_reached_with_the_stage_in_sight(phone, screen):
 
 def test_a_tap_brings_up_the_moves_and_a_swipe_only_scrolls(phone):
     phone.page.touchscreen.tap(*phone.in_window((20, 128))[0])
-    expect(phone.page.locator(".chips button").first).to_be_in_viewport(ratio=1)
+    expect(phone.page.locator(".moves button").first).to_be_in_viewport(ratio=1)
     phone.button("Timeline").tap()
     phone.painted()
     rows = phone.page.locator(".rows")

@@ -50,7 +50,8 @@ function fileOffer({ name, url, bytes }, withdrawn) {
     const download = make("a", { className: "take primary", href, download: name }, ...words);
     const ways = make("div", { className: "ways" }, ...shareButton({ files: [file] }), download);
     view.replaceChildren(ways, ...(await player(file, href)));
-    view.scrollIntoView({ block: "nearest" });
+    // On a phone there is room for only one of them.
+    for (const each of [view, ways]) each.scrollIntoView({ block: "nearest" });
   };
   fetchFile(served(url), name, withdrawn).then(show, () => {
     view.replaceChildren(make("p", {}, "The file did not arrive. Export it again."));
