@@ -131,7 +131,7 @@ def test_with_no_gpu_and_no_clip_refine_says_what_works(run):
     if has_gpu():
         pytest.skip("this machine has a GPU")
     result = run("refine", BASKETBALL.project_path, "-o", "out.json")
-    assert result.code == 1 and "GPU" in result.err and "--clip" in result.err
+    assert result.code == 1 and "GPU" in result.err and "Give a clip" in result.err
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
