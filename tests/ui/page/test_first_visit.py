@@ -25,6 +25,7 @@ def test_a_public_page_plays_an_example_fits_a_laptop_and_asks_no_other_server(v
     assert [url for url in fetched if not url.startswith(public)] == []
 
     person.step("Refine")
+    person.page.get_by_text("Follow a clip").click()
     person.page.get_by_text("Advanced").click()
     expect(person.field("Seed")).to_be_visible(timeout=PATIENCE_MS)
     assert person.page.get_by_text("Run on another copy").count() == 0
