@@ -9,7 +9,7 @@ from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.importers.text.lettering import add_text
 from groupsketch.motion.bake import bake
-from tests.builders import ball_and_box
+from tests.builders import ball_and_box, polygon
 
 KINDS = ["cut", "fade", "pop", "slide", "draw"]
 
@@ -86,6 +86,13 @@ def test_an_aspect_adds_paper_and_cuts_nothing(aspect, ratio):
     )
     assert added.min() == pytest.approx(0)
     assert np.allclose(framed.points, plain.points + added / 2, atol=1e-3)
+
+
+def test_a_taller_frame_keeps_painted_ground_at_its_bottom():
+    project = ball_and_box()
+    ground = polygon("grass", (0, 230), (256, 230), (256, 256), (0, 256), fill="#00aa00")
+    tall = bake(project.changed(shapes=(ground, *project.shapes), camera=Camera(aspect="9:16")))
+    assert tall.points[0, :, 1].max() == pytest.approx(tall.stage.height)
 
 
 def test_a_zoom_enlarges_points_and_lines_about_the_keyed_centre():

@@ -47,6 +47,8 @@ def camera_views(project: Project, tracks: dict[str, Track]) -> Floats:
         low, high = _bounds(RestGeometry.of(project.shapes_of(group)), tracks[group.id])
         size = _size_for((high - low).max(axis=0), size, stage)
         centres = _following(low, high, size / zooms, stage, clock)
+    elif size[1] > stage[1] and _stands_on_its_edge(project):
+        centres[1] = stage[1] - size[1] / 2
     return np.hstack([centres + offsets - size / zooms / 2, size / zooms])
 
 
@@ -68,6 +70,13 @@ def _keyed(camera: Camera, ticks: Floats) -> Floats:
     if len(later) == len(rows):
         rows.insert(0, (0, 0, 0))
     return interpolate(later, np.array(rows, dtype=float), ticks)
+
+
+def _stands_on_its_edge(project: Project) -> bool:
+    """Whether painted ground runs off the bottom of the stage. Paper below it would look cut."""
+    grouped = {name for group in project.groups for name in group.shapes}
+    scenery = [shape for shape in project.shapes if shape.fill and shape.id not in grouped]
+    return bool(scenery) and bool(RestGeometry.of(scenery).high[1] >= project.stage.height)
 
 
 def _bounds(rest: RestGeometry, track: Track) -> tuple[Floats, Floats]:
