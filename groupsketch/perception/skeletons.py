@@ -26,7 +26,7 @@ def find_body(
 ) -> Body:
     pictures, view = portraits(shapes, paper)
     maps = detect(pictures, view)
-    return fit_body(maps, plan or likeliest_plan(maps), pictures[0])
+    return fit_body(maps, likeliest_plan(maps, plan), pictures[0])
 
 
 def portraits(shapes: Sequence[Shape], paper: str) -> tuple[list[Image.Image], View]:

@@ -15,7 +15,8 @@ def with_skeletons(
 ) -> Project:
     """Give each of these groups a skeleton, unless it has one.
 
-    `plans` holds the body plans that are already known, by group id, as from a group's name.
+    `plans` holds the body plans that are expected, by group id, as from a group's name. An animal
+    that is plainly drawn upright and from the front becomes a biped all the same.
     """
     for group in map(project.group, group_ids):
         if group.skeleton is None and group.shapes:

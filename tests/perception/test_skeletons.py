@@ -45,6 +45,11 @@ def test_a_known_plan_overrules_the_classifier_even_for_a_dot():
     assert with_skeletons(project, ["g"], {"g": "fish"}).group("g").skeleton.plan == "fish"
 
 
+def test_an_animal_that_is_drawn_like_a_person_is_a_biped():
+    assert find_body(PERSON, plan="quadruped").skeleton.plan == "biped"
+    assert find_body(PERSON, plan="none").skeleton.plan == "none"
+
+
 def test_the_users_limbs_are_kept_and_a_figure_is_looked_at_once(monkeypatch):
     waving = Limb(id="mine", root=(148, 72), tip=HANDS[1], keys=(LimbKey(frame=9, angle=40),))
     feather = Limb(id="feather", root=(150, 40), tip=(175, 10))

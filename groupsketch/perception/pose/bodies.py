@@ -25,6 +25,7 @@ _PAIRS: dict[BodyPlan, dict[str, float]] = {
 _TAILS: dict[BodyPlan, float] = {"biped": 2.2, "quadruped": _FAINT, "bird": _FAINT, "fish": ALWAYS}
 _MOST_FINS = 4
 _SURE_FACING = 0.6  # the probability from which a thing with no body is given a side to face
+_SURE_BIPED, _SURE_FRONT = 0.6, 0.8  # probabilities
 _DECIMALS = 3
 
 
@@ -33,8 +34,12 @@ class Body(NamedTuple):
     limbs: tuple[Limb, ...] = ()
 
 
-def likeliest_plan(maps: JointMaps) -> BodyPlan:
-    return PLANS[maps.plan.argmax()]
+def likeliest_plan(maps: JointMaps, expected: BodyPlan | None = None) -> BodyPlan:
+    """What is `expected` stands, except for an animal that is plainly drawn like a person."""
+    is_upright = maps.plan[PLANS.index("biped")] > _SURE_BIPED
+    if expected != "none" and is_upright and maps.facing[FACINGS.index("front")] > _SURE_FRONT:
+        return "biped"
+    return expected or PLANS[maps.plan.argmax()]
 
 
 def fit_body(maps: JointMaps, plan: BodyPlan, picture: Image | None = None) -> Body:
