@@ -90,6 +90,8 @@ class EventReader:
             found = self.references.others(whole, subjects)
             if link == "within" and clause.sense in _INWARD and whole.kind in ("fixture", "prop"):
                 link = "into"  # "goes in the goal"
+            if link == "within" and clause.sense == "throw" and whole.noun in ("air", "sky"):
+                link = "into"
             event.places += [Where(link, whole.noun, figure, whole.side) for figure in found]
             event.oncoming += found if lexicon.APPROACHING & {*mention.modifiers} else []
             if not found:

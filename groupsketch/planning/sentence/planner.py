@@ -78,7 +78,7 @@ def plan_sentence(
         direct(script, events)
     if not script.rows and not is_amendment:
         raise InputError(f"Nothing moves in that sentence. {_ADVICE}")
-    repeats = not follows_up and all(r in script.elastic and r.start == 0 for r in script.rows)
+    repeats = not follows_up and script.repeats
     seconds = finish(script)
     if len(script.rows) > MAX_ACTIONS:
         raise InputError(f"The story would have over {MAX_ACTIONS} rows. Tell a shorter one.")

@@ -236,10 +236,26 @@ def throw(cue: Cue, blocking: Blocking) -> None:
     cue, grip = _fetched(cue, blocking, cue.item)
     assert cue.item
     release = _contact(cue, blocking, "throw")
+    if cue.action.target == cue.who.id and not cue.action.at:
+        _toss(cue, blocking, cue.item, grip, release)
+        return
     way = _way_sent(cue, blocking, cue.who)
     blocking.face(cue, way)
     _act(cue, blocking, "throw", grip, release)
     _send(cue.during(release, cue.end), blocking, cue.item, way)
+
+
+def _toss(cue: Cue, blocking: Blocking, thing: Actor, grip: Place, release: int) -> None:
+    """Straight up, and back to what threw it."""
+    _act(cue, blocking, "reach", grip, release)
+    blocking.let_go(thing.id, release)
+    flight = cue.aside(thing).during(release, cue.end)
+    blocking.add(flight, "arc", target=grip, amount=cue.action.amount)
+    if not thing.is_creature:
+        blocking.add(flight, "turn", amount=_SPIN_DEGREES, pacing="linear")
+    if cue.end < blocking.last_frame:
+        _act(cue.during(release, cue.end), blocking, "reach", grip, cue.end)
+        blocking.hold(cue.during(cue.end, blocking.last_frame), thing, grip, loose=True)
 
 
 def strike(cue: Cue, blocking: Blocking) -> None:

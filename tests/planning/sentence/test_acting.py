@@ -5,7 +5,7 @@ import pytest
 
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.groups import Group
-from groupsketch.core.skeleton import Skeleton
+from groupsketch.core.skeleton import Limb, Skeleton
 from groupsketch.perception.downloads import HubModel
 from groupsketch.planning.sentence.english.lexicon import VERBS
 from groupsketch.planning.sentence.planner import plan_sentence
@@ -120,6 +120,49 @@ def test_a_figure_that_fills_the_stage_is_given_room():
     project = told(lone, "the cow walks to the left").project
     assert project.camera.aspect == "16:9" and project.groups[0].name == "cow"
     assert project.groups[0].keys[-1].x < -80
+
+
+def test_a_runner_that_fills_the_stage_is_given_room():
+    project = told(project_of(box("cow", 10, 220, 236, 150)), "the cow runs").project
+    assert project.camera.aspect == "16:9" and project.groups[0].keys
+
+
+def test_he_and_she_are_people():
+    pitch = scene(box("boy", 20, 220, 20, 50), ellipse("ball", 90, 212, 8))
+    assert rows(told(pitch, "the ball spins and he cheers").project)[1] == ("boy", "cheer")
+    couple = scene(box("groom", 20, 220, 20, 50), box("bride", 90, 220, 20, 50))
+    assert {*rows(told(couple, "she jumps and he bows").project)} == {
+        ("bride", "jump"),
+        ("groom", "bow"),
+    }
+
+
+@pytest.mark.parametrize("trip", ["ball flies", "ball rolls", "dog walks"])
+def test_into_ends_inside(trip):
+    yard = scene(
+        box("dog", 10, 220, 36, 26), ellipse("ball", 80, 212, 8), box("house", 160, 220, 80, 90)
+    )
+    x, y = centres(told(yard, f"the {trip} into the house").project, trip.split()[0])[-1]
+    assert 180 < x < 220 and 130 < y < 220
+    assert "dog" not in trip or y == pytest.approx(207, abs=1)
+
+
+@pytest.mark.parametrize("where", ["in the air", "up", "up and catches it", "and catches it"])
+def test_what_is_tossed_up_comes_back(where):
+    yard = scene(box("boy", 100, 220, 20, 50), ellipse("ball", 126, 190, 6))
+    arm = Limb(id="arm", kind="arm", root=(110, 180), tip=(121, 190))
+    yard = yard.with_group(yard.group("boy").changed(limbs=[arm]))
+    x, y = centres(told(yard, f"the boy tosses the ball {where}").project, "ball").T
+    assert np.ptp(x) < 15 and y.min() < 140 and abs(y[-1] - y[0]) < 15
+
+
+def test_a_fall_drops_from_a_height_and_stays_down():
+    cliff = scene(box("climber", 80, 120, 20, 40), box("mountain", 100, 220, 90, 180))
+    project = told(cliff, "the climber slips and falls down").project
+    [fall] = [move for move in project.group("climber").behaviours if move.kind == "fall"]
+    assert project.loop == "once" and fall.end is None
+    assert project.group("climber").keys[-1].y > 80
+    assert told(park(), "the dog falls over").project.loop == "once"
 
 
 def test_changes_in_words():

@@ -7,7 +7,7 @@ from groupsketch.core.groups import Group
 from groupsketch.core.project import Project
 from groupsketch.core.skeleton import BodyPlan
 from groupsketch.perception.downloads import SKELETON_MODEL
-from groupsketch.planning.sentence.casting.figures import KINDS_OF_PLANS, Company, Figure
+from groupsketch.planning.sentence.casting.figures import Company, Figure, kind_as_drawn
 from groupsketch.planning.sentence.casting.nouns import usual_word
 
 # `workflow.rigging.with_skeletons`, which lies above this package.
@@ -38,8 +38,7 @@ def with_bodies(
     except UnavailableError as error:
         return project, [f"The figures move without bending their limbs. {error}".strip()]
     for figure in figures:
-        skeleton = project.group(figure.id).skeleton
-        figure.kind = figure.kind or KINDS_OF_PLANS.get(skeleton.plan if skeleton else "", "")
+        figure.kind = kind_as_drawn(figure.kind, project.group(figure.id))
     return project, []
 
 

@@ -32,6 +32,8 @@ from groupsketch.planning.sentence.casting.matching import (
     with_closer_looks,
 )
 from groupsketch.planning.sentence.casting.nouns import (
+    FEMALE,
+    MALE,
     Wanted,
     groups_called,
     is_nameless,
@@ -43,7 +45,15 @@ from groupsketch.planning.sentence.english.lexicon import kind_of
 
 _FEW_SHAPES = 32  # a lone figure of so few is all gaps, which would pass for borders
 _SPECK = 0.1  # of the largest thing's size
-KINDS_OF_PLANS = {"biped": "person", "quadruped": "animal", "bird": "bird", "fish": "fish"}
+_KINDS_OF_PLANS = {"biped": "person", "quadruped": "animal", "bird": "bird", "fish": "fish"}
+
+
+def kind_as_drawn(kind: str, group: Group) -> str:
+    """A bird or a fish that stands like a person gets about on foot."""
+    plan = group.skeleton.plan if group.skeleton else ""
+    if plan == "biped" and kind in ("bird", "fish", "crawler"):
+        return "animal"
+    return kind or _KINDS_OF_PLANS.get(plan, "")
 
 
 @dataclass(eq=False)
@@ -112,13 +122,16 @@ def find_company(
         return _company(project, [Thing(lone.shapes, lone.group, noun=noun)], called)
     if is_introduction and not is_curious and not groups:
         return _company(project, match_by_clicks(project, (), {}), called)
-    is_needed = any(noun.kind or noun.is_subject for noun in missing)
+    # Hints help to cut the drawing up. Once it is cut, they only tell "she" from "he".
+    is_told = any(usual_word(noun_in_name(group)) in (*FEMALE, *MALE) for group in groups)
+    hints = hints if not groups or (hints[1:] and not is_told) else ()
+    is_needed = bool(hints) or any(noun.kind or noun.is_subject for noun in missing)
     if groups and not is_needed and not (is_introduction and is_curious):
         return _company(project, [Thing(project.shapes_of(g), g) for g in groups], called)
     try:
         yield from NAMING_MODEL.download()
         yield "Finding what is in the drawing"
-        nouns = [*missing, *(() if groups else hints)]
+        nouns = [*missing, *hints]
         is_sparse = lone and len(lone.shapes) <= _FEW_SHAPES
         is_whole = bool(is_sparse) and sum(noun.least for noun in nouns) <= 1
         things = match_by_looks(project, nouns, answers, taken, is_whole)
@@ -161,8 +174,7 @@ def _company(project: Project, things: list[Thing], called: dict[str, list[Group
             group = group.changed(name=_unused_name(name, group, [*groups.values()]))
         groups[group.id] = group
         noun = thing.noun or own or said.get(group.id) or seen
-        plan = group.skeleton.plan if group.skeleton else ""
-        kind = kind_of(noun) or KINDS_OF_PLANS.get(plan) or seen_kind
+        kind = kind_as_drawn(kind_of(noun), group) or seen_kind
         figure = Figure(group.id, noun, kind, thing.shapes, grid_unit(project.stage))
         company.figures.append(figure)
         for word in {thing.noun, *(noun for noun in called if thing.group in called[noun])} - {""}:

@@ -14,6 +14,8 @@ from groupsketch.planning.sentence.english.words import singular
 MOST_OF_A_NOUN = 8
 # The words listed under these are different people: a drummer is not the guitarist.
 TRADES = ("musician", "worker")
+FEMALE = ("woman", "girl", "bride", "queen", "dancer")
+MALE = ("man", "boy", "groom", "king")
 _MOST_NOUNS = 12
 _OF_IDEAS = ("describe", "light", "play", "speak", "dance", "cheer", "clap")  # "plays music"
 _SHORTEST_STEM = 3  # letters: "bag" is the end of "sandbag"
@@ -89,7 +91,9 @@ def implied_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
         pronouns.add("they")
     if not pronouns or any(mention.kind in lexicon.CREATURE_KINDS for mention in mentions):
         return []
-    return [Wanted("person", 2 if "they" in pronouns else len(pronouns), MOST_OF_A_NOUN)]
+    if pronouns >= {"he", "she"}:
+        return [Wanted("woman"), Wanted("man")]
+    return [Wanted("person", 2 if "they" in pronouns else 1, MOST_OF_A_NOUN)]
 
 
 def words_in_name(group: Group) -> list[str]:

@@ -8,14 +8,18 @@ from PIL import ImageColor
 from groupsketch.planning.compiler.places import ink_of
 from groupsketch.planning.sentence.casting.figures import Company, Figure
 from groupsketch.planning.sentence.casting.matching import Answers
-from groupsketch.planning.sentence.casting.nouns import may_be_drawn, usual_word, words_in_name
+from groupsketch.planning.sentence.casting.nouns import (
+    FEMALE,
+    MALE,
+    may_be_drawn,
+    usual_word,
+    words_in_name,
+)
 from groupsketch.planning.sentence.english import lexicon
 from groupsketch.planning.sentence.english.phrases import SEVERAL, Mention
 
 UNNAMED = "it"  # the noun of the question about a sentence that names nothing
 _PLAINLY_LARGEST = 2  # times the size of any other
-_FEMALE = ("woman", "girl", "bride", "queen", "dancer")
-_MALE = ("man", "boy", "groom", "king")
 
 
 class References:
@@ -27,6 +31,7 @@ class References:
         self.topic = [figures[group] for group in earlier if group in figures]  # the last subject
         self.recent = [*self.topic]  # the latest first
         self._last_noun = ""
+        self._called: dict[Figure, str] = {}  # "he" or "she"
         self._chosen: dict[tuple[str, tuple[str, ...]], list[Figure]] = {}
         self._introduced: dict[int, list[Figure]] = {}  # by the id of a mention
 
@@ -46,7 +51,9 @@ class References:
         rest = [figure for figure in self.recent if figure not in subjects]
         if mention.pronoun == "mutual":
             return [*subjects]
-        if mention.pronoun in ("it", "he", "she", "they"):
+        if mention.pronoun in ("he", "she") and (people := self._people(mention.pronoun, subjects)):
+            found = people[:1]
+        elif mention.pronoun in ("it", "he", "she", "they"):
             rest = rest or [f for f in self._movers() if f not in subjects]
             found = rest if mention.count == SEVERAL else _by_gender(mention.pronoun, rest)[:1]
         elif mention.pronoun or (mention.noun and not may_be_drawn(mention)):
@@ -72,12 +79,32 @@ class References:
             return self.topic if len(self.topic) > 1 else alive if alive[1:] else self._crowd(())
         if mention.pronoun == "self":
             return self.topic or self._clicked() or self._stars(many=True)
+        if mention.pronoun in ("he", "she") and (people := self._people(mention.pronoun, found)):
+            if people[1:] or not self.recent:
+                people = [f for f in self._clicked() if f not in self._called] or people
+            if people[1:]:
+                return []
+            self._called[people[0]] = mention.pronoun
+            return people
         if not self.recent:
-            return self._clicked() or self._stars(many=False, pronoun=mention.pronoun)
+            return self._clicked() or self._stars(many=False)
         things = [f for f in self.recent if not f.is_alive and not f.is_scenery]
         if mention.pronoun == "it" and is_for_things and things:
             return things[:1]
         return _by_gender(mention.pronoun, self.recent)[:1]
+
+    def _people(self, pronoun: str, but: Sequence[Figure]) -> list[Figure]:
+        """Who "he" or "she" may be: a creature that was spoken of, or else those that fit best."""
+        living = [
+            figure
+            for figure in self.company.figures
+            if figure.is_alive and figure not in but and not _is_other_sex(pronoun, figure)
+            if self._called.get(figure, pronoun) == pronoun
+        ]
+        if spoken_of := [figure for figure in self.recent if figure in living]:
+            return _by_gender(pronoun, spoken_of)[:1]
+        named = [f for f in living if usual_word(f.noun) in (*FEMALE, *MALE)]
+        return _largest(named or [f for f in living if f.kind == "person"] or living)
 
     def _clicked(self) -> list[Figure]:
         clicked = set(self.answers.get(UNNAMED, ()))
@@ -93,14 +120,9 @@ class References:
         crowd = alive if alive[1:] and noun != "everything" else self._movers()
         return [figure for figure in crowd if figure not in but]
 
-    def _stars(self, many: bool, pronoun: str = "") -> list[Figure]:
+    def _stars(self, many: bool) -> list[Figure]:
         """What a sentence that names nothing is about. None, if that is not plain."""
-        stars = [figure for figure in self.company.figures if figure.is_alive] or self._movers()
-        stars = sorted(stars, key=lambda figure: -figure.size)
-        stars = [figure for figure in stars if figure.size > stars[0].size / _PLAINLY_LARGEST]
-        if pronoun in ("he", "she"):
-            ranks = [_misfit(pronoun, figure) for figure in stars]
-            stars = [star for star, rank in zip(stars, ranks, strict=True) if rank == min(ranks)]
+        stars = _largest([f for f in self.company.figures if f.is_alive] or self._movers())
         return stars if many or len(stars) == 1 else []
 
     def _named(self, mention: Mention, but: Sequence[Figure]) -> list[Figure]:
@@ -108,7 +130,7 @@ class References:
         pool = self.company.by_noun.get(noun, []) if noun else self._crowd(())
         if not mention.noun and len(pool) < 2:
             pool = self._crowd(())
-        if not pool and noun in (*_MALE, *_FEMALE, "person", "child", "athlete"):  # a second word
+        if not pool and noun in (*MALE, *FEMALE, "person", "child", "athlete"):  # a second word
             pool = [figure for figure in self.recent if figure.kind == "person"][:1]
         if mention.noun and len(pool) > 1:
             self._last_noun = noun
@@ -146,6 +168,11 @@ class References:
         ]
 
 
+def _largest(figures: Sequence[Figure]) -> list[Figure]:
+    figures = sorted(figures, key=lambda figure: -figure.size)
+    return [figure for figure in figures if figure.size > figures[0].size / _PLAINLY_LARGEST]
+
+
 def _by_gender(pronoun: str, figures: Sequence[Figure]) -> list[Figure]:
     return sorted(figures, key=lambda figure: _misfit(pronoun, figure))
 
@@ -153,10 +180,11 @@ def _by_gender(pronoun: str, figures: Sequence[Figure]) -> list[Figure]:
 def _misfit(pronoun: str, figure: Figure) -> int:
     if pronoun == "it":
         return 2 * figure.is_scenery + (figure.kind == "person")
-    other = _FEMALE if pronoun == "he" else _MALE
-    return (
-        2 * (not figure.is_alive) + (figure.kind != "person") + (usual_word(figure.noun) in other)
-    )
+    return 3 * (not figure.is_alive) + (figure.kind != "person") + _is_other_sex(pronoun, figure)
+
+
+def _is_other_sex(pronoun: str, figure: Figure) -> bool:
+    return usual_word(figure.noun) in (FEMALE if pronoun == "he" else MALE)
 
 
 def _share_in(colour: str, figure: Figure) -> float:

@@ -26,6 +26,8 @@ _MOST_IDLING = 8
 _MOUNTS = ("animal", "vehicle", "boat", "aircraft", "fish", "bird")
 _RUN_UPS = ("go", "walk", "run", "gallop", "fly", "swim")
 _CARRIED_ALONG = (*_RUN_UPS, "rise", "leave", "reverse", "chase")
+_STOOPS = ("bow", "collapse")  # these need room in front
+_SHORT_TRIP = 0.4  # of the way to the edge
 _PURSUITS = ("chase", "flee", "follow", "push", "pull")
 _GOING = {name for name, verb in VERBS.items() if verb.family in ("Go", "With another")}
 
@@ -86,6 +88,16 @@ def _look_ahead(events: Sequence[Event]) -> None:
         aims = [*second.things, *(place.figure for place in second.places)]
         if is_bare and aims and first.subjects == second.subjects and not first.directions:
             first.places.append(Where("short of", "", aims[0]))
+        sequel = next((e for e in events[index + 1 :] if e.clause.sense != "stop"), second)
+        stoops = sequel.subjects == first.subjects and sequel.clause.sense in _STOOPS
+        if is_bare and stoops and not (first.places or first.directions):
+            first.clause.size = min(first.clause.size, _SHORT_TRIP)
+        is_caught = (first.clause.sense, second.clause.sense) == ("throw", "catch")
+        if is_caught and not first.places and {*first.directions} <= {"up"}:
+            if first.subjects == second.subjects:
+                first.directions = ["up"]
+            elif second.things == first.things:
+                first.places.append(Where("to", "", second.subjects[0]))
         later = [event for event in events[index + 1 :] if event.subjects != first.subjects]
         if any(who in event.figures for who in first.subjects for event in later if event.subjects):
             first.directions = ["forward" if way == "away" else way for way in first.directions]
@@ -93,8 +105,7 @@ def _look_ahead(events: Sequence[Event]) -> None:
 
 def finish(script: Script) -> float:
     """Riders ride and bystanders idle. It returns the story's length."""
-    repeats = all(row in script.elastic and row.start == 0 for row in script.rows)
-    seconds = script.end if repeats else max(script.end + _TAIL, _SHORTEST_STORY)
+    seconds = script.end if script.repeats else max(script.end + _TAIL, _SHORTEST_STORY)
     _stretch(script, 0, seconds)
     travellers = {group for row in script.rows if _travels(row) for group in _moved_by(row)}
     linked = {frozenset(row.groups) for row in script.rows if row.do in ("ride", "carry")}

@@ -77,7 +77,13 @@ def throw(beat: Beat) -> None:
         if not aim and (partner := next(iter(beat.fellows), partner)):
             rally(beat, thing, partner)
             return
-        if beat.clause.size > 1:
+        if aim == {"at": "top"}:
+            flight = beat.of(thing)
+            flight.make_room(UP)
+            room = min(flight.room(UP), beat.room(UP))
+            height = np.clip(room, _TOSS / 2, _TOSS * beat.clause.size * 1.5)
+            aim = {"target": beat.who, "amount": height}
+        elif beat.clause.size > 1:
             aim.setdefault("amount", _TOSS * beat.clause.size)
         beat.act("throw", 2.4, item=thing, **aim)
 
@@ -154,6 +160,9 @@ def _fire(beat: Beat, missile: Figure | None, target: Figure | None) -> None:
 
 def catch(beat: Beat) -> None:
     thing = beat.thing or (beat.nearest("ball") if beat.clause.sense == "catch" else None)
+    last = next((row for row in beat.script.rows[::-1] if thing and row.item == thing.id), None)
+    if last and (last.do, last.target) == ("throw", beat.who.id):
+        return  # a throw to the doer has its catch
     if other := beat.figure_at("to", "beside", "toward"):  # "catches up to"
         beat.act("chase" if other.is_alive else "catch", target=other)
     elif thing and thing.is_alive and thing.size > beat.who.size / 2:

@@ -24,6 +24,7 @@ from groupsketch.planning.sentence.staging.travel import (
 
 _LEAST_HOP = 12.0  # grid units
 _HOPS = 3
+_SLIP_SECONDS, _DROP_SECONDS = 0.4, 0.9
 
 
 def jump(beat: Beat, hops: int = 1) -> None:
@@ -82,15 +83,20 @@ def fall(beat: Beat) -> None:
         beat.meanwhile("turn", 1.0, amount=way[0] * 90)
         beat.act("arc", 1.0, by=on_stage(beat, way * seat.extent[0] * 0.6 + drop))
         return
-    if any(row.who == who.id and row.do == "topple" for row in beat.script.rows[-1:]):
-        return  # "trips and falls"
     floors = [f.box[1, 1] for f in beat.script.figures if f is not who]
     is_aloft = max(floors, default=0) > beat.box[1, 1] + WORTH_A_TRIP or who.kind in AIRBORNE
-    if (who.is_alive or who.is_scenery) and who.noun != "leaf" and not is_aloft:
+    slips = [row for row in beat.script.rows[-1:] if (row.who, row.do) == (who.id, "topple")]
+    if slips:  # "trips and falls" is one fall
+        if is_aloft and (beat.says("down") or beat.clause.verb.endswith("down")):
+            start = slips[0].start + _SLIP_SECONDS
+            beat.meanwhile("fall", start=round(start, 2), end=round(start + _DROP_SECONDS, 2))
+    elif (who.is_alive or who.is_scenery) and who.noun != "leaf" and not is_aloft:
         beat.script.elastic.add(beat.act("topple"))
     elif beat.room(DOWN) < WORTH_A_TRIP:
         beat.act("leave", by=DOWN * LONG_TRIP)
     else:
+        if who.kind in ("person", "animal"):
+            beat.script.elastic.add(beat.meanwhile("topple"))
         ease = "bounce" if who.kind == "ball" else "auto"
         beat.act("fall", 1.6, at="" if is_aloft and floors else "bottom", ease=ease)
 

@@ -62,6 +62,11 @@ class Script:
         return max((row.end for row in self.rows), default=0)
 
     @property
+    def repeats(self) -> bool:
+        """Whether it may loop with no seam. What has fallen would have to spring up again."""
+        return all(r in self.elastic and r.start == 0 and r.do != "topple" for r in self.rows)
+
+    @property
     def roles(self) -> tuple[Role, ...]:
         return tuple(Role(group=group, **traits) for group, traits in self.traits.items())
 

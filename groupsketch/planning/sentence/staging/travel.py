@@ -26,6 +26,7 @@ _TRIP_SECONDS = {"walk": 3.2, "climb": 3.2, "run": 2.0, "gallop": 2.0}
 _USUAL_TRIP_SECONDS = 2.6
 LONG_TRIP = 45.0  # grid units, which take that long. Shorter trips are quicker, but not in step.
 _FAR_SIZE, _NEAR_SIZE = 0.35, 1.8  # times the drawn size
+_STRIDE = 0.4  # of a runner's height: how much wider it gets
 _WAYS = {"left": LEFT, "right": RIGHT, "up": UP, "down": DOWN}
 GAITS = {"bird": "fly", "fish": "swim", "hopper": "bounce", "crawler": "swim", "ball": "roll"}
 AIRBORNE = ("bird", "fish", "aircraft", "sky")
@@ -137,7 +138,14 @@ def _arrive(beat: Beat, gait: str, place: Where) -> None:
     distance = float(np.hypot(*(beat.box_of(place.figure) - beat.box).mean(axis=0)))
     gait = "move" if place.link == "into" and gait in ("roll", "bounce") else gait
     part = "bottom" if side == "top" and gait == "move" else ""
-    _trip(beat, gait, distance, target=place.figure, at=side * (side != "middle"), part=part)
+    has_room = beat.who.size < place.figure.size and not place.figure.is_alive
+    if place.link != "into" or side not in ("", "middle") or not has_room:
+        _trip(beat, gait, distance, target=place.figure, at=side * (side != "middle"), part=part)
+    elif gait in ("fly", "swim") or beat.who.kind in (*AIRBORNE, "ball", "prop", ""):
+        _trip(beat, gait, distance, target=place.figure, at="middle")
+    else:  # it keeps to the ground, as far as that takes it inside
+        gaps = beat.box_of(place.figure) - beat.box
+        _shift(beat, gait, np.array([gaps[:, 0].mean(), np.clip(0, *sorted(gaps[:, 1]))]))
 
 
 def _pass(beat: Beat, gait: str, other: Figure, flies: bool) -> None:
@@ -247,7 +255,11 @@ def _by_direction(beat: Beat, gait: str) -> None:
         if source := beat.figure_at("source"):
             way = -beat.way_to(source)
     axes = [RIGHT * way[0]] * bool(way[0]) + [DOWN * way[1]] * bool(way[1])
-    if not beat.says("away") and (is_stated or gait == "move" or beat.script.figures[1:]):
+    # On the spot, a runner whose legs would cross the edges has to shrink.
+    spare = beat.room(LEFT) + beat.room(RIGHT)
+    is_tight = gait in ("run", "gallop") and spare < _STRIDE * beat.who.extent[1]
+    needs_room = is_stated or is_tight or gait == "move" or beat.script.figures[1:]
+    if needs_room and not beat.says("away"):
         beat.make_room(axes[0])
     shift = np.sum([beat.room(axis) * axis for axis in axes], axis=0) * min(beat.clause.size, 1)
     if len(axes) > 1:  # not into the corner, where all would meet
