@@ -153,7 +153,7 @@ class Take:
         if is_pinned:
             # Its own steps lead from the drawing and back. Fading them would drag the feet.
             ticks = timing.clock.ticks
-            weight = timing.rising if timing.follows else 1.0 * (ticks > timing.start)
+            weight = np.where(timing.follows, timing.rising, ticks > timing.start)
             weight = weight * (timing.falling if timing.is_followed else timing.falling > 0)
             eased[:, :2] = values[:, :2] * weight[:, None]
         return Claim(rank, weight, eased)

@@ -15,6 +15,7 @@ from groupsketch.planning.sentence.casting.nouns import (
     Wanted,
     groups_called,
     implied_nouns,
+    mark_names,
     wanted_nouns,
     words_in_name,
 )
@@ -36,6 +37,7 @@ def plan_sentence(
     """It yields lines of progress. A sentence with nothing to act out raises InputError."""
     names = {word for group in project.groups for word in words_in_name(group)}
     clauses = read_clauses(sentence, names)
+    mark_names(clauses, visible_groups(project))
     earlier = [row for row in project.story.actions if row.do != "idle"]
     has_story = bool(project.story.requests) or any(row.do not in IDLE_VERBS for row in earlier)
     is_amendment = has_story and bool(clauses) and all(map(is_change, clauses))

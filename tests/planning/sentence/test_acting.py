@@ -165,6 +165,18 @@ def test_a_fall_drops_from_a_height_and_stays_down():
     assert told(park(), "the dog falls over").project.loop == "once"
 
 
+def test_a_groups_name_is_a_thing_whatever_the_word_means():
+    sky = scene(box("wind", 20, 90, 40, 20), box("cloud", 120, 90, 60, 30))
+    assert rows(told(sky, "the wind draws itself").project) == [("wind", "draw")]
+    assert told(sky, "the cloud flies to the wind").project.story.actions[0].target == "wind"
+
+
+def test_a_vehicle_does_not_drive_away_through_another():
+    road = scene(box("car", 150, 220, 50, 20), box("bus", 40, 220, 70, 30))
+    road = road.with_group(road.group("car").changed(skeleton=None))
+    assert centres(told(road, "the car drives away").project, "car")[-1, 0] > 256
+
+
 def test_changes_in_words():
     def height(project):
         return np.ptp(centres(project, "dog")[:, 1])

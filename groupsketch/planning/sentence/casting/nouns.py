@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from groupsketch.core.groups import Group
 from groupsketch.planning.sentence.english import lexicon
@@ -43,6 +43,22 @@ def may_be_drawn(mention: Mention) -> bool:
     return bool(mention.noun) and mention.kind in ("", *lexicon.OBJECT_KINDS)
 
 
+def mark_names(clauses: Iterable[Clause], groups: Iterable[Group]) -> None:
+    """ "The wind" is no object, unless a group has just that name."""
+    names = {singular(group.name.casefold()) for group in groups if not is_nameless(group)}
+    marked: dict[Mention, Mention] = {}  # clauses that share a mention go on sharing it
+
+    def mark(mention: Mention) -> Mention:
+        if mention.noun not in names or mention.owner or may_be_drawn(mention):
+            return mention
+        return marked.setdefault(mention, replace(mention, is_name=True))
+
+    for clause in clauses:
+        clause.subjects = [*map(mark, clause.subjects)]
+        clause.objects = [*map(mark, clause.objects)]
+        clause.places = [(link, mark(mention)) for link, mention in clause.places]
+
+
 def wanted_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
     """Words for the same thing count as one, under the first of them."""
     found: dict[str, Wanted] = {}
@@ -56,7 +72,8 @@ def wanted_nouns(clauses: Iterable[Clause]) -> list[Wanted]:
             if may_be_drawn(mention):
                 # An unlisted noun in passing is mostly an idea, such as "joy".
                 is_main = is_subject or (clause.sense not in _OF_IDEAS and not clause.is_aside)
-                if not mention.kind and not (is_main and (is_subject or mention.noun not in VERBS)):
+                is_thing = is_main and (is_subject or mention.noun not in VERBS)
+                if not (mention.kind or mention.is_name or is_thing):
                     continue
                 word = usual_word(mention.noun)
                 last = word if is_subject or not last else last
@@ -116,6 +133,8 @@ def is_nameless(group: Group) -> bool:
 def groups_called(noun: str, groups: Sequence[Group]) -> list[Group]:
     """Those whose names fit best, if any does."""
 
+    is_object = kind_of(noun) in lexicon.OBJECT_KINDS
+
     def fit(group: Group) -> int:
         words, own = words_in_name(group), noun_in_name(group)
         senses = {sense.usual for sense in NOUNS.get(own, ())}
@@ -123,7 +142,7 @@ def groups_called(noun: str, groups: Sequence[Group]) -> list[Group]:
             kind_of(own) in lexicon.GENERAL_NOUNS.get(usual_word(noun), ()),
             len(noun) >= _SHORTEST_STEM and own.endswith(noun) and noun in NOUNS,
             any(sense.usual in senses for sense in NOUNS.get(noun, ())),
-            noun == own or (noun in (*words, *map(singular, words)) and noun not in NOUNS),
+            noun == own or (noun in (*words, *map(singular, words)) and not is_object),
         )
         return max((rank for rank, passes in enumerate(tests, 1) if passes), default=0)
 

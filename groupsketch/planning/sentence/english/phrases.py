@@ -22,6 +22,7 @@ class Mention:
     owner: "Mention | None" = None  # "the dog's tail", "its tail"
     side: str = ""  # "the top of the hill"
     setting: tuple[tuple[str, "Mention"], ...] = ()  # "the man on the horse"
+    is_name: bool = False  # of a group, and so a thing, though the word is listed as none
 
     @property
     def selectors(self) -> tuple[str, ...]:
@@ -31,7 +32,7 @@ class Mention:
     def kind(self) -> str:
         kinds = [noun.kind for noun in NOUNS.get(self.noun, ())]
         # "Its back" and "its side" are parts, whatever else the words can mean.
-        return kinds[-1 if self.owner else 0] if kinds else ""
+        return kinds[-1 if self.owner else 0] if kinds and not self.is_name else ""
 
 
 class PhraseReader:

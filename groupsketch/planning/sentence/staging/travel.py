@@ -242,6 +242,18 @@ def _loop_radius(beat: Beat) -> Floats:
     return (UP, DOWN, LEFT, RIGHT)[int(np.argmax(radii))] * max(*radii, WORTH_A_TRIP)
 
 
+def _way_out(beat: Beat) -> Floats:
+    """A vehicle goes on as it was going, or else away from the others. It needs no room."""
+    others = [f for f in beat.script.figures if f is not beat.who and not f.is_scenery]
+    has_moved = abs((beat.box - beat.who.box)[:, 0].mean()) > MARGIN
+    if beat.who.kind != "vehicle" or beat.fellows or not (others or has_moved):
+        return beat.ahead()
+    if has_moved:
+        return RIGHT if (beat.box - beat.who.box)[:, 0].mean() > 0 else LEFT
+    facing = beat.script.actors[beat.who.id].facing
+    return RIGHT * facing if facing else -beat.way_to(max(others, key=lambda other: other.size))
+
+
 def _by_direction(beat: Beat, gait: str) -> None:
     way, is_free = heading(beat), gait == "fly" or beat.who.kind in ("bird", "aircraft")
     if beat.says("back", "backward"):
@@ -251,7 +263,7 @@ def _by_direction(beat: Beat, gait: str) -> None:
             way = np.array([-facing, way[1]])
     is_stated = way is not None
     if way is None:
-        way = UP if gait == "climb" else beat.ahead()
+        way = UP if gait == "climb" else _way_out(beat) if beat.says("away") else beat.ahead()
         if source := beat.figure_at("source"):
             way = -beat.way_to(source)
     axes = [RIGHT * way[0]] * bool(way[0]) + [DOWN * way[1]] * bool(way[1])
