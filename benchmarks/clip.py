@@ -18,7 +18,7 @@ from scipy.ndimage import distance_transform_edt
 from benchmarks.known_motion import least_area
 from benchmarks.spoiling import MOVING, SPOILERS, spoiled, write_mp4
 from benchmarks.timing import print_table
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.exporters.painting import paint
 from groupsketch.importers.video import MAX_CLIP_FRAMES, Sampling, read_video
 from groupsketch.motion.bake import bake

@@ -14,14 +14,14 @@ from playwright.sync_api import Page
 
 from benchmarks.serving import endless_refinement, laptop_browser, running_copy, visit
 from benchmarks.timing import print_table
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_to_data
-from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
-from groupsketch.workflow.moves import with_behaviour
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Contour, Shape, Stage, Stroke
+from groupsketch.core.saving.project_file import project_to_data
 from groupsketch.workflow.opening import add_drawing, open_input
-from groupsketch.workflow.remote import refine_remotely
+from groupsketch.workflow.requests.moves import with_behaviour
+from groupsketch.workflow.running.remote import refine_remotely
 
 ANIMALS = 5
 ADDED_LATENCY_MS = 200

@@ -18,9 +18,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import best_seconds, print_table
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Contour, Shape, Stage, Stroke
 from groupsketch.workflow.exporting import ExportOptions, export
 from groupsketch.workflow.opening import open_input
 

@@ -22,7 +22,7 @@ from rlottie_python import LottieAnimation
 from benchmarks.export import in_motion
 from benchmarks.timing import print_table
 from groupsketch.core.errors import InputError, LimitError
-from groupsketch.core.link import project_to_fragment
+from groupsketch.core.saving.link import project_to_fragment
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from groupsketch.workflow.exporting import FORMATS, ExportOptions, export

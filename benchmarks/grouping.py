@@ -16,8 +16,8 @@ from scipy.special import log_expit
 
 from benchmarks.planning import Scene
 from benchmarks.timing import print_table
-from groupsketch.core.geometry import Floats
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.sketch import Shape
 from groupsketch.perception.naming import store_names
 from groupsketch.planning.segmentation.appearance import Appearance
 from groupsketch.planning.segmentation.grouping import find_objects

@@ -23,7 +23,7 @@ from benchmarks.known_motion import bent, film
 from benchmarks.serving import laptop_browser, running_copy, visit
 from benchmarks.timing import best_seconds, print_table
 from groupsketch import api
-from groupsketch.core.link import project_to_fragment
+from groupsketch.core.saving.link import project_to_fragment
 
 REPEATS = 2
 Work = Callable[[], object]

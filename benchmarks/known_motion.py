@@ -14,8 +14,8 @@ from scipy.spatial import KDTree
 
 from benchmarks.spoiling import write_mp4
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import sample_cubics
-from groupsketch.core.project import Project
+from groupsketch.core.curves.geometry import sample_cubics
+from groupsketch.core.document.project import Project
 from groupsketch.motion.bake import bake_coarse, coarse_with_tracks
 from groupsketch.motion.displacement import displaced
 from groupsketch.refine.preflight import movable_groups

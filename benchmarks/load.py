@@ -24,11 +24,11 @@ from PIL import Image
 
 from benchmarks.serving import endless_refinement, running_copy
 from benchmarks.timing import print_table
-from groupsketch.core.project_file import project_to_data, project_to_json
+from groupsketch.core.saving.project_file import project_to_data, project_to_json
 from groupsketch.ui.editor.calls import answer
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.opening import open_input
-from groupsketch.workflow.remote import refine_remotely
+from groupsketch.workflow.running.remote import refine_remotely
 
 MAX_VISITORS, MAX_SECONDS = 60, 150
 SECONDS_BETWEEN_EDITS, SECONDS_BETWEEN_EXPORTS = 2, 30

@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.timing import print_table
 from groupsketch import api
-from groupsketch.core.behaviour import MOVES, BehaviourKind
+from groupsketch.core.document.behaviour import MOVES, BehaviourKind
 from groupsketch.motion.hierarchy import Track, solve
 from groupsketch.workflow.rigging import with_skeletons
 

@@ -16,9 +16,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks.timing import print_table
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_to_json
-from groupsketch.core.story import GRID
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import GRID
+from groupsketch.core.saving.project_file import project_to_json
 from groupsketch.exporters.strip import strip
 from groupsketch.motion.bake import bake
 from groupsketch.planning.idle import propose_without_a_model

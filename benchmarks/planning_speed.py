@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.timing import best_seconds, print_table
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Contour, Shape, Stage, Stroke
 from groupsketch.planning.prompt.context import PromptContext
 from groupsketch.workflow.planning import apply_reply, plan, write_request
 

@@ -14,10 +14,10 @@ import numpy as np
 
 from benchmarks.timing import best_seconds, print_table
 from groupsketch.core.animation import Animation
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import LimbKey
-from groupsketch.core.sketch import Shape, Stage
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import LimbKey
+from groupsketch.core.document.sketch import Shape, Stage
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, coarse_with_tracks
 from groupsketch.rig.bones import Bones

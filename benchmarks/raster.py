@@ -17,8 +17,8 @@ import torch
 
 from benchmarks.timing import best_seconds, print_table, traced_megabytes
 from groupsketch.core.animation import Animation
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape, Stage
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape, Stage
 from groupsketch.raster import BACKENDS, make_rasterizer
 from groupsketch.raster.backends import choose_backend
 from groupsketch.workflow.opening import open_input

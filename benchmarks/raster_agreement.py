@@ -18,7 +18,7 @@ import torch
 
 from benchmarks.raster import shaken
 from benchmarks.timing import print_table
-from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
+from groupsketch.core.document.sketch import Contour, Shape, Stage, Stroke
 from groupsketch.raster import BACKENDS, make_rasterizer
 
 MOST_DIFFERENCE, LEAST_COSINE = 0.003, 0.90

@@ -20,9 +20,9 @@ from PIL import Image, ImageDraw
 
 from benchmarks.timing import print_table
 from groupsketch.core.animation import Animation
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import GroupSketchError
-from groupsketch.core.geometry import Floats
-from groupsketch.core.project import Project
 from groupsketch.exporters.strip import strip
 from groupsketch.motion.bake import bake
 from groupsketch.planning.compiler.places import grid_unit

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.opening import open_input
 from groupsketch.workflow.refining import RefineOptions

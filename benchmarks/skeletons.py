@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from benchmarks.timing import print_table
-from groupsketch.core.sketch import Shape
+from groupsketch.core.document.sketch import Shape
 from groupsketch.core.values import Point
 from groupsketch.perception.pose.bodies import Body
 from groupsketch.perception.skeletons import find_body, portraits

@@ -18,14 +18,14 @@ import psutil
 from benchmarks.load import memory_of, spread
 from benchmarks.serving import running_copy
 from benchmarks.timing import print_table
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.geometry import polyline_chain
-from groupsketch.core.groups import Group
+from groupsketch.core.curves.geometry import polyline_chain
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import Limb
+from groupsketch.core.document.sketch import Contour, Shape, Stage, Stroke
 from groupsketch.core.limits import MAX_FRAMES, MAX_GROUPS, MAX_LIMBS
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_to_data
-from groupsketch.core.skeleton import Limb
-from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
+from groupsketch.core.saving.project_file import project_to_data
 from groupsketch.motion.cost import MAX_BAKE_SECONDS, bake_seconds
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.opening import open_input

@@ -13,9 +13,9 @@ from torch import Tensor
 
 from benchmarks.published_loop import PublishedLoop
 from benchmarks.timing import best_seconds
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Contour, Shape, Stage, Stroke
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Contour, Shape, Stage, Stroke
 from groupsketch.guidance.base import RenderStyle
 from groupsketch.guidance.recipe import Paths
 from groupsketch.guidance.text.augmentation import augment

@@ -12,9 +12,9 @@ from playwright.sync_api import Page
 from benchmarks.editor import herd
 from benchmarks.serving import laptop_browser, running_copy, visit
 from benchmarks.timing import print_table
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_to_data
-from groupsketch.core.story import Action
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import Action
+from groupsketch.core.saving.project_file import project_to_data
 from groupsketch.planning.compiler.compile import compile_draft
 from groupsketch.planning.draft import Draft
 from groupsketch.workflow.examples import Example

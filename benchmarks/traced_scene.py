@@ -9,13 +9,13 @@ from pathlib import Path
 from benchmarks.editor import HELPERS, measure
 from benchmarks.serving import laptop_browser, running_copy, visit
 from benchmarks.timing import print_table
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Key
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import LimitError
-from groupsketch.core.groups import Key
-from groupsketch.core.link import project_to_fragment
-from groupsketch.core.project import Project
-from groupsketch.workflow.moves import with_behaviour
+from groupsketch.core.saving.link import project_to_fragment
 from groupsketch.workflow.opening import add_drawing, blank_project, open_input
+from groupsketch.workflow.requests.moves import with_behaviour
 
 
 def scene_of(scans: list[Path]) -> Project:

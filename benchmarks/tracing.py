@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.timing import print_table
-from groupsketch.core.link import project_to_fragment
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
+from groupsketch.core.saving.link import project_to_fragment
 from groupsketch.exporters.painting import paint
 from groupsketch.importers.tracing.tracer import LONG_SIDE
 from groupsketch.motion.bake import bake

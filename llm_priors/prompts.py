@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.verbs import VERBS
 from llm_priors.schema import Plan
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom

@@ -17,8 +17,8 @@ from pydantic import (
     model_validator,
 )
 
-from groupsketch.core.skeleton import BodyPlan, LimbKind
-from groupsketch.core.story import (
+from groupsketch.core.document.skeleton import BodyPlan, LimbKind
+from groupsketch.core.document.story import (
     MAX_ACTIONS,
     Distance,
     Faces,
@@ -28,7 +28,7 @@ from groupsketch.core.story import (
     Repeats,
     Speed,
 )
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.verbs import VERBS
 
 RESET = "reset"  # not a verb of the story: it clears an object's motion, the user's too
 VERB_NAMES = (*VERBS, RESET)

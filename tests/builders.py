@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import polyline_chain, subdivide
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
-from groupsketch.core.refinement import DisplacementField, Refinement
-from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
+from groupsketch.core.curves.geometry import polyline_chain, subdivide
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.refinement import DisplacementField, Refinement
+from groupsketch.core.document.sketch import Contour, Fill, Shape, Stage, Stroke
 
 STAGE = Stage(width=256, height=256)
 

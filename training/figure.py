@@ -5,7 +5,7 @@ from typing import Literal
 
 from shapely import Geometry
 
-from groupsketch.core.skeleton import BodyPlan, Facing
+from groupsketch.core.document.skeleton import BodyPlan, Facing
 from training.dice import INK, WHITE, Colour, Dice
 from training.geometry import Path, along, curl, line, oval, point_in, rounded, tube
 

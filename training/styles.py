@@ -8,7 +8,7 @@ import shapely
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from shapely import Geometry
 
-from groupsketch.core.geometry import bernstein
+from groupsketch.core.curves.geometry import bernstein
 from training.dice import INK, WHITE, Colour, Dice, shaded
 from training.figure import Figure, Part
 from training.geometry import Path, Points, along, pairs, point_in, points_of

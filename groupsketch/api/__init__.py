@@ -1,20 +1,20 @@
 """The Python API. docs/python-api.md describes it."""
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Group, Key, Parent
+from groupsketch.core.document.presentation import Camera, CameraKey, Transition
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import Limb, LimbKey, Skeleton, TrunkKey
+from groupsketch.core.document.story import Action
 from groupsketch.core.errors import GroupSketchError
-from groupsketch.core.groups import Group, Key, Parent
-from groupsketch.core.presentation import Camera, CameraKey, Transition
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import Limb, LimbKey, Skeleton, TrunkKey
-from groupsketch.core.story import Action
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.motion.bake import bake
 from groupsketch.refine.options import RefineOptions
 from groupsketch.workflow.examples import examples
-from groupsketch.workflow.moves import with_behaviour
 from groupsketch.workflow.pipeline import Outcome, Pipeline, animate, animate_all
-from groupsketch.workflow.retelling import with_story
+from groupsketch.workflow.requests.moves import with_behaviour
+from groupsketch.workflow.requests.retelling import with_story
 from groupsketch.workflow.rigging import with_skeletons
 from groupsketch.workflow.steps import (
     RefinementCutShortError,

@@ -166,7 +166,7 @@ def link(
     ] = "http://127.0.0.1:7860/",
 ) -> None:
     """Print a share link, which holds the whole project."""
-    from groupsketch.core.link import project_to_fragment
+    from groupsketch.core.saving.link import project_to_fragment
 
     print(f"{address}#{project_to_fragment(api.load(source))}")
 

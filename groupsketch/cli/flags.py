@@ -11,7 +11,7 @@ from pydantic import Field
 from groupsketch.cli.flag_sets import FlagSet
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.refine.options import RefineOptions
-from groupsketch.workflow.runner import Runner
+from groupsketch.workflow.running.runner import Runner
 from llm_priors.providers import PROVIDER_NAMES, ProviderSettings, default_provider
 
 

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape, Stage
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape, Stage
 
 # Begins the id of a shape that stands for the paper, and hides what passes behind a group.
 BACKING_PREFIX = "backing:"

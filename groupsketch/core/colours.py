@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 
 Rgba = tuple[int, int, int, int]
 Shares = tuple[float, ...]  # red, green, blue and alpha, each from 0 to 1

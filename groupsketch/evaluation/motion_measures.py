@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from groupsketch.core.animation import BACKING_PREFIX, Animation
-from groupsketch.core.geometry import bernstein, cubic_lengths
+from groupsketch.core.curves.geometry import bernstein, cubic_lengths
 
 Tracks = NDArray[np.complexfloating]  # [F, N]
 

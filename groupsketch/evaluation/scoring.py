@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from groupsketch.core.animation import Animation
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError
-from groupsketch.core.project import Project
 from groupsketch.evaluation.motion_measures import measure_motion
 from groupsketch.evaluation.report import Scores
 from groupsketch.motion.bake import bake_coarse, coarse_with_tracks

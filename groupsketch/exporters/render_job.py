@@ -8,9 +8,9 @@ import numpy as np
 
 from groupsketch.core.animation import BACKING_PREFIX, Animation
 from groupsketch.core.colours import Rgba, hex_of, rgba_of
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.sketch import Shape
 from groupsketch.core.limits import check_limit
-from groupsketch.core.sketch import Shape
 from groupsketch.exporters.options import MAX_EXPORT_FRAMES, parse_background
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.exporters.render_job import RenderJob
 
 _WRITERS = {

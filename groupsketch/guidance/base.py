@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.guidance.recipe import Paths
 from groupsketch.raster import Rasterizer, make_rasterizer
 

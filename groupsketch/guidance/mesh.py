@@ -16,9 +16,9 @@ from scipy import ndimage
 from skimage.measure import find_contours
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats, Ints, sample_cubics
-from groupsketch.core.groups import Group
-from groupsketch.core.refinement import DisplacementField
+from groupsketch.core.curves.geometry import Floats, Ints, sample_cubics
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.refinement import DisplacementField
 from groupsketch.guidance.picture import PICTURE_SIDE, pixels_per_unit, stencil
 from groupsketch.motion.displacement import (
     barycentric,

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Ints, sample_cubics
-from groupsketch.core.sketch import Stage
+from groupsketch.core.curves.geometry import Ints, sample_cubics
+from groupsketch.core.document.sketch import Stage
 from groupsketch.rig.plane import to_complex, to_pairs
 
 # Lengths are pixels of a picture with this long side, whatever the stage's units.

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, JsonValue
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.core.values import Value
 from groupsketch.guidance.recipe import AffineWeights, Recipe
 

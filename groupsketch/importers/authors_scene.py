@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import MAX_FRAMES, MAX_GROUPS, MAX_NAME_LENGTH, check_limit
 from groupsketch.importers.folders import Folder
 from groupsketch.importers.imported import Imported

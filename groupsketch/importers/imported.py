@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 
 DARKENED_PAPER = "The page is clear and the ink is light, so the paper is darkened."
 

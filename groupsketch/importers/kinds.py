@@ -12,8 +12,8 @@ from pathlib import PurePosixPath
 
 from groupsketch.core.errors import InputError, LimitError
 from groupsketch.core.limits import MAX_FILE_BYTES, check_limit
-from groupsketch.core.link import project_from_html
-from groupsketch.core.project_file import project_from_json
+from groupsketch.core.saving.link import project_from_html
+from groupsketch.core.saving.project_file import project_from_json
 from groupsketch.importers.folders import Folder, folder_in_zip
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.pictures import decode_picture, looks_like_picture

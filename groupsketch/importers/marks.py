@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import (
+from groupsketch.core.curves.geometry import (
     Floats,
     Ints,
     bounds,
@@ -18,9 +17,10 @@ from groupsketch.core.geometry import (
     ranks_within,
     transform,
 )
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Fill, Stage, Stroke
+from groupsketch.core.errors import InputError
 from groupsketch.core.limits import MAX_COORDINATE, MAX_POINTS, MAX_SHAPES, check_limit
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Fill, Stage, Stroke
 
 # Motion moves control points only, so a curve bends no more finely than its cubics are long.
 CUBICS_ACROSS = 8

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import MAX_GROUPS, MAX_NAME_LENGTH, MAX_PROMPT_LENGTH, check_limit
 from groupsketch.importers.captions import read_captions
 from groupsketch.importers.folders import CAPTIONS, Folder, match_key

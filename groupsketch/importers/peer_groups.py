@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.project import Project
 from groupsketch.core.limits import MAX_FRAMES, check_limit
-from groupsketch.core.project import Project
 
 DEFAULT_FRAMES: int = Project.model_fields["frames"].default
 _POSE_FIELDS = ("x", "y", "scale_x", "scale_y")

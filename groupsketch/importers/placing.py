@@ -8,14 +8,14 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from groupsketch.core.colours import rgb_of
+from groupsketch.core.curves.geometry import Floats, affine, bounds, cubics_of, sample_cubics
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import TrunkKey
+from groupsketch.core.document.sketch import Contour, Shape
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, affine, bounds, cubics_of, sample_cubics
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.layout import Layout
 from groupsketch.core.limits import MAX_NAME_LENGTH
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import TrunkKey
-from groupsketch.core.sketch import Contour, Shape
 from groupsketch.importers.marks import COARSE_DIGITS, SIGNIFICANT_DIGITS, shape_id
 
 MARGIN = 0.12  # of the drawing's long side: room to move in

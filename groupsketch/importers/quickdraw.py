@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.sketch import Stage, Stroke
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import MAX_COORDINATE, MAX_NAME_LENGTH, check_limit
-from groupsketch.core.sketch import Stage, Stroke
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.marks import Mark, project_of
 from groupsketch.importers.smoothing import smooth_curves

@@ -6,8 +6,8 @@ from itertools import islice, pairwise
 import numpy as np
 import shapely
 
-from groupsketch.core.fitting import fit_chains
-from groupsketch.core.geometry import Floats, ranks_within
+from groupsketch.core.curves.fitting import fit_chains
+from groupsketch.core.curves.geometry import Floats, ranks_within
 from groupsketch.importers.marks import Curve
 
 MAX_SAMPLES = 400

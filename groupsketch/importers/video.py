@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageSequence
 
+from groupsketch.core.curves.geometry import Ints
 from groupsketch.core.errors import GroupSketchError, InputError, LimitError
 from groupsketch.core.files import read_bytes
-from groupsketch.core.geometry import Ints
 from groupsketch.core.limits import check_limit
 
 MAX_CLIP_FRAMES = 3_600

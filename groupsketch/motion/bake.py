@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from groupsketch.core.animation import Animation
+from groupsketch.core.curves.geometry import Floats, Ints, transform
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.presentation import Camera
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, Ints, transform
-from groupsketch.core.layout import Layout
 from groupsketch.core.limits import check_limit
-from groupsketch.core.presentation import Camera
-from groupsketch.core.project import Project
 from groupsketch.motion.boil import boil_offsets
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.cost import MAX_POSED_POINTS, check_cost

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.layout import Layout
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.curves.layout import Layout
 from groupsketch.motion.refit import moved_curves
 
 TRACINGS = 3

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
 
 WAY_BACK_SECONDS = 0.75
 

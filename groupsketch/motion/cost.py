@@ -1,9 +1,9 @@
 """What a bake will cost, known before it starts."""
 
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import LimitError
-from groupsketch.core.groups import Group
 from groupsketch.core.limits import MAX_BAKED_POINTS
-from groupsketch.core.project import Project
 from groupsketch.motion.clock import Clock
 from groupsketch.rig.rest_geometry import RestGeometry
 

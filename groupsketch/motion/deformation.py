@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.document.sketch import Shape
 from groupsketch.motion.moves.additive import Warp
 from groupsketch.rig.bones import HIPS, Bones
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs

@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import JsonValue
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats, Ints, transform
-from groupsketch.core.project import Project
-from groupsketch.core.refinement import MAX_SAMPLES, DisplacementField, Refinement
+from groupsketch.core.curves.geometry import Floats, Ints, transform
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.refinement import MAX_SAMPLES, DisplacementField, Refinement
 from groupsketch.motion.hierarchy import Track
 from groupsketch.motion.refit import moved_curves
 

@@ -12,10 +12,10 @@ import numpy as np
 import shapely
 from scipy import sparse
 
-from groupsketch.core.geometry import Floats, bernstein, cubics_of, sample_cubics, transform
-from groupsketch.core.gradients import fitted_affines
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats, bernstein, cubics_of, sample_cubics, transform
+from groupsketch.core.curves.gradients import fitted_affines
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape
 from groupsketch.motion.deformation import Skinned
 from groupsketch.rig.mesh import Mesh, contour_of
 from groupsketch.rig.parts.cutting import area_piece

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groupsketch.core.geometry import Floats, affine, linear_map, transform, transform_point
-from groupsketch.core.groups import Group, Parent
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape, Stage
+from groupsketch.core.curves.geometry import Floats, affine, linear_map, transform, transform_point
+from groupsketch.core.document.groups import Group, Parent
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Shape, Stage
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.deformation import Deformation
 from groupsketch.motion.keys.heading import turn_along

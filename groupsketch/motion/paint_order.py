@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from groupsketch.core.animation import BACKING_PREFIX
-from groupsketch.core.geometry import Floats, Ints, sample_evenly
-from groupsketch.core.groups import Group
-from groupsketch.core.layout import Layout
+from groupsketch.core.curves.geometry import Floats, Ints, sample_evenly
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Shape
 from groupsketch.core.limits import MAX_NAME_LENGTH
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape
 from groupsketch.motion.deformation import Skinned
 from groupsketch.motion.hierarchy import Track
 from groupsketch.rig.rest_geometry import RestGeometry

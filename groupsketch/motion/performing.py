@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from groupsketch.core.groups import Group
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.presentation import Camera, CameraKey
+from groupsketch.core.document.project import Project
 from groupsketch.core.limits import MAX_FRAMES
-from groupsketch.core.presentation import Camera, CameraKey
-from groupsketch.core.project import Project
 from groupsketch.motion.bake import Baker
 from groupsketch.motion.keys.posing import keyed_with
 from groupsketch.motion.presentation.camera import whole_view

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, Ints, at_thirds, bernstein
+from groupsketch.core.curves.geometry import Floats, Ints, at_thirds, bernstein
 
 _TO_CONTROL = np.linalg.inv(bernstein(np.linspace(0, 1, 4)))
 

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import ndimage
 from scipy.interpolate import PchipInterpolator
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.skeleton import BodyPlan
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.skeleton import BodyPlan
 from groupsketch.rig.bones import HIPS, Bones, Chain
 from groupsketch.rig.inverse_kinematics import aim, reach
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs, wrapped

@@ -14,7 +14,7 @@ import torch
 from PIL import Image
 from torch.nn.functional import linear, normalize
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.perception.downloads import NAMING_MODEL
 from groupsketch.perception.model_files import loading
 

@@ -6,10 +6,10 @@ import numpy as np
 from PIL import Image, ImageColor, ImageOps
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import bounds
-from groupsketch.core.layout import Layout
-from groupsketch.core.skeleton import BodyPlan
-from groupsketch.core.sketch import Shape, Stage
+from groupsketch.core.curves.geometry import bounds
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.skeleton import BodyPlan
+from groupsketch.core.document.sketch import Shape, Stage
 from groupsketch.exporters.painting import paint
 from groupsketch.perception.pose.bodies import Body, fit_body, likeliest_plan
 from groupsketch.perception.pose.detector import detect

@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape, Stage
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape, Stage
 from groupsketch.exporters.painting import paint
 from groupsketch.planning.compiler.places import centre_of
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from groupsketch.core.project import Loop, Project
-from groupsketch.core.story import Action, Role
+from groupsketch.core.document.project import Loop, Project
+from groupsketch.core.document.story import Action, Role
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """The plan that needs no model: automatic groups, each with gentle motion."""
 
-from groupsketch.core.groups import Group
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import Action
 from groupsketch.core.limits import MAX_GROUPS
-from groupsketch.core.project import Project
-from groupsketch.core.story import Action
 from groupsketch.core.values import unused_id
 from groupsketch.planning.draft import Draft
 from groupsketch.planning.segmentation.grouping import find_objects

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from groupsketch.core.project import Project
-from groupsketch.core.story import MAX_REQUESTS, SIDES, Action
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import MAX_REQUESTS, SIDES, Action
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.planning.compiler.compile import Compiled
 from groupsketch.planning.draft import Draft
 from groupsketch.planning.merge.ownership import has_users_motion, is_users

@@ -7,9 +7,9 @@ import numpy as np
 
 from groupsketch.core.animation import Animation
 from groupsketch.core.colours import rgb_of
-from groupsketch.core.geometry import Floats, Ints, bernstein, ranks_within
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Stage
+from groupsketch.core.curves.geometry import Floats, Ints, bernstein, ranks_within
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Stage
 
 # The kinds of paint.
 STROKE, NONZERO, EVENODD = 0, 1, 2

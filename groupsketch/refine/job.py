@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from pydantic import JsonValue
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.project import Project
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.project import Project
 from groupsketch.guidance.base import Guidance
 from groupsketch.guidance.source import Start
 from groupsketch.motion.bake import coarse_with_tracks

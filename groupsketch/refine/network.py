@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import silu
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.guidance.picture import PICTURE_SIDE
 from groupsketch.guidance.recipe import AffineWeights
 from groupsketch.refine.context import MotionContext

@@ -1,7 +1,7 @@
 """The reasons to refuse a refinement that are known before any model is fetched."""
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError
-from groupsketch.core.project import Project
 from groupsketch.motion.clock import Clock
 from groupsketch.refine.options import RefineOptions
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 
 
 @dataclass(frozen=True)

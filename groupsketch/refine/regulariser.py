@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.guidance.mesh import adjacent_triangles, jacobians
 from groupsketch.guidance.recipe import Stiffness
 from groupsketch.raster.blend import Blend

@@ -9,8 +9,8 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import UnavailableError
-from groupsketch.core.project import Project
 from groupsketch.guidance.source import Preparation, Rigger, unrigged
 from groupsketch.refine.devices import is_out_of_memory, wait_for
 from groupsketch.refine.job import Job, trained_groups

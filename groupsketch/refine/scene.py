@@ -14,9 +14,9 @@ from scipy.spatial import KDTree
 from torch import Tensor
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats, Ints, at_thirds, bernstein
-from groupsketch.core.groups import Group
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats, Ints, at_thirds, bernstein
+from groupsketch.core.document.groups import Group
 from groupsketch.guidance.mesh import Mesh
 from groupsketch.guidance.picture import pixels_per_unit
 from groupsketch.motion.hierarchy import Track

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.guidance.base import Guidance
 from groupsketch.guidance.recipe import Paths, Recipe
 from groupsketch.raster import Rasterizer

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.groups import Group
-from groupsketch.core.skeleton import Attachment, BodyPlan, Limb, LimbKind
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.skeleton import Attachment, BodyPlan, Limb, LimbKind
 from groupsketch.rig.plane import Complexes, nearest_on_segments, to_complex
 
 # The trunk's two bones: from the hips to the waist, and from the waist to the chest.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
 from groupsketch.rig.plane import Complexes, wrapped
 from groupsketch.rig.pose import Pose, forward_kinematics

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import ndimage
 from skimage.measure import find_contours
 
-from groupsketch.core.fitting import fit_chain
-from groupsketch.core.geometry import subdivide
-from groupsketch.core.sketch import Contour, Fill, Shape
+from groupsketch.core.curves.fitting import fit_chain
+from groupsketch.core.curves.geometry import subdivide
+from groupsketch.core.document.sketch import Contour, Fill, Shape
 from groupsketch.rig.cache import cached_within
 from groupsketch.rig.rest_geometry import RestGeometry
 from groupsketch.rig.silhouette import Silhouette

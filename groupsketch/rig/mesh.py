@@ -8,9 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from groupsketch.core.geometry import Floats, Ints, chain_of, cubic_lengths, cubic_spans, cubics_of
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Contour, Shape
+from groupsketch.core.curves.geometry import (
+    Floats,
+    Ints,
+    chain_of,
+    cubic_lengths,
+    cubic_spans,
+    cubics_of,
+)
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Contour, Shape
 from groupsketch.rig.cache import cached_within
 from groupsketch.rig.plane import Complexes, to_complex
 from groupsketch.rig.rest_geometry import RestGeometry

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 
 Complexes = NDArray[np.complexfloating]
 

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, bounds, cubic_lengths, sample_cubics
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats, bounds, cubic_lengths, sample_cubics
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape
 from groupsketch.rig.cache import cached_within
 from groupsketch.rig.plane import Complexes, to_complex
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
-from groupsketch.core.geometry import Floats, Ints, sample_evenly
+from groupsketch.core.curves.geometry import Floats, Ints, sample_evenly
 from groupsketch.rig.cache import cached_within
 from groupsketch.rig.rest_geometry import RestGeometry
 

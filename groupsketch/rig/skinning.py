@@ -13,8 +13,8 @@ from functools import cached_property
 
 import numpy as np
 
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.rig.bones import CHEST, HIPS, Bones, Chain
 from groupsketch.rig.plane import Complexes, along_chain, nearest_on_segments, unit, wrapped
 from groupsketch.rig.pose import PosedBones

@@ -3,8 +3,8 @@
 from collections.abc import Generator
 from pathlib import Path
 
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_from_json
+from groupsketch.core.document.project import Project
+from groupsketch.core.saving.project_file import project_from_json
 from groupsketch.exporters.options import DEFAULT_SIZE
 from groupsketch.motion.cost import bake_seconds
 from groupsketch.ui.scratch import new_folder
@@ -15,8 +15,8 @@ from groupsketch.workflow.exporting import (
     export_with_notes,
     file_name,
 )
-from groupsketch.workflow.pools import EXPORTS, TooCostlyError
-from groupsketch.workflow.worker import UNLIMITED, Limits
+from groupsketch.workflow.running.pools import EXPORTS, TooCostlyError
+from groupsketch.workflow.running.worker import UNLIMITED, Limits
 
 # How many Gradio's queue lets in. They then wait for a worker of their own lane.
 CONCURRENCY = 32

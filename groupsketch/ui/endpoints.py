@@ -10,7 +10,7 @@ import gradio as gr
 from gradio.data_classes import FileData
 
 from groupsketch.core.errors import GroupSketchError, InputError
-from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from groupsketch.ui import downloads
 from groupsketch.ui.llm_access import LlmAccess
 from groupsketch.ui.refining.refiner import CONCURRENCY, Refiner
@@ -20,9 +20,9 @@ from groupsketch.ui.streaming import latest_of
 from groupsketch.workflow.exporting import ExportOptions
 from groupsketch.workflow.opening import open_input
 from groupsketch.workflow.planning import ProviderSettings, make_provider, plan
-from groupsketch.workflow.pools import IMPORTS
 from groupsketch.workflow.refining import RefineOptions
-from groupsketch.workflow.remote import progress_to_data
+from groupsketch.workflow.running.pools import IMPORTS
+from groupsketch.workflow.running.remote import progress_to_data
 from groupsketch.workflow.steps import planned_project
 
 _EXPORT_OPTIONS = ", ".join(each.name for each in fields(ExportOptions) if each.name != "format")

@@ -19,7 +19,7 @@ from groupsketch.ui.scratch import scratch_root
 from groupsketch.ui.theme import theme
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.exporting import ExportOptions
-from groupsketch.workflow.pools import result_of
+from groupsketch.workflow.running.pools import result_of
 
 # Gradio keeps each session's last outputs, a whole project among them. The page needs none of them.
 _SESSIONS_KEPT = 48

@@ -16,9 +16,9 @@ from typing import Any, Literal
 import gradio as gr
 from gradio.context import LocalContext
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import GroupSketchError
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from groupsketch.ui.scripts import call_js, widget
 from groupsketch.ui.streaming import latest_of
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.files import check_writable, read_bytes, written_whole
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_to_json
+from groupsketch.core.saving.project_file import project_to_json
 from groupsketch.core.values import Value
 from groupsketch.evaluation.report import Report
 from groupsketch.evaluation.scenes import scene_paths

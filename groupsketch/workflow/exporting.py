@@ -8,11 +8,11 @@ from typing import get_args
 
 import numpy as np
 
+from groupsketch.core.document.presentation import Aspect
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError
 from groupsketch.core.files import check_writable, is_same_file, read_bytes, written_whole
-from groupsketch.core.presentation import Aspect
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from groupsketch.exporters.destinations import DESTINATIONS, TALL_POST
 from groupsketch.exporters.formats import FORMATS, Format, format_for, format_named
 from groupsketch.exporters.options import DEFAULT_SIZE, DEFAULT_SPRITE_SIZE, ExportOptions

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError
 from groupsketch.core.files import check_writable, written_whole
-from groupsketch.core.project import Project
 from groupsketch.refine.progress import Progress
 from groupsketch.workflow import steps
 from groupsketch.workflow.pipeline import Pipeline

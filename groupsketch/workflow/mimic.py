@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from PIL.Image import Image
 
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
 from groupsketch.core.values import unused_id
 from groupsketch.importers.video import Sampling, read_video
 from groupsketch.workflow.rigging import with_skeletons

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PIL import Image
 
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Stage
 from groupsketch.core.errors import InputError
 from groupsketch.core.files import read_bytes
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Stage
 from groupsketch.importers.folders import folder_on_disk
 from groupsketch.importers.imported import DARKENED_PAPER, Imported
 from groupsketch.importers.kinds import read_content, read_folder

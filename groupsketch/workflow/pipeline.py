@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import GroupSketchError
 from groupsketch.core.files import read_bytes, written_whole
-from groupsketch.core.project import Project
 from groupsketch.exporters.formats import format_named
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.refine.options import RefineOptions
 from groupsketch.workflow import steps
-from groupsketch.workflow.runner import HERE, Runner, has_nvidia_driver
+from groupsketch.workflow.running.runner import HERE, Runner, has_nvidia_driver
 from groupsketch.workflow.steps import RefinementCutShortError, log
 from llm_priors.providers import ProviderSettings
 

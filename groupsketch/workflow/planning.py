@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import BodyPlan
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.limits import MAX_PROMPT_LENGTH, check_limit
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import BodyPlan
 from groupsketch.planning.draft import Draft, Question
-from groupsketch.workflow.pools import result_of
 from groupsketch.workflow.rigging import with_skeletons
-from groupsketch.workflow.runner import HERE, Runner
+from groupsketch.workflow.running.pools import result_of
+from groupsketch.workflow.running.runner import HERE, Runner
 from llm_priors.conversation import Provider
 from llm_priors.errors import InvalidReplyError, KeyRejectedError, LLMError, SettingsError
 from llm_priors.prompts import repair_request

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from time import monotonic
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.guidance.devices import has_gpu
 from groupsketch.refine.options import RefineOptions
 from groupsketch.refine.preflight import check

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from groupsketch.core.groups import Group
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import BodyPlan, Limb, Skeleton
 from groupsketch.core.limits import MAX_LIMBS
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import BodyPlan, Limb, Skeleton
 
 _SAME_TIP = 0.35  # of a limb's length: a tip this near to its own is that limb again
 

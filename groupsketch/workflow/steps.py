@@ -10,12 +10,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import GroupSketchError, InputError, UnavailableError
-from groupsketch.core.project import Project
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.refine.options import RefineOptions
 from groupsketch.refine.progress import Progress
-from groupsketch.workflow.runner import HERE, Runner
+from groupsketch.workflow.running.runner import HERE, Runner
 from llm_priors.providers import ProviderSettings, default_provider
 
 if TYPE_CHECKING:

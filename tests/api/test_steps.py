@@ -3,7 +3,7 @@ import pytest
 from groupsketch import api
 from groupsketch.core.errors import UnavailableError
 from groupsketch.refine.progress import Progress
-from groupsketch.workflow import runner
+from groupsketch.workflow.running import runner
 from tests.builders import ball_and_box
 
 

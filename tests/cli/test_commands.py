@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from groupsketch import api
-from groupsketch.core.link import project_from_fragment
-from groupsketch.workflow import runner
+from groupsketch.core.saving.link import project_from_fragment
 from groupsketch.workflow.refining import has_gpu
+from groupsketch.workflow.running import runner
 from tests.builders import ball_and_box
 
 EXAMPLES = {example.name: example for example in api.examples()}

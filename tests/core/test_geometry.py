@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.spatial import KDTree
 
-from groupsketch.core.fitting import fit_chain
-from groupsketch.core.geometry import (
+from groupsketch.core.curves.fitting import fit_chain
+from groupsketch.core.curves.geometry import (
     affine,
     bounds,
     cubic_lengths,
@@ -16,7 +16,7 @@ from groupsketch.core.geometry import (
     subdivide,
     transform,
 )
-from groupsketch.core.layout import Layout
+from groupsketch.core.curves.layout import Layout
 from tests.builders import line, polygon
 
 

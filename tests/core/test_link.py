@@ -10,8 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from groupsketch.core.document.refinement import DisplacementField, Refinement
+from groupsketch.core.document.sketch import Contour, Shape, Stroke
+from groupsketch.core.document.story import Story
 from groupsketch.core.errors import InputError, LimitError
-from groupsketch.core.link import (
+from groupsketch.core.saving.link import (
     is_fragment,
     packed_to_fragment,
     project_from_fragment,
@@ -19,11 +22,8 @@ from groupsketch.core.link import (
     project_to_fragment,
     project_to_html,
 )
-from groupsketch.core.link_packing import MAX_PACKED_BYTES, pack, unpack
-from groupsketch.core.project_file import project_to_json
-from groupsketch.core.refinement import DisplacementField, Refinement
-from groupsketch.core.sketch import Contour, Shape, Stroke
-from groupsketch.core.story import Story
+from groupsketch.core.saving.link_packing import MAX_PACKED_BYTES, pack, unpack
+from groupsketch.core.saving.project_file import project_to_json
 from tests.builders import ball_and_box, project_of
 
 PLAIN = ball_and_box(title="Bälle </script> \0 🎨", story=Story(requests=("roll",)))

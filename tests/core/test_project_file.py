@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Key, Parent
+from groupsketch.core.document.skeleton import Limb, LimbKey
 from groupsketch.core.errors import GroupSketchError, InputError
 from groupsketch.core.files import check_writable, written_whole
-from groupsketch.core.groups import Key, Parent
-from groupsketch.core.project_file import (
+from groupsketch.core.saving.project_file import (
     project_from_data,
     project_from_json,
     project_to_data,
     project_to_json,
 )
-from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.motion.bake import bake
 from tests.builders import ball_and_box, with_refinement
 

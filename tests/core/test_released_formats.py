@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from groupsketch.core.link import project_from_fragment
-from groupsketch.core.project import FORMAT
-from groupsketch.core.project_file import project_from_json, project_to_data
+from groupsketch.core.document.project import FORMAT
+from groupsketch.core.saving.link import project_from_fragment
+from groupsketch.core.saving.project_file import project_from_json, project_to_data
 from groupsketch.motion.bake import bake, bake_coarse
 
 RELEASED = Path(__file__).with_name("released")

@@ -9,7 +9,7 @@ import torch
 
 from benchmarks.known_motion import bent, film
 from groupsketch.core.errors import InputError, UnavailableError
-from groupsketch.core.project_file import project_to_json
+from groupsketch.core.saving.project_file import project_to_json
 from groupsketch.evaluation.scenes import scene_paths
 from groupsketch.guidance import devices
 from groupsketch.workflow import evaluating

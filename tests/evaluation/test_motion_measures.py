@@ -3,8 +3,8 @@ from dataclasses import asdict, astuple, replace
 import numpy as np
 import pytest
 
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.sketch import Stage
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.sketch import Stage
 from groupsketch.evaluation.motion_measures import measure_motion
 from groupsketch.motion.bake import bake_coarse
 from tests.builders import ball_and_box, ellipse, line, project_of

@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.geometry import polyline_chain
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import Limb, LimbKey
-from groupsketch.core.sketch import Contour, Fill, Gradient, Shape, Stage, Stop, Stroke
+from groupsketch.core.curves.geometry import polyline_chain
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import Limb, LimbKey
+from groupsketch.core.document.sketch import Contour, Fill, Gradient, Shape, Stage, Stop, Stroke
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from tests.builders import ellipse, line, polygon

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from groupsketch.core.document.groups import Group, Key
 from groupsketch.core.errors import InputError, LimitError
-from groupsketch.core.groups import Group, Key
 from groupsketch.exporters.destinations import DESTINATIONS
 from groupsketch.workflow.exporting import ExportOptions, export_with_notes, file_name
 from tests.builders import ellipse, project_of

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from groupsketch.core.colours import parse_colour
-from groupsketch.core.geometry import affine, linear_map, transform
-from groupsketch.core.gradients import fitted_affines
-from groupsketch.core.groups import Group
-from groupsketch.core.link import project_from_fragment, project_to_fragment
-from groupsketch.core.skeleton import Limb, LimbKey
-from groupsketch.core.sketch import Fill, Gradient, Stop
+from groupsketch.core.curves.geometry import affine, linear_map, transform
+from groupsketch.core.curves.gradients import fitted_affines
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.skeleton import Limb, LimbKey
+from groupsketch.core.document.sketch import Fill, Gradient, Stop
+from groupsketch.core.saving.link import project_from_fragment, project_to_fragment
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from tests.builders import polygon, project_of

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from groupsketch.core.link import project_from_html
+from groupsketch.core.saving.link import project_from_html
 from groupsketch.motion.bake import bake
 from tests.exporters.scenes import (
     CHECKED,

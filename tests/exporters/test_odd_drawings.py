@@ -5,10 +5,10 @@ import random
 
 import pytest
 
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.core.errors import LimitError
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
 
 
 def odd_project(seed):

@@ -8,10 +8,10 @@ import pytest
 import resvg_py
 from PIL import Image
 
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.presentation import Transition
+from groupsketch.core.document.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.core.errors import LimitError
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.presentation import Transition
-from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.exporters.painting import paint, paint_frames
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.strip import strip

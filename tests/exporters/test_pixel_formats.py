@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from groupsketch.core.groups import Group, Key
+from groupsketch.core.document.groups import Group, Key
 from groupsketch.exporters.pixels import video
 from tests.builders import polygon, project_of
 from tests.exporters.scenes import CHECKED, FPS, FRAMES, SIZE, expected, sampler, worst_patch

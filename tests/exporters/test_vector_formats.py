@@ -13,8 +13,8 @@ from lxml import etree
 from PIL import Image
 from rlottie_python import LottieAnimation
 
+from groupsketch.core.document.groups import Group, Key
 from groupsketch.core.errors import LimitError
-from groupsketch.core.groups import Group, Key
 from groupsketch.exporters.vector import layers
 from groupsketch.exporters.vector.svg_markup import number
 from groupsketch.exporters.vector.tracks import Track

@@ -8,10 +8,10 @@ from PIL import Image, ImageDraw
 
 from benchmarks.known_motion import Filming, bent, film, least_area, point_error
 from benchmarks.spoiling import spoiled, write_mp4
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.skeleton import Limb, LimbKey, Skeleton
+from groupsketch.core.document.sketch import Fill, Stroke
 from groupsketch.core.errors import InputError
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.skeleton import Limb, LimbKey, Skeleton
-from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.importers.video import Sampling, read_video
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.refine.options import RefineOptions

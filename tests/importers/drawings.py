@@ -6,8 +6,8 @@ import zipfile
 import numpy as np
 from PIL import Image, ImageDraw
 
-from groupsketch.core.geometry import bounds
-from groupsketch.core.layout import Layout
+from groupsketch.core.curves.geometry import bounds
+from groupsketch.core.curves.layout import Layout
 from groupsketch.importers.kinds import read_content
 
 NAMESPACES = (

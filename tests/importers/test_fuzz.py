@@ -8,7 +8,7 @@ import re
 import pytest
 
 from groupsketch.core.errors import GroupSketchError
-from groupsketch.core.project_file import project_to_json
+from groupsketch.core.saving.project_file import project_to_json
 from groupsketch.importers.kinds import read_content
 from groupsketch.importers.pictures import decode_picture
 from tests.builders import ball_and_box

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.groups import Parent
-from groupsketch.core.skeleton import Limb, Skeleton
+from groupsketch.core.document.groups import Parent
+from groupsketch.core.document.skeleton import Limb, Skeleton
 from groupsketch.motion.bake import bake
 from groupsketch.workflow.opening import add_drawing, blank_project, fit_stage, notes_on_adding
 from tests.builders import ball_and_box, line, polygon, project_of, with_refinement

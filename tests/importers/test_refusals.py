@@ -9,8 +9,8 @@ import zlib
 import pytest
 
 from groupsketch.core.errors import InputError
-from groupsketch.core.link import project_to_html
-from groupsketch.core.project_file import project_to_json
+from groupsketch.core.saving.link import project_to_html
+from groupsketch.core.saving.project_file import project_to_json
 from groupsketch.importers.kinds import read_content
 from groupsketch.workflow.opening import open_input
 from tests.builders import ball_and_box

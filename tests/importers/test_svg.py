@@ -9,9 +9,9 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from PIL import Image
 
 from groupsketch.core.colours import rgb_of
+from groupsketch.core.curves.geometry import cubic_lengths
+from groupsketch.core.curves.layout import Layout
 from groupsketch.core.errors import LimitError
-from groupsketch.core.geometry import cubic_lengths
-from groupsketch.core.layout import Layout
 from groupsketch.importers.kinds import read_content
 from groupsketch.importers.svg.losses import Loss
 from tests.importers.drawings import BOX, box_of, canvas, encoded, read, svg

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
+from groupsketch.core.curves.geometry import affine, linear_map, transform
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.sketch import Contour
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import affine, linear_map, transform
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.link import project_from_fragment, project_to_fragment
-from groupsketch.core.project_file import project_from_data
-from groupsketch.core.sketch import Contour
+from groupsketch.core.saving.link import project_from_fragment, project_to_fragment
+from groupsketch.core.saving.project_file import project_from_data
 from groupsketch.importers.captions import read_captions
 from groupsketch.importers.text.lettering import add_text, reword
-from groupsketch.workflow.lettering import AddText, Reword
+from groupsketch.workflow.requests.lettering import AddText, Reword
 from tests.builders import ellipse, project_of
 from tests.importers.drawings import box_of
 

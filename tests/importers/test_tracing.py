@@ -6,7 +6,7 @@ from PIL import Image
 
 from groupsketch.core.colours import rgb_of
 from groupsketch.core.errors import InputError
-from groupsketch.core.link import project_from_fragment, project_to_fragment
+from groupsketch.core.saving.link import project_from_fragment, project_to_fragment
 from groupsketch.exporters.painting import paint
 from groupsketch.importers.pictures import decode_picture
 from groupsketch.motion.bake import bake_coarse

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from groupsketch.core.groups import Group
+from groupsketch.core.document.groups import Group
 from groupsketch.motion.hierarchy import solve
 from tests.builders import ellipse, line, polygon, project_of
 

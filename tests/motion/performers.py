@@ -1,6 +1,6 @@
 """Stick figures whose skeletons are known, one for each way in which a body may be drawn."""
 
-from groupsketch.core.skeleton import Limb, Skeleton
+from groupsketch.core.document.skeleton import Limb, Skeleton
 from tests.builders import line
 from tests.motion.figures import one_group
 

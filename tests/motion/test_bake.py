@@ -4,14 +4,14 @@ import sys
 import numpy as np
 import pytest
 
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Group, Key, Parent
+from groupsketch.core.document.skeleton import LimbKey
 from groupsketch.core.errors import LimitError
-from groupsketch.core.groups import Group, Key, Parent
-from groupsketch.core.skeleton import LimbKey
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.motion.hierarchy import solve
-from groupsketch.workflow.moves import with_behaviour
+from groupsketch.workflow.requests.moves import with_behaviour
 from tests.builders import ball_and_box, line, project_of, with_refinement
 from tests.motion.figures import BEAST, one_group
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from groupsketch.core.curves.geometry import affine, linear_map, sample_cubics, transform
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.refinement import STEP, DisplacementField, Refinement, encoded
+from groupsketch.core.document.sketch import Contour
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import affine, linear_map, sample_cubics, transform
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project_file import project_from_data, project_to_data
-from groupsketch.core.refinement import STEP, DisplacementField, Refinement, encoded
-from groupsketch.core.sketch import Contour
+from groupsketch.core.saving.project_file import project_from_data, project_to_data
 from groupsketch.motion.bake import bake, bake_coarse
 from groupsketch.motion.displacement import catmull_rom
 from tests.builders import ball_and_box, line, project_of

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.easing import EASINGS
-from groupsketch.core.groups import Key
+from groupsketch.core.curves.easing import EASINGS
+from groupsketch.core.document.groups import Key
 from groupsketch.motion.bake import bake
 from groupsketch.motion.keys.interpolation import interpolate_poses
 from groupsketch.motion.keys.recording import keys_from_recording

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.groups import Key
-from groupsketch.core.skeleton import Limb, LimbKey
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Key
+from groupsketch.core.document.skeleton import Limb, LimbKey
 from tests.builders import ellipse, line
 from tests.motion.figures import BALL, BEAST, degrees_of, track_of
 

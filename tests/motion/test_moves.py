@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from benchmarks.motion import foot_slide
-from groupsketch.core.behaviour import MOVES, Behaviour, BehaviourKind
-from groupsketch.core.groups import Key
-from groupsketch.core.skeleton import LimbKey
-from groupsketch.core.sketch import Stage
+from groupsketch.core.document.behaviour import MOVES, Behaviour, BehaviourKind
+from groupsketch.core.document.groups import Key
+from groupsketch.core.document.skeleton import LimbKey
+from groupsketch.core.document.sketch import Stage
 from groupsketch.motion.hierarchy import solve
 from tests.builders import line
 from tests.motion.figures import BALL, one_group

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.groups import Group
-from groupsketch.core.skeleton import Limb, LimbKey, Skeleton, TrunkKey
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.skeleton import Limb, LimbKey, Skeleton, TrunkKey
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.keys.posing import keyed_with, limb_pose, with_trunk_keys
 from groupsketch.rig.bones import Bones

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.groups import Key, Parent
-from groupsketch.core.presentation import Camera, CameraKey, Transition
+from groupsketch.core.document.groups import Key, Parent
+from groupsketch.core.document.presentation import Camera, CameraKey, Transition
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.importers.text.lettering import add_text

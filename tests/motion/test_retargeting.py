@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.skeleton import Limb, Skeleton
+from groupsketch.core.document.skeleton import Limb, Skeleton
 from groupsketch.motion.bake import bake
 from groupsketch.motion.performing import with_performance
 from groupsketch.motion.retargeting import Performance, retargeted

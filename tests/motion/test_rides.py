@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.groups import Group, Key, Parent
-from groupsketch.core.skeleton import Limb, LimbKey
+from groupsketch.core.document.groups import Group, Key, Parent
+from groupsketch.core.document.skeleton import Limb, LimbKey
 from groupsketch.motion.hierarchy import solve
 from tests.builders import ellipse, line, project_of
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from groupsketch.core.document.skeleton import Limb, LimbKey
 from groupsketch.core.errors import UnavailableError
-from groupsketch.core.skeleton import Limb, LimbKey
 from groupsketch.perception.pose import detector
 from groupsketch.perception.skeletons import find_body
 from groupsketch.workflow.rigging import with_skeletons

@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 
-from groupsketch.core.groups import Group
-from groupsketch.core.skeleton import Limb, Skeleton
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.skeleton import Limb, Skeleton
 from groupsketch.motion.bake import bake
 from groupsketch.planning.compiler.compile import compile_draft
 from groupsketch.planning.draft import Draft

@@ -1,11 +1,11 @@
 import pytest
 
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Key
+from groupsketch.core.document.sketch import Contour
+from groupsketch.core.document.story import MAX_REQUESTS
 from groupsketch.core.errors import InputError
-from groupsketch.core.groups import Key
-from groupsketch.core.project_file import project_from_json, project_to_json
-from groupsketch.core.sketch import Contour
-from groupsketch.core.story import MAX_REQUESTS
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from groupsketch.workflow.planning import PlanRejectedError, apply_reply, plan, write_request
 from tests.planning.scenes import (
     UNIT,

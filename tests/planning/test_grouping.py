@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.sketch import Stage
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.sketch import Stage
 from groupsketch.motion.bake import bake
 from groupsketch.planning.segmentation.pieces import MAX_PIECES, cut_into_pieces
 from groupsketch.workflow.planning import plan, write_request

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from groupsketch.core.behaviour import MOVES
-from groupsketch.core.groups import Group
-from groupsketch.core.presentation import Transition
-from groupsketch.core.story import Action, Role
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.behaviour import MOVES
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.presentation import Transition
+from groupsketch.core.document.story import Action, Role
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.motion.hierarchy import solve
 from groupsketch.motion.presentation.camera import camera_views
 from groupsketch.planning.compiler.compile import compile_draft

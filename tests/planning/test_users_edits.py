@@ -5,10 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from groupsketch.core.groups import Key
-from groupsketch.core.presentation import Transition
-from groupsketch.core.project_file import project_from_data, project_from_json, project_to_json
-from groupsketch.core.story import Action
+from groupsketch.core.document.groups import Key
+from groupsketch.core.document.presentation import Transition
+from groupsketch.core.document.story import Action
+from groupsketch.core.saving.project_file import (
+    project_from_data,
+    project_from_json,
+    project_to_json,
+)
 from groupsketch.planning.compiler.compile import compile_draft
 from groupsketch.planning.draft import Draft
 from groupsketch.planning.merge.ownership import has_users_motion

@@ -6,9 +6,9 @@ import numpy as np
 import torch
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import polyline_chain
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
+from groupsketch.core.curves.geometry import polyline_chain
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.raster import make_rasterizer
 
 STAGE = Stage(width=40, height=24)

@@ -11,8 +11,8 @@ import resvg_py
 import torch
 from PIL import Image
 
+from groupsketch.core.document.sketch import Fill, Stage, Stroke
 from groupsketch.core.errors import InputError
-from groupsketch.core.sketch import Fill, Stage, Stroke
 from groupsketch.raster import fitted_size, make_rasterizer
 from tests.raster.scenes import (
     CASES,

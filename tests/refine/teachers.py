@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch.nn.functional import avg_pool2d
 
-from groupsketch.core.geometry import affine, linear_map, transform
-from groupsketch.core.groups import Group, Key
+from groupsketch.core.curves.geometry import affine, linear_map, transform
+from groupsketch.core.document.groups import Group, Key
 from groupsketch.guidance.base import RenderStyle
 from groupsketch.guidance.text.augmentation import augment
 from groupsketch.guidance.text.distillation import ScoreDistillation

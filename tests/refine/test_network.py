@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from groupsketch.core.groups import Group
+from groupsketch.core.document.groups import Group
 from groupsketch.guidance.recipe import AffineWeights
 from groupsketch.refine.models import Models
 from groupsketch.refine.network import affine_offsets

@@ -11,7 +11,7 @@ from safetensors.torch import load, save
 
 from benchmarks.known_motion import Filming, bent, film, point_error
 from groupsketch.core.errors import InputError, UnavailableError
-from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from groupsketch.guidance.text import models
 from groupsketch.refine.trainer import Trainer
 from groupsketch.workflow.refining import RefineOptions, check, preload, refine

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from groupsketch.core.geometry import sample_cubics
+from groupsketch.core.curves.geometry import sample_cubics
 from groupsketch.motion.bake import coarse_with_tracks
 from groupsketch.refine.regulariser import second_differences
 from groupsketch.refine.scene import Scene

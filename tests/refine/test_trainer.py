@@ -6,9 +6,9 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from benchmarks.known_motion import least_area
-from groupsketch.core.geometry import cubic_lengths, cubics_of, sample_cubics
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.sketch import Contour, Fill, Shape, Stage, Stroke
+from groupsketch.core.curves.geometry import cubic_lengths, cubics_of, sample_cubics
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.sketch import Contour, Fill, Shape, Stage, Stroke
 from groupsketch.guidance.text.models.modelscope import load_modelscope
 from groupsketch.motion.bake import bake, coarse_with_tracks
 from groupsketch.refine.models import Models

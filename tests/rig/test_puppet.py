@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.posing import limb_measures, turned, wrong_at_rest
-from groupsketch.core.groups import Group
-from groupsketch.core.skeleton import Limb, LimbKey, Skeleton
-from groupsketch.core.sketch import Contour, Fill, Shape, Stroke
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.skeleton import Limb, LimbKey, Skeleton
+from groupsketch.core.document.sketch import Contour, Fill, Shape, Stroke
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from groupsketch.motion.hierarchy import solve

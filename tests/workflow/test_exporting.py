@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from groupsketch.core.document.sketch import Stage
 from groupsketch.core.errors import InputError, LimitError
-from groupsketch.core.project_file import project_from_json
-from groupsketch.core.sketch import Stage
+from groupsketch.core.saving.project_file import project_from_json
 from groupsketch.exporters.formats import format_for
 from groupsketch.exporters.pixels import gif
 from groupsketch.workflow.exporting import FORMATS, ExportOptions, export

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from thorvg_python import Colorspace, EngineOption, FillRule, PathCommand, StrokeCap, StrokeJoin
 
 from groupsketch.core.colours import rgba_of
-from groupsketch.core.geometry import Floats, affine, linear_map
-from groupsketch.core.gradients import gradient_poses
+from groupsketch.core.curves.geometry import Floats, affine, linear_map
+from groupsketch.core.curves.gradients import gradient_poses
+from groupsketch.core.document.sketch import Paint, Shape, Stroke
 from groupsketch.core.limits import check_limit
-from groupsketch.core.sketch import Paint, Shape, Stroke
 from groupsketch.exporters.pixels import thorvg
 from groupsketch.exporters.pixels.outline import outlined
 from groupsketch.exporters.render_job import RenderJob

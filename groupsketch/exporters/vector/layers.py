@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats
-from groupsketch.core.gradients import gradient_poses
-from groupsketch.core.layout import Layout
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.curves.gradients import gradient_poses
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape
 from groupsketch.core.limits import check_limit
-from groupsketch.core.sketch import Shape
 from groupsketch.exporters.options import DEFAULT_SIZE
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.vector.tracks import Track

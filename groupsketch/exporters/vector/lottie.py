@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from groupsketch.core.colours import Rgba, rgb_of, rgba_of
-from groupsketch.core.geometry import Floats, cubics_of
-from groupsketch.core.link import inert_json
-from groupsketch.core.sketch import Gradient, Stroke
+from groupsketch.core.curves.geometry import Floats, cubics_of
+from groupsketch.core.document.sketch import Gradient, Stroke
+from groupsketch.core.saving.link import inert_json
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.vector.layers import Layer, layers_of, straight, units_per_pixel
 from groupsketch.exporters.vector.tracks import Track

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from groupsketch.core.sketch import Shape
+from groupsketch.core.document.sketch import Shape
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.vector.layers import Layer, layers_of, units_per_pixel
 from groupsketch.exporters.vector.svg_markup import (

@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from groupsketch.core.colours import hex_of
-from groupsketch.core.geometry import Floats
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.vector.layers import straight, units_per_pixel
 from groupsketch.exporters.vector.tracks import Track

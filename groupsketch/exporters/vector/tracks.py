@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.motion.keys.reduction import linear_key_frames
 
 

@@ -4,9 +4,9 @@ import base64
 import hashlib
 from pathlib import Path
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.limits import MAX_FILE_BYTES, check_limit
-from groupsketch.core.link import project_to_html
-from groupsketch.core.project import Project
+from groupsketch.core.saving.link import project_to_html
 from groupsketch.exporters.render_job import RenderJob
 from groupsketch.exporters.vector.svg_animation import animated_svg
 from groupsketch.exporters.vector.svg_markup import text

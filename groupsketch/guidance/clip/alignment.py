@@ -5,7 +5,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 from scipy.optimize import minimize
 
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.curves.geometry import Floats, Ints
 
 # A later guess must be this much better than an earlier one, which is more likely to be exact.
 _MARGIN = 0.02

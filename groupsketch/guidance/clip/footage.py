@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
+from groupsketch.core.curves.geometry import Floats, Ints
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, Ints
 from groupsketch.guidance.clip.alignment import align, ink_of, laid, likeness, paper_of
 from groupsketch.importers.video import Video
 from groupsketch.rig.plane import Complexes

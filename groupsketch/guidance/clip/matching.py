@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn.functional import avg_pool2d
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.guidance.base import RenderStyle
 from groupsketch.guidance.clip.alignment import paper_of
 from groupsketch.guidance.clip.footage import Footage

@@ -11,10 +11,10 @@ import numpy as np
 from pydantic import JsonValue
 
 from groupsketch.core.animation import Animation
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import MAX_BAKED_POINTS, MAX_FPS, MAX_FRAMES
-from groupsketch.core.project import Project
 from groupsketch.core.values import Value
 from groupsketch.guidance.base import RenderStyle
 from groupsketch.guidance.clip.alignment import ink_of, paper_of

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.guidance.recipe import AffineWeights, Recipe, Stiffness
 from groupsketch.guidance.source import Preparation, Rigger, SharedOptions, unrigged
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field, JsonValue
 
 from groupsketch.core.animation import Animation
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError, UnavailableError
-from groupsketch.core.project import Project
 from groupsketch.guidance.devices import has_gpu
 from groupsketch.guidance.recipe import AffineWeights, Recipe, Stiffness
 from groupsketch.guidance.source import Preparation, Rigger, SharedOptions, Start, unrigged

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, Self
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.svg.losses import Losses
 from groupsketch.importers.svg.syntax.node import Node

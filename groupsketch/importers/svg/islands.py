@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.curves.geometry import Floats, Ints
 from groupsketch.importers.marks import Curve, Mark
 from groupsketch.importers.svg.effects.regions import (
     Effort,

@@ -7,8 +7,8 @@ import shapely
 from PIL import Image, ImageDraw, ImageFilter
 
 from groupsketch.core.colours import hex_colour, rgb_of
-from groupsketch.core.geometry import Floats
-from groupsketch.core.sketch import Stage
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.sketch import Stage
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.svg.effects.regions import flatten
 from groupsketch.importers.svg.paints.colours import Rgba

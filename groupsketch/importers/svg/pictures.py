@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.sketch import Stage
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats
 from groupsketch.core.limits import check_limit
-from groupsketch.core.sketch import Stage
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.pictures import MAX_PIXELS, decode_picture, looks_like_picture

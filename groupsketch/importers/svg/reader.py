@@ -15,9 +15,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from groupsketch.core.document.sketch import Stage
 from groupsketch.core.errors import InputError
 from groupsketch.core.limits import MAX_COORDINATE
-from groupsketch.core.sketch import Stage
 from groupsketch.importers.imported import DARKENED_PAPER, Imported
 from groupsketch.importers.marks import Mark, project_of
 from groupsketch.importers.peer_groups import with_groups

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from groupsketch.core.curves.geometry import Floats, bounds, transform
+from groupsketch.core.document.sketch import Fill, Stroke
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, bounds, transform
 from groupsketch.core.limits import MAX_COORDINATE
-from groupsketch.core.sketch import Fill, Stroke
 from groupsketch.importers.marks import Curve, Mark, all_cubics
 from groupsketch.importers.svg.context import Context, Picture, image_matrix
 from groupsketch.importers.svg.effects.compositing import Allowances, Effects

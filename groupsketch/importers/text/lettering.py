@@ -10,14 +10,14 @@ from typing import Literal
 import numpy as np
 
 from groupsketch.core.colours import rgb_of
+from groupsketch.core.curves.geometry import Floats, affine, transform
+from groupsketch.core.curves.gradients import fitted_affines
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Contour, Fill, Shape, Stroke
+from groupsketch.core.document.text import FontName, Text
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, affine, transform
-from groupsketch.core.gradients import fitted_affines
-from groupsketch.core.groups import Group
-from groupsketch.core.layout import Layout
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Contour, Fill, Shape, Stroke
-from groupsketch.core.text import FontName, Text
 from groupsketch.core.values import Point, unused_id
 from groupsketch.importers.marks import shape_id
 from groupsketch.importers.placing import emptiest_centre, extent

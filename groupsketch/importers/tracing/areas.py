@@ -13,8 +13,8 @@ from scipy import ndimage
 from skimage.measure import find_contours
 
 from groupsketch.core.colours import hex_colour
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.sketch import Fill
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.document.sketch import Fill
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.tracing.masks import Mask, grown, shrunk, spread_from

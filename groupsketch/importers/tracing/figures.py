@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from groupsketch.core.geometry import Ints
+from groupsketch.core.curves.geometry import Ints
 from groupsketch.importers.tracing.ink import Ink
 from groupsketch.importers.tracing.lines import Line
 from groupsketch.importers.tracing.masks import Mask, grown, pieces, pieces_holding, shrunk

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.importers.tracing.ink import Ink
 from groupsketch.importers.tracing.masks import pieces, rim, typical_width
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.importers.tracing.masks import (
     Mask,
     grown,

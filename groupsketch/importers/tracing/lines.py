@@ -7,8 +7,8 @@ from scipy import ndimage
 from skimage.morphology import skeletonize
 
 from groupsketch.core.colours import hex_colour
-from groupsketch.core.geometry import Floats
-from groupsketch.core.sketch import Stroke
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.sketch import Stroke
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.tracing.ink import Ink

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.curves.geometry import Floats, Ints
 
 SAMPLES = 3000
 COVERED_SHARE = 0.998

@@ -11,7 +11,7 @@ import vtracer
 from PIL import Image
 
 from groupsketch.core.colours import rgb_of
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.curves.geometry import Floats, Ints
 from groupsketch.importers.tracing.masks import Mask
 
 SPECKLE_PX = 4  # the side of the smallest patch

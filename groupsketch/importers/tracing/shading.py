@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 from skimage.measure import find_contours
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.sketch import Fill
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.sketch import Fill
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.smoothing import smooth_curves
 

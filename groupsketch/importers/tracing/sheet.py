@@ -7,7 +7,7 @@ from PIL import Image
 from scipy import ndimage
 from skimage.morphology import reconstruction
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.importers.tracing.masks import (
     Mask,
     grown,

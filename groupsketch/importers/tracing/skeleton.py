@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial import KDTree
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.importers.tracing.masks import Mask
 
 MAX_TURN = np.radians(55)  # sharper than this at a junction, and two lines merely meet

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.importers.tracing.masks import Mask, grown
 
 DEEPEST = 0.2  # of the picture's long side, inward from its side

@@ -7,11 +7,11 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from groupsketch.core.colours import hex_colour
+from groupsketch.core.curves.geometry import Floats, affine, bounds
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.sketch import Stage
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, affine, bounds
-from groupsketch.core.groups import Group
 from groupsketch.core.limits import MAX_GROUPS, check_limit
-from groupsketch.core.sketch import Stage
 from groupsketch.importers.imported import Imported
 from groupsketch.importers.marks import COARSE_DIGITS, Mark, all_cubics, project_of, shape_id
 from groupsketch.importers.pictures import KEPT_SIDE, MAX_PIXELS, shrunk

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.motion.clock import Clock
 from groupsketch.rig.plane import to_complex
 from groupsketch.rig.rest_geometry import RestGeometry

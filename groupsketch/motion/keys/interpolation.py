@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groupsketch.core.easing import EASINGS
-from groupsketch.core.geometry import Floats, Ints, bernstein
-from groupsketch.core.groups import Key
-from groupsketch.core.presentation import CameraKey
-from groupsketch.core.skeleton import LimbKey, TrunkKey
+from groupsketch.core.curves.easing import EASINGS
+from groupsketch.core.curves.geometry import Floats, Ints, bernstein
+from groupsketch.core.document.groups import Key
+from groupsketch.core.document.presentation import CameraKey
+from groupsketch.core.document.skeleton import LimbKey, TrunkKey
 from groupsketch.core.values import Ease
 
 REST_POSE = (0, 0, 0, 1, 1, 1)

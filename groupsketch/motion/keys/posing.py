@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group
-from groupsketch.core.skeleton import LimbKey, TrunkKey
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.skeleton import LimbKey, TrunkKey
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.keys.interpolation import interpolate
 from groupsketch.motion.keys.reduction import linear_key_frames

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Key
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Key
 from groupsketch.motion.keys.interpolation import interpolate_poses
 from groupsketch.motion.keys.reduction import spline_key_frames
 

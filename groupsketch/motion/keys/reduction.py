@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 
 # From the frames of two neighbouring keys to the error at each frame from the first to the last.
 Misses = Callable[[int, int], Floats]

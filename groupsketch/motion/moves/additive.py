@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, affine, linear_map
-from groupsketch.core.groups import Group
-from groupsketch.core.sketch import Stage
+from groupsketch.core.curves.geometry import Floats, affine, linear_map
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.sketch import Stage
 from groupsketch.motion.clock import Clock
 from groupsketch.rig.bones import Bones, Chain
 from groupsketch.rig.plane import Complexes, to_complex, unit

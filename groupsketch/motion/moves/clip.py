@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groupsketch.core.geometry import Floats, bernstein
+from groupsketch.core.curves.geometry import Floats, bernstein
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from groupsketch.core.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, Behaviour
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, Behaviour
 from groupsketch.motion.moves.clip import Clip, Curve
 from groupsketch.motion.moves.figure import Figure, drawn_bend
 from groupsketch.motion.moves.gaits import Footsteps

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.skeleton import BodyPlan
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.skeleton import BodyPlan
 from groupsketch.motion.moves.additive import KeyedMotion
 from groupsketch.rig.bones import CLEAR_BEND_RADIANS, HIPS, Chain
 from groupsketch.rig.plane import Complexes, nearest_on_segments, unit, wrapped

@@ -5,8 +5,8 @@ Places are on the ground that passes under the drawing, so a standing foot has j
 
 import numpy as np
 
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.motion.moves.clip import Clip, Gait
 from groupsketch.motion.moves.figure import Cast, Figure
 from groupsketch.motion.moves.timing import Timing

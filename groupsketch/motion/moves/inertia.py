@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats, affine, transform_point
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats, affine, transform_point
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs

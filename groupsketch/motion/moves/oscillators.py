@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from groupsketch.core.behaviour import Behaviour, BehaviourKind
-from groupsketch.core.geometry import Floats, linear_map
-from groupsketch.core.skeleton import LimbKind
+from groupsketch.core.curves.geometry import Floats, linear_map
+from groupsketch.core.document.behaviour import Behaviour, BehaviourKind
+from groupsketch.core.document.skeleton import LimbKind
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion, Warp
 from groupsketch.motion.moves.figure import Figure
 from groupsketch.motion.moves.room import within_stage

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from groupsketch.core.behaviour import MOVES, Behaviour, BehaviourKind
-from groupsketch.core.geometry import affine, linear_map
+from groupsketch.core.curves.geometry import affine, linear_map
+from groupsketch.core.document.behaviour import MOVES, Behaviour, BehaviourKind
 from groupsketch.motion.moves.additive import AdditiveLayer, KeyedMotion
 from groupsketch.motion.moves.clip import Clip, find_clip
 from groupsketch.motion.moves.controls import Controls, Take

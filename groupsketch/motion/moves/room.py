@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, affine, linear_map, transform
+from groupsketch.core.curves.geometry import Floats, affine, linear_map, transform
 from groupsketch.motion.moves.additive import AdditiveLayer
 from groupsketch.motion.moves.figure import Figure
 from groupsketch.rig.plane import to_pairs

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import affine, linear_map, transform
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import affine, linear_map, transform
 from groupsketch.motion.moves.additive import AdditiveLayer
 from groupsketch.motion.moves.controls import Controls
 from groupsketch.motion.moves.figure import Figure, drawn_bend

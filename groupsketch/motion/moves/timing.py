@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groupsketch.core.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, Behaviour
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, Behaviour
 from groupsketch.motion.moves.additive import KeyedMotion
 
 FADE_SECONDS = 0.28

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.motion.moves.additive import KeyedMotion
 
 TURN_SECONDS = 0.22

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats, transform
-from groupsketch.core.presentation import Camera
-from groupsketch.core.project import Project
+from groupsketch.core.curves.geometry import Floats, transform
+from groupsketch.core.document.presentation import Camera
+from groupsketch.core.document.project import Project
 from groupsketch.motion.clock import Clock
 from groupsketch.motion.hierarchy import Track
 from groupsketch.motion.keys.interpolation import interpolate

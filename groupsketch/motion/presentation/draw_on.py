@@ -10,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats, Ints, cubic_lengths, cubic_spans, cubics_of
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape, Stroke
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats, Ints, cubic_lengths, cubic_spans, cubics_of
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape, Stroke
 
 # The pen follows the longest curves. The others come with the fills.
 _MOST_STROKES = 600

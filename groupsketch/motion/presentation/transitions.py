@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.easing import EASINGS, smoothstep
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.groups import Group
-from groupsketch.core.presentation import Edge, Transition
-from groupsketch.core.project import Project
+from groupsketch.core.curves.easing import EASINGS, smoothstep
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.presentation import Edge, Transition
+from groupsketch.core.document.project import Project
 from groupsketch.motion.presentation.draw_on import drawn_on
 
 # The axis that a slide runs along, and which way it leaves.

@@ -7,7 +7,7 @@ two limbs of a pair share their maps too, since a drawing seldom says which is w
 from itertools import pairwise
 from typing import get_args
 
-from groupsketch.core.skeleton import BodyPlan, Facing
+from groupsketch.core.document.skeleton import BodyPlan, Facing
 
 PLANS: tuple[BodyPlan, ...] = get_args(BodyPlan)
 FACINGS: tuple[Facing, ...] = get_args(Facing)

@@ -6,7 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from PIL.Image import Image
 
-from groupsketch.core.skeleton import Attachment, BodyPlan, Facing, Limb, LimbKind, Skeleton
+from groupsketch.core.document.skeleton import (
+    Attachment,
+    BodyPlan,
+    Facing,
+    Limb,
+    LimbKind,
+    Skeleton,
+)
 from groupsketch.core.values import Point
 from groupsketch.perception.pose.anatomy import CHAIN_JOINTS, FACINGS, PLANS
 from groupsketch.perception.pose.fitting import best_limbs, best_pair, fit_trunk, limb_candidates

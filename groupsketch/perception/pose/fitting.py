@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.skeleton import BodyPlan
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.skeleton import BodyPlan
 from groupsketch.perception.pose.anatomy import CHAIN_JOINTS, FACINGS
 from groupsketch.perception.pose.maps import JointMaps, affinity, nearness, peaks, ridge, sampled
 from groupsketch.perception.pose.silhouette import Silhouette

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.skeleton import BodyPlan
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats
-from groupsketch.core.skeleton import BodyPlan
 from groupsketch.perception.pose.anatomy import PLANS
 from groupsketch.perception.pose.detector import detect
 from groupsketch.perception.pose.fitting import (

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 
 PATCH = 14  # pixels along a side of one of DINOv2's tokens
 CELLS_PER_PATCH = 3

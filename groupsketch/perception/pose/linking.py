@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.motion.retargeting import Performance
 from groupsketch.perception.pose.bodies import facing_of
 from groupsketch.perception.pose.fitting import viterbi

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.perception.pose.anatomy import BONES, FAR, FIELDS, JOINTS
 from groupsketch.perception.pose.framing import CELL, View
 from groupsketch.rig.plane import Complexes

@@ -9,7 +9,7 @@ from scipy import ndimage
 from skimage.graph import MCP_Geometric
 from skimage.morphology import h_maxima
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.perception.pose.framing import CELL
 from groupsketch.perception.pose.maps import ALONG_A_BONE, nearness, sampled
 from groupsketch.rig.plane import Complexes

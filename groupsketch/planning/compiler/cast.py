@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import BodyPlan, Limb, LimbKind
-from groupsketch.core.story import SIDES, Role, read_spot
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import BodyPlan, Limb, LimbKind
+from groupsketch.core.document.story import SIDES, Role, read_spot
 from groupsketch.planning.compiler.places import Place, grid_unit, ink_of, outline_of
 
 CENTRES = ("centre", "center", "middle")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.story import SIDES
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.story import SIDES
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step
 from groupsketch.planning.compiler.travel import lack_of_clearance

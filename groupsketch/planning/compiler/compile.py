@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from groupsketch.core.authorship import Aspect, aspect_digest, digest
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.groups import Group, Parent
+from groupsketch.core.document.authorship import Aspect, aspect_digest, digest
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Group, Parent
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import Action, Role
 from groupsketch.core.limits import MAX_BAKED_POINTS, MAX_BEHAVIOURS, MAX_FRAMES, check_limit
-from groupsketch.core.project import Project
-from groupsketch.core.story import Action, Role
 from groupsketch.planning.compiler.cast import Actor, Cast, cast_of
 from groupsketch.planning.compiler.checks import Problem, motion_problems
 from groupsketch.planning.compiler.places import grid_unit

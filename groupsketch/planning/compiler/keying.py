@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from groupsketch.core.easing import EASINGS
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Key
+from groupsketch.core.curves.easing import EASINGS
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Key
 from groupsketch.core.values import Ease
 from groupsketch.motion.keys.reduction import key_frames
 

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 import shapely
 
-from groupsketch.core.geometry import Floats, sample_cubics, transform
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape, Stage
-from groupsketch.core.story import GRID
+from groupsketch.core.curves.geometry import Floats, sample_cubics, transform
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape, Stage
+from groupsketch.core.document.story import GRID
 from groupsketch.motion.hierarchy import Track
 
 _EDGE_DEPTH = 0.03  # of the size: ink this near to the outermost counts as the same edge

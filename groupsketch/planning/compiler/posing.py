@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.core.values import Ease
-from groupsketch.core.verbs import VERBS
 from groupsketch.planning.compiler.places import Place
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.skeleton import Limb, LimbKey
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.skeleton import Limb, LimbKey
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import Step
 from groupsketch.rig.plane import to_complex

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, cubic_lengths, sample_evenly, transform
-from groupsketch.core.layout import Layout
+from groupsketch.core.curves.geometry import Floats, cubic_lengths, sample_evenly, transform
+from groupsketch.core.curves.layout import Layout
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.rig.silhouette import silhouette_of
 

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from groupsketch.core.authorship import digest, key_digest
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.authorship import digest, key_digest
+from groupsketch.core.document.groups import Group
 from groupsketch.core.values import Ease
 from groupsketch.planning.compiler.cast import Actor
 from groupsketch.planning.compiler.keying import keys_for

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, transform
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
-from groupsketch.core.story import SIDES
+from groupsketch.core.curves.geometry import Floats, transform
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import SIDES
 from groupsketch.motion.hierarchy import Track, solve
 from groupsketch.motion.presentation.camera import whole_view
 from groupsketch.planning.compiler.cast import Cast

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.rig.rest_geometry import RestGeometry
 
 _SLENDER = 0.75  # the elongation from which a thing points along itself

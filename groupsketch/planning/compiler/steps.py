@@ -6,11 +6,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from groupsketch.core.authorship import Channel
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.easing import EASINGS, smoothstep
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.story import Pacing
+from groupsketch.core.curves.easing import EASINGS, smoothstep
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.document.authorship import Channel
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.story import Pacing
 from groupsketch.core.values import Ease
 from groupsketch.planning.compiler.places import Place
 

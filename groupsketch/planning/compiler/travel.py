@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from groupsketch.core.easing import EASINGS, smoothstep
-from groupsketch.core.geometry import Floats, linear_map
+from groupsketch.core.curves.easing import EASINGS, smoothstep
+from groupsketch.core.curves.geometry import Floats, linear_map
 from groupsketch.core.values import Ease
 from groupsketch.planning.compiler.state import SolverState
 from groupsketch.planning.compiler.steps import FLIGHTS, Step

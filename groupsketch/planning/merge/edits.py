@@ -11,12 +11,12 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from groupsketch.core.authorship import CHANNEL_FIELDS, Channel, digest, key_digest
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.easing import EASINGS
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group, Key, Parent
-from groupsketch.core.skeleton import LimbKey
+from groupsketch.core.curves.easing import EASINGS
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.authorship import CHANNEL_FIELDS, Channel, digest, key_digest
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Group, Key, Parent
+from groupsketch.core.document.skeleton import LimbKey
 from groupsketch.motion.keys.interpolation import REST_POSE, interpolate_poses
 from groupsketch.planning.compiler.steps import Step
 

@@ -1,9 +1,15 @@
 """Which groups, names and settings are the planner's to change."""
 
-from groupsketch.core.authorship import Aspect, aspect_digest, digest, key_digests, limb_key_digests
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
-from groupsketch.core.story import Role
+from groupsketch.core.document.authorship import (
+    Aspect,
+    aspect_digest,
+    digest,
+    key_digests,
+    limb_key_digests,
+)
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import Role
 
 _BLANK = Group(id="blank", name="", shapes=())
 # What a planner gives to things that nobody has said anything about.

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from groupsketch.core.authorship import digest
-from groupsketch.core.project import Project
-from groupsketch.core.story import Action
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.authorship import digest
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import Action
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.planning.staging.presenting import Showing
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from groupsketch.core.authorship import aspect_digest, digest
-from groupsketch.core.project import Project
-from groupsketch.core.story import Action, Role, read_spot, write_spot
+from groupsketch.core.document.authorship import aspect_digest, digest
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import Action, Role, read_spot, write_spot
 from groupsketch.core.values import Point
 from groupsketch.planning.compiler.places import grid_unit
 from groupsketch.rig.rest_geometry import RestGeometry

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from groupsketch.core.authorship import CHANNEL_FIELDS, digest, key_digest
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
+from groupsketch.core.document.authorship import CHANNEL_FIELDS, digest, key_digest
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
 
 
 def stretched_story(before: Project, after: Project) -> Project:

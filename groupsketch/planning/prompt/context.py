@@ -5,10 +5,10 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from groupsketch.core.authorship import digest
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.project import Project
-from groupsketch.core.story import Action, read_spot, write_spot
+from groupsketch.core.document.authorship import digest
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import Action, read_spot, write_spot
 from groupsketch.planning.compiler.places import grid_unit, ink_of
 from groupsketch.planning.merge.edits import Edits
 from groupsketch.planning.merge.ownership import is_users

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from groupsketch.core.groups import Group
+from groupsketch.core.document.groups import Group
 from groupsketch.core.values import unused_id
 from groupsketch.planning.merge.ownership import is_users
 from groupsketch.planning.prompt.context import PromptContext

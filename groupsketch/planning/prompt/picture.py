@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Fill, Shape, Stroke
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Fill, Shape, Stroke
 from groupsketch.exporters.strip import strip
 from groupsketch.motion.bake import bake_coarse
 from groupsketch.planning.close_up import Window, painted

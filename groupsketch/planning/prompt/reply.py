@@ -7,13 +7,12 @@ from typing import cast
 
 import numpy as np
 
-from groupsketch.core.behaviour import MOVES
-from groupsketch.core.errors import InputError, UnavailableError
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group, Parent
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import BodyPlan, Limb
-from groupsketch.core.story import (
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.behaviour import MOVES
+from groupsketch.core.document.groups import Group, Parent
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import BodyPlan, Limb
+from groupsketch.core.document.story import (
     MAX_POINTS,
     SIDES,
     Action,
@@ -22,7 +21,8 @@ from groupsketch.core.story import (
     split_place,
     write_spot,
 )
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.verbs import VERBS
+from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.importers.text.lettering import add_text, reword
 from groupsketch.planning.compiler.cast import CENTRES, StagingError, cast_of
 from groupsketch.planning.compiler.compile import compile_draft

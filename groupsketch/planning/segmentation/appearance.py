@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from groupsketch.core.geometry import Floats, sample_cubics
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats, sample_cubics
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape
 from groupsketch.perception.naming import GRID_SIDE, PICTURE_SIDE, Patches, name_embeddings
 from groupsketch.planning.close_up import Window, painted
 

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 import shapely
 
-from groupsketch.core.geometry import Floats, Ints, sample_cubics
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats, Ints, sample_cubics
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape
 
 MAX_UNITS = 320
 _SAMPLES_IN_ALL = 2400

@@ -8,9 +8,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist
 
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape, Stage
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Shape, Stage
 from groupsketch.planning.compiler.places import ink_of
 from groupsketch.planning.segmentation.distances import DistanceMatrix
 

@@ -14,8 +14,8 @@ import shapely
 from scipy.cluster.hierarchy import fcluster
 from scipy.special import softmax
 
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.document.sketch import Shape
 from groupsketch.planning.segmentation.distances import DistanceMatrix
 from groupsketch.planning.segmentation.grouping import cluster_labels, painted_bodies
 from groupsketch.planning.segmentation.pieces import MAX_PIECES, piece_tree

@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
 from scipy.spatial.distance import squareform
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Shape
 from groupsketch.planning.segmentation.distances import DistanceMatrix
 
 MAX_PIECES = 40

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from groupsketch.core.document.story import Action
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.core.errors import InputError
-from groupsketch.core.story import Action
-from groupsketch.core.verbs import VERBS
 from groupsketch.planning.sentence.english.clauses import Clause
 from groupsketch.planning.sentence.staging.director import direct
 from groupsketch.planning.sentence.staging.script import UP, Event, Script

@@ -3,9 +3,9 @@
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import MAX_ACTIONS, Story
 from groupsketch.core.errors import InputError
-from groupsketch.core.project import Project
-from groupsketch.core.story import MAX_ACTIONS, Story
 from groupsketch.planning.draft import Draft
 from groupsketch.planning.merge.ownership import IDLE_VERBS, without_guesses
 from groupsketch.planning.sentence.casting.bodies import Rigger, with_bodies

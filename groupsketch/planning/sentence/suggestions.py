@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.planning.sentence.casting.figures import Figure, find_company
 from groupsketch.planning.sentence.casting.nouns import usual_word
 from groupsketch.planning.sentence.english.lexicon import VEHICLE_KINDS

@@ -5,9 +5,9 @@ from typing import cast
 
 import numpy as np
 
-from groupsketch.core.behaviour import MOVES
-from groupsketch.core.story import read_spot
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.behaviour import MOVES
+from groupsketch.core.document.story import read_spot
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.planning.compiler.cast import StagingError, nearest_limb
 from groupsketch.planning.compiler.steps import Kind
 from groupsketch.planning.staging.blocking import Blocking, Cue

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from groupsketch.core.behaviour import Behaviour, BehaviourKind
-from groupsketch.core.geometry import Floats
-from groupsketch.core.story import Action
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.behaviour import Behaviour, BehaviourKind
+from groupsketch.core.document.story import Action
 from groupsketch.planning.compiler.cast import Actor
 from groupsketch.planning.compiler.places import Place, centre_of
 from groupsketch.planning.compiler.state import SolverState

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from groupsketch.core.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, BehaviourKind
-from groupsketch.core.geometry import Floats
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, BehaviourKind
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.planning.compiler.cast import Actor
 from groupsketch.planning.compiler.places import Place
 from groupsketch.planning.compiler.steps import Kind, Step

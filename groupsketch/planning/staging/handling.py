@@ -6,10 +6,10 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from groupsketch.core.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, BehaviourKind
-from groupsketch.core.skeleton import LimbKind
-from groupsketch.core.story import Action
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.behaviour import JUMP_LANDING, JUMP_TAKE_OFF, MOVES, BehaviourKind
+from groupsketch.core.document.skeleton import LimbKind
+from groupsketch.core.document.story import Action
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.planning.compiler.cast import Actor, nearest_limb
 from groupsketch.planning.compiler.places import Place
 from groupsketch.planning.staging.acting import perform

@@ -9,9 +9,9 @@ from typing import cast
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.presentation import CameraKey, Edge, Transition, TransitionKind
-from groupsketch.core.story import SIDES, Action, read_spot
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.presentation import CameraKey, Edge, Transition, TransitionKind
+from groupsketch.core.document.story import SIDES, Action, read_spot
 from groupsketch.core.values import Ease
 from groupsketch.motion.presentation.camera import whole_view
 from groupsketch.planning.compiler.cast import StagingError

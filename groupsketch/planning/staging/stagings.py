@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from groupsketch.core.story import SIDES, Action, read_spot
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.story import SIDES, Action, read_spot
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.planning.compiler.cast import StagingError
 from groupsketch.planning.compiler.checks import Problem
 from groupsketch.planning.compiler.places import Place

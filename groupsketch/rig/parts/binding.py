@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage, sparse
 
-from groupsketch.core.easing import smoothstep
-from groupsketch.core.geometry import Floats, Ints, cubic_lengths, sample_cubics
+from groupsketch.core.curves.easing import smoothstep
+from groupsketch.core.curves.geometry import Floats, Ints, cubic_lengths, sample_cubics
 from groupsketch.rig.bones import Bones, Chain
 from groupsketch.rig.mesh import LONGEST_CUBIC
 from groupsketch.rig.parts.flesh import TRUNK

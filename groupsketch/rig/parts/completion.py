@@ -9,8 +9,8 @@ import numpy as np
 import shapely
 from scipy import ndimage
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.sketch import Fill
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.sketch import Fill
 from groupsketch.rig.parts.binding import DEEPEST_ROOT
 from groupsketch.rig.parts.cutting import Piece, area_piece
 from groupsketch.rig.parts.flesh import TRUNK

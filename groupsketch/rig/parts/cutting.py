@@ -12,8 +12,8 @@ import numpy as np
 import shapely
 from scipy import ndimage
 
-from groupsketch.core.geometry import Floats, Ints, chain_of, cubic_spans, polyline_chain
-from groupsketch.core.sketch import Fill, Stroke
+from groupsketch.core.curves.geometry import Floats, Ints, chain_of, cubic_spans, polyline_chain
+from groupsketch.core.document.sketch import Fill, Stroke
 from groupsketch.rig.parts.flesh import OVER_TRUNK_DEPTH, TRUNK
 from groupsketch.rig.parts.picture import OPAQUE, Picture
 from groupsketch.rig.parts.territories import Territories

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 from skimage.graph import route_through_array
 
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.curves.geometry import Floats, Ints
 from groupsketch.rig.bones import CHEST, Chain
 from groupsketch.rig.parts.picture import Picture
 from groupsketch.rig.plane import Complexes, to_pairs, unit

@@ -15,10 +15,10 @@ from scipy import ndimage
 from skimage.measure import find_contours
 from skimage.segmentation import watershed
 
-from groupsketch.core.geometry import Floats, Ints, bernstein, cubic_lengths, ranks_within
-from groupsketch.core.layout import Layout
+from groupsketch.core.curves.geometry import Floats, Ints, bernstein, cubic_lengths, ranks_within
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape
 from groupsketch.core.limits import check_limit
-from groupsketch.core.sketch import Shape
 from groupsketch.rig.plane import Complexes, to_complex, to_pairs
 from groupsketch.rig.rest_geometry import RestGeometry
 from groupsketch.rig.silhouette import Mask, Silhouette, closed

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from groupsketch.core.animation import BACKING_PREFIX
-from groupsketch.core.geometry import Ints, sample_cubics
-from groupsketch.core.layout import Layout
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Ints, sample_cubics
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.sketch import Shape
 from groupsketch.rig.bones import Bones
 from groupsketch.rig.cache import cached_within
 from groupsketch.rig.mesh import BYTES_PER_POINT, Mesh, contour_of, halved

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from groupsketch.core.geometry import Ints
+from groupsketch.core.curves.geometry import Ints
 from groupsketch.rig.bones import Bones
 from groupsketch.rig.parts.flesh import (
     OVER_TRUNK_DEPTH,

@@ -11,7 +11,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 from skimage.segmentation import expand_labels
 
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.curves.geometry import Floats, Ints
 from groupsketch.rig.bones import Bones, Chain
 from groupsketch.rig.parts.flesh import (
     GAP_COST,

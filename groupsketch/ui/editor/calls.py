@@ -7,16 +7,16 @@ from typing import Annotated, Any, Literal
 from cachetools import LRUCache
 from pydantic import Field
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import GroupSketchError, InputError
 from groupsketch.core.limits import MAX_FILE_BYTES
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_from_data
+from groupsketch.core.saving.project_file import project_from_data
 from groupsketch.core.values import Name, Value
 from groupsketch.motion.cost import bake_seconds
 from groupsketch.ui.editor.preview import encode_preview
 from groupsketch.ui.editor.starting import ReadExample, ReadLink
-from groupsketch.workflow.editing import REQUESTS
-from groupsketch.workflow.pools import TooCostlyError
+from groupsketch.workflow.requests.editing import REQUESTS
+from groupsketch.workflow.running.pools import TooCostlyError
 
 CALLS: dict[str, Any] = REQUESTS | {"example": ReadExample, "link": ReadLink}
 

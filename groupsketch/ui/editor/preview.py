@@ -19,9 +19,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, Ints, transform
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats, Ints, transform
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Shape
 from groupsketch.motion.bake import Baker
 from groupsketch.motion.deformation import Skinned
 from groupsketch.motion.hierarchy import Track

@@ -15,8 +15,8 @@ from starlette.routing import Route
 from groupsketch.core.errors import GroupSketchError, UnavailableError
 from groupsketch.ui.editor.calls import CALLS, ForgottenError, answer
 from groupsketch.ui.streaming import latest_of
-from groupsketch.workflow.pools import EDITS, MODELS
-from groupsketch.workflow.worker import Limits
+from groupsketch.workflow.running.pools import EDITS, MODELS
+from groupsketch.workflow.running.worker import Limits
 
 MAX_CALLS = 200  # running or waiting
 _LIMITS = Limits(seconds=60, memory_bytes=1.5e9)

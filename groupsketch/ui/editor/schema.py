@@ -4,18 +4,24 @@ from dataclasses import asdict
 from typing import Any, get_args
 
 from groupsketch.core import limits
-from groupsketch.core.behaviour import MOVES, Behaviour, suited_moves
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.presentation import Aspect, CameraKey, Transition
-from groupsketch.core.project_file import project_to_data
-from groupsketch.core.skeleton import MAX_TURN_DEGREES, BodyPlan, LimbKey, LimbKind, TrunkKey
-from groupsketch.core.sketch import Fill, Stroke
-from groupsketch.core.story import GRID, MAX_ACTIONS, Action
-from groupsketch.core.text import MAX_TEXT_LENGTH, FontName
+from groupsketch.core.document.behaviour import MOVES, Behaviour, suited_moves
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.presentation import Aspect, CameraKey, Transition
+from groupsketch.core.document.skeleton import (
+    MAX_TURN_DEGREES,
+    BodyPlan,
+    LimbKey,
+    LimbKind,
+    TrunkKey,
+)
+from groupsketch.core.document.sketch import Fill, Stroke
+from groupsketch.core.document.story import GRID, MAX_ACTIONS, Action
+from groupsketch.core.document.text import MAX_TEXT_LENGTH, FontName
+from groupsketch.core.document.verbs import VERBS
+from groupsketch.core.saving.project_file import project_to_data
 from groupsketch.core.values import Ease
-from groupsketch.core.verbs import VERBS
-from groupsketch.workflow.editing import MAX_PEN_POINTS
 from groupsketch.workflow.opening import blank_project
+from groupsketch.workflow.requests.editing import MAX_PEN_POINTS
 
 
 def browser_schema() -> dict[str, Any]:

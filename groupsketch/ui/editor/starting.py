@@ -3,8 +3,8 @@
 from pydantic import JsonValue
 
 from groupsketch.core.errors import InputError
-from groupsketch.core.link import is_fragment, project_from_fragment
-from groupsketch.core.project_file import project_from_json, project_to_data
+from groupsketch.core.saving.link import is_fragment, project_from_fragment
+from groupsketch.core.saving.project_file import project_from_json, project_to_data
 from groupsketch.core.values import Name, Value
 from groupsketch.workflow.examples import examples
 

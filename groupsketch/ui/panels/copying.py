@@ -14,7 +14,7 @@ from groupsketch.ui.scratch import uploaded
 from groupsketch.ui.scripts import widget
 from groupsketch.ui.status import Call, Edit, Report
 from groupsketch.workflow.mimic import MAX_SECONDS
-from groupsketch.workflow.runner import Runner
+from groupsketch.workflow.running.runner import Runner
 
 
 class _Choice(Value):

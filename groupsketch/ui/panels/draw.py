@@ -4,7 +4,7 @@ from functools import partial
 
 import gradio as gr
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.ui.panels.gallery import gallery
 from groupsketch.ui.panels.heading import heading
 from groupsketch.ui.panels.imported import imported_report
@@ -14,7 +14,7 @@ from groupsketch.ui.scratch import gathered, uploaded
 from groupsketch.ui.scripts import call_js, widget
 from groupsketch.ui.status import Call, Edit, Report, Status
 from groupsketch.workflow.opening import fit_stage, is_picture, open_input
-from groupsketch.workflow.pools import IMPORTS
+from groupsketch.workflow.running.pools import IMPORTS
 
 
 def draw_panel(photo: PhotoDialog) -> None:

@@ -1,6 +1,6 @@
 """What the visitor is told once a file or a photo has become a drawing."""
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.ui.status import Edit, Report
 from groupsketch.workflow.opening import Imported, add_drawing, notes_on_adding
 

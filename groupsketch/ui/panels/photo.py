@@ -17,7 +17,7 @@ from groupsketch.ui.scripts import call_js, file_url, widget
 from groupsketch.ui.status import Call, Report, Status
 from groupsketch.workflow.exporting import ExportOptions, export
 from groupsketch.workflow.opening import Imported, read_picture, trace_picture
-from groupsketch.workflow.pools import IMPORTS
+from groupsketch.workflow.running.pools import IMPORTS
 
 # The picture goes up again after every edit, and tracing needs no more.
 _LONG_SIDE = 1600

@@ -7,8 +7,8 @@ from typing import Any
 
 import gradio as gr
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError
-from groupsketch.core.project import Project
 from groupsketch.ui.deployment import Deployment
 from groupsketch.ui.panels.copying import copy_move, performance_chooser
 from groupsketch.ui.panels.heading import heading, hint

@@ -7,14 +7,14 @@ from typing import Any
 import gradio as gr
 
 from groupsketch.core.errors import LimitError
-from groupsketch.core.link import project_to_fragment
+from groupsketch.core.saving.link import project_to_fragment
 from groupsketch.ui.deployment import Deployment
 from groupsketch.ui.downloads import CONCURRENCY, exporting
 from groupsketch.ui.panels.heading import heading
 from groupsketch.ui.scripts import download_offer, show_by_choice
 from groupsketch.ui.status import Call, Report, Status
 from groupsketch.workflow.exporting import DESTINATIONS, FORMATS, ExportOptions
-from groupsketch.workflow.pools import result_of
+from groupsketch.workflow.running.pools import result_of
 
 _SIZES = (256, 480, 720, 1080, 1440, 2160)
 _RATES = (8, 12, 15, 24, 25, 30, 50, 60)

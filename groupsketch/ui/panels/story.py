@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 import gradio as gr
 from pydantic import Field, StringConstraints
 
+from groupsketch.core.document.story import Request
 from groupsketch.core.errors import InputError
 from groupsketch.core.limits import MAX_SHAPES
-from groupsketch.core.story import Request
 from groupsketch.core.values import Id, Name, Value
 from groupsketch.ui.deployment import Deployment
 from groupsketch.ui.llm_access import LlmAccess
@@ -28,7 +28,7 @@ from groupsketch.workflow.planning import (
     plan,
     write_request,
 )
-from groupsketch.workflow.runner import Runner
+from groupsketch.workflow.running.runner import Runner
 
 PLANNERS = {
     "builtin": "Built in (no key)",

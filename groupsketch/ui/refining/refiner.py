@@ -3,11 +3,11 @@
 from collections.abc import Generator
 from dataclasses import replace
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.ui.deployment import Deployment
-from groupsketch.workflow.pools import result_of
 from groupsketch.workflow.refining import Progress, RefineOptions, has_gpu, preload
-from groupsketch.workflow.runner import Runner, has_nvidia_driver
+from groupsketch.workflow.running.pools import result_of
+from groupsketch.workflow.running.runner import Runner, has_nvidia_driver
 
 # Strangers take turns, so no run may hold the machine for longer.
 PUBLIC_SECONDS = 180

@@ -7,8 +7,8 @@ from dataclasses import replace
 import gradio as gr
 import spaces
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import GroupSketchError, UnavailableError
-from groupsketch.core.project import Project
 from groupsketch.workflow.refining import Progress, RefineOptions, check, refine
 
 # The client reserves 1.5 times this, and lets the call work for as long. Two fit in the 120 s a

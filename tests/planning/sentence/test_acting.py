@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.skeleton import Limb, Skeleton
 from groupsketch.core.errors import InputError, UnavailableError
-from groupsketch.core.groups import Group
-from groupsketch.core.skeleton import Limb, Skeleton
 from groupsketch.perception.downloads import HubModel
 from groupsketch.planning.sentence.english.lexicon import VERBS
 from groupsketch.planning.sentence.planner import plan_sentence

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 from PIL import Image
 
-from groupsketch.core.project_file import project_from_data, project_to_data
+from groupsketch.core.saving.project_file import project_from_data, project_to_data
 
 BAKE_ROUTE = "**/editor/bake"
 

@@ -1,6 +1,6 @@
 """Drawings for the editor's tests."""
 
-from groupsketch.core.groups import Group
+from groupsketch.core.document.groups import Group
 from tests.builders import ellipse, line, polygon, project_of, with_refinement
 
 HOUSE = {"left", "roof", "right", "floor", "window"}

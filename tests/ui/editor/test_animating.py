@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.groups import Key, Parent
-from groupsketch.core.skeleton import Limb
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Key, Parent
+from groupsketch.core.document.skeleton import Limb
 from groupsketch.motion.hierarchy import solve
 from tests.builders import ball_and_box
 from tests.ui.editor.scenes import HOUSE, animal, loose_scene

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.document.behaviour import Behaviour
 from groupsketch.core.errors import InputError
-from groupsketch.core.project_file import project_to_data
+from groupsketch.core.saving.project_file import project_to_data
 from groupsketch.ui.editor import calls
 from tests.builders import ball_and_box, project_of
 from tests.ui.editor.scenes import animal

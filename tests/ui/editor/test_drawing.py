@@ -5,11 +5,11 @@ import pytest
 from pytest import approx
 from scipy.ndimage import maximum_filter, minimum_filter
 
-from groupsketch.core.geometry import bounds, cubic_lengths, polyline_chain
-from groupsketch.core.groups import Group
-from groupsketch.core.layout import Layout
-from groupsketch.core.project_file import project_to_data
-from groupsketch.core.sketch import Contour, Fill, Shape
+from groupsketch.core.curves.geometry import bounds, cubic_lengths, polyline_chain
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.sketch import Contour, Fill, Shape
+from groupsketch.core.saving.project_file import project_to_data
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from groupsketch.motion.hierarchy import solve

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
-from groupsketch.core.project_file import project_from_json, project_to_data
+from groupsketch.core.saving.project_file import project_from_json, project_to_data
 from groupsketch.motion.hierarchy import solve
 from tests.builders import ball_and_box, project_of
 from tests.ui.editor.driver import BAKE_ROUTE, Driver

@@ -1,4 +1,4 @@
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.document.behaviour import Behaviour
 from groupsketch.workflow.examples import Example
 from groupsketch.workflow.opening import open_input
 from tests.motion.performers import child, horse

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from groupsketch.core.behaviour import Behaviour
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.sketch import Fill, Shape, Stage
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.document.sketch import Fill, Shape, Stage
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from tests.builders import ball_and_box, ellipse, line, polygon, project_of

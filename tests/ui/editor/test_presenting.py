@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 from pytest import approx
 
-from groupsketch.core.presentation import Camera, CameraKey, Transition
+from groupsketch.core.document.presentation import Camera, CameraKey, Transition
 from groupsketch.exporters.painting import paint
 from groupsketch.motion.bake import bake
 from tests.builders import ball_and_box

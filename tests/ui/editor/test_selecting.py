@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from groupsketch.core.groups import Parent
+from groupsketch.core.document.groups import Parent
 from tests.builders import ball_and_box
 from tests.ui.editor.scenes import HOUSE, animal, loose_scene
 

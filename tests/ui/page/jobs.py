@@ -5,7 +5,7 @@ import os
 import time
 
 from groupsketch.core.errors import InputError
-from groupsketch.workflow.pools import TooCostlyError
+from groupsketch.workflow.running.pools import TooCostlyError
 
 
 def chatty(count):

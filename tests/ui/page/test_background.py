@@ -7,8 +7,8 @@ import pytest
 
 from groupsketch.core.errors import InputError, LimitError, UnavailableError
 from groupsketch.ui.streaming import latest_of
-from groupsketch.workflow.pools import Lanes, Pool, result_of
-from groupsketch.workflow.worker import Limits, Worker
+from groupsketch.workflow.running.pools import Lanes, Pool, result_of
+from groupsketch.workflow.running.worker import Limits, Worker
 from tests.ui.page import jobs
 
 

@@ -4,7 +4,7 @@ import pytest
 from gradio_client import Client, handle_file
 
 from groupsketch import api
-from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from tests.ui.conftest import PATIENCE_MS
 
 EXAMPLES = {example.name: api.load(example.project_path) for example in api.examples()}

@@ -9,12 +9,12 @@ from gradio_client.exceptions import AppError
 from PIL import Image
 
 from groupsketch.core.errors import InputError, UnavailableError
-from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from groupsketch.ui.deployment import Deployment
 from groupsketch.ui.refining.refiner import Refiner
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.refining import RefineOptions
-from groupsketch.workflow.remote import refine_remotely
+from groupsketch.workflow.running.remote import refine_remotely
 from tests.builders import ball_and_box
 
 PROJECT = ball_and_box(frames=12, title="Ball & <box>")

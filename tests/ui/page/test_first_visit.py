@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from groupsketch.core.link import project_to_fragment
+from groupsketch.core.saving.link import project_to_fragment
 from groupsketch.workflow.examples import examples
 from tests.builders import ball_and_box
 from tests.ui.conftest import PATIENCE_MS

@@ -15,7 +15,7 @@ from joserfc import jwt
 from joserfc.jwk import KeySet, RSAKey
 from playwright.sync_api import expect
 
-from groupsketch.core.link import project_to_fragment
+from groupsketch.core.saving.link import project_to_fragment
 from tests.builders import ball_and_box
 from tests.ui.conftest import PATIENCE_MS
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from groupsketch.core.link import project_to_fragment
+from groupsketch.core.saving.link import project_to_fragment
 from tests.builders import ball_and_box
 from tests.ui.conftest import PATIENCE_MS
 

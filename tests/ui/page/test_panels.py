@@ -5,8 +5,8 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from groupsketch.core.link import project_from_fragment, project_from_html
-from groupsketch.core.project_file import project_to_json
+from groupsketch.core.saving.link import project_from_fragment, project_from_html
+from groupsketch.core.saving.project_file import project_to_json
 from groupsketch.workflow.examples import examples
 from groupsketch.workflow.refining import has_gpu
 from tests.builders import ball_and_box
@@ -204,7 +204,7 @@ def test_a_link_holds_the_project_and_a_large_project_gets_a_page_instead(
     assert link.startswith(f"{laptop}#")
     assert project_from_fragment(link).groups == ball_and_box().groups
 
-    monkeypatch.setattr("groupsketch.core.link._MOST_BYTES", 100)
+    monkeypatch.setattr("groupsketch.core.saving.link._MOST_BYTES", 100)
     visitor.press("Get a link")
     visitor.reads("share", "too large for a link")
     assert project_from_html(visitor.download()[0].read_bytes()).groups == ball_and_box().groups

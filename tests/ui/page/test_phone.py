@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from groupsketch.core.groups import Group, Key
-from groupsketch.core.link import project_to_fragment
+from groupsketch.core.document.groups import Group, Key
+from groupsketch.core.saving.link import project_to_fragment
 from tests.builders import ellipse, project_of
 from tests.ui.conftest import lasting_page
 from tests.ui.page.visitor import Visitor

@@ -6,7 +6,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from groupsketch.core.story import Action
+from groupsketch.core.document.story import Action
 from groupsketch.planning.draft import Question
 from groupsketch.ui.panels import story
 from groupsketch.workflow.planning import PlanProgress

@@ -3,7 +3,7 @@
 import av
 import numpy as np
 
-from groupsketch.core.groups import Key
+from groupsketch.core.document.groups import Key
 from groupsketch.workflow.exporting import ExportOptions, export
 from tests.ui.page.visitor import Visitor
 

@@ -14,7 +14,7 @@ import pytest
 
 from groupsketch.core.errors import UnavailableError
 from groupsketch.workflow.refining import RefineOptions
-from groupsketch.workflow.remote import refine_remotely
+from groupsketch.workflow.running.remote import refine_remotely
 from tests.builders import ball_and_box
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="ZeroGPU runs on Linux")

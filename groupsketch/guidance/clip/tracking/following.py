@@ -7,11 +7,11 @@ from functools import reduce
 import numpy as np
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats, Ints
-from groupsketch.core.groups import Group
+from groupsketch.core.curves.geometry import Floats, Ints
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.refinement import DisplacementField
 from groupsketch.core.limits import MAX_GROUPS
-from groupsketch.core.project import Project
-from groupsketch.core.refinement import DisplacementField
 from groupsketch.core.values import unused_id
 from groupsketch.guidance.clip.footage import Footage
 from groupsketch.guidance.clip.tracking.keying import Followed, bridged, with_motion

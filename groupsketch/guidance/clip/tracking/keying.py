@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group, Key
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Group, Key
 from groupsketch.guidance.mesh import Mesh, similarity
 from groupsketch.motion.hierarchy import Track
 from groupsketch.motion.keys.interpolation import interpolate_poses

@@ -13,7 +13,7 @@ from scipy.linalg import solveh_banded
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.curves.geometry import Floats, Ints
 from groupsketch.guidance.clip.footage import Frame
 from groupsketch.guidance.clip.tracking import kernels
 from groupsketch.guidance.clip.tracking.template import Template, one_in

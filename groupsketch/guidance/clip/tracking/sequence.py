@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.guidance.clip.footage import Footage, Frame
 from groupsketch.guidance.clip.tracking import kernels
 from groupsketch.guidance.clip.tracking.registration import Fit, Registration, flat_pixels

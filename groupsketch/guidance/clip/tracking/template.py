@@ -11,7 +11,7 @@ import numpy as np
 from scipy import ndimage
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats, Ints
+from groupsketch.core.curves.geometry import Floats, Ints
 from groupsketch.guidance.clip.footage import FAINTEST_INK, Footage
 from groupsketch.guidance.mesh import Mesh, Ties
 from groupsketch.guidance.picture import stencil

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from groupsketch.core.animation import Animation
-from groupsketch.core.geometry import Floats, Ints, transform
+from groupsketch.core.curves.geometry import Floats, Ints, transform
 from groupsketch.guidance.clip.footage import Footage
 from groupsketch.guidance.clip.tracking import kernels
 from groupsketch.guidance.clip.tracking.registration import MATCHED, flat_pixels

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from groupsketch.core.geometry import Floats, transform
+from groupsketch.core.curves.geometry import Floats, transform
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.svg.effects.regions import Effort, flatten, is_inside
 from groupsketch.importers.svg.syntax.units import unit_box

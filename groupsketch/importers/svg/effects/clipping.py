@@ -8,7 +8,7 @@ import shapely
 from shapely import Geometry
 
 from groupsketch.core.colours import rgb_of
-from groupsketch.core.geometry import (
+from groupsketch.core.curves.geometry import (
     bernstein,
     chain_of,
     cubic_lengths,
@@ -16,7 +16,7 @@ from groupsketch.core.geometry import (
     cubics_of,
     ranks_within,
 )
-from groupsketch.core.sketch import Fill, Stroke
+from groupsketch.core.document.sketch import Fill, Stroke
 from groupsketch.importers.marks import Curve, Mark
 from groupsketch.importers.smoothing import smooth_curves
 from groupsketch.importers.svg.effects.regions import (

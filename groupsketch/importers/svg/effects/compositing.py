@@ -8,8 +8,8 @@ from itertools import groupby
 import numpy as np
 import shapely
 
-from groupsketch.core.geometry import Floats, bounds, transform
-from groupsketch.core.sketch import Paint, Stage
+from groupsketch.core.curves.geometry import Floats, bounds, transform
+from groupsketch.core.document.sketch import Paint, Stage
 from groupsketch.importers.marks import Mark, all_cubics
 from groupsketch.importers.svg.context import Context, Tree
 from groupsketch.importers.svg.effects.clipping import Clipper

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from groupsketch.core.colours import hex_colour, rgb_of
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.svg.context import Context
 from groupsketch.importers.svg.paints.colours import BLACK, Rgba, colour_in

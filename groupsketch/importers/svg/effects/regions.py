@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from groupsketch.core.geometry import Floats, Ints, bernstein, ranks_within
-from groupsketch.core.sketch import Stroke
+from groupsketch.core.curves.geometry import Floats, Ints, bernstein, ranks_within
+from groupsketch.core.document.sketch import Stroke
 from groupsketch.importers.marks import Curve, Mark, all_cubics
 
 MAX_EDGES_PER_CUBIC = 32

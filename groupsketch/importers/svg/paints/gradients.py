@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from groupsketch.core.colours import hex_colour
-from groupsketch.core.geometry import Floats, transform
+from groupsketch.core.curves.geometry import Floats, transform
+from groupsketch.core.document.sketch import MAX_STOPS, Gradient, Stop
 from groupsketch.core.limits import MAX_COORDINATE
-from groupsketch.core.sketch import MAX_STOPS, Gradient, Stop
 from groupsketch.importers.svg.context import Context
 from groupsketch.importers.svg.losses import Loss, Losses
 from groupsketch.importers.svg.paints.colours import BLACK, CLEAR, Rgba, colour_in

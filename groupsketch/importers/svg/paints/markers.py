@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, affine, linear_map, transform_point
+from groupsketch.core.curves.geometry import Floats, affine, linear_map, transform_point
 from groupsketch.importers.marks import Curve, all_cubics
 from groupsketch.importers.svg.syntax.node import Node
 from groupsketch.importers.svg.syntax.units import Size, fitted, length, view_box

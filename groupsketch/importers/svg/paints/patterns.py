@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from groupsketch.core.colours import rgb_of
-from groupsketch.core.geometry import Floats, transform
+from groupsketch.core.curves.geometry import Floats, transform
 from groupsketch.importers.marks import Mark
 from groupsketch.importers.svg.context import Context, Tree
 from groupsketch.importers.svg.effects.clipping import Clipper

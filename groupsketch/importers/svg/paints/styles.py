@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from groupsketch.core.colours import hex_colour
-from groupsketch.core.geometry import cubic_lengths
-from groupsketch.core.sketch import Fill, Stroke
+from groupsketch.core.curves.geometry import cubic_lengths
+from groupsketch.core.document.sketch import Fill, Stroke
 from groupsketch.importers.marks import Curve, all_cubics
 from groupsketch.importers.svg.context import Context
 from groupsketch.importers.svg.losses import Loss, Losses

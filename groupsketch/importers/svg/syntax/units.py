@@ -5,8 +5,8 @@ import re
 
 import numpy as np
 
+from groupsketch.core.curves.geometry import Floats, affine, linear_map
 from groupsketch.core.errors import InputError
-from groupsketch.core.geometry import Floats, affine, linear_map
 from groupsketch.core.limits import check_limit
 from groupsketch.importers.svg.syntax.node import Node
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, sample_cubics, transform
+from groupsketch.core.curves.geometry import Floats, sample_cubics, transform
 from groupsketch.core.limits import check_limit
 from groupsketch.importers.marks import Curve, all_cubics
 from groupsketch.importers.svg.context import Context

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.skeleton import BodyPlan
 from groupsketch.core.errors import UnavailableError
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
-from groupsketch.core.skeleton import BodyPlan
 from groupsketch.perception.downloads import SKELETON_MODEL
 from groupsketch.planning.sentence.casting.figures import Company, Figure, kind_as_drawn
 from groupsketch.planning.sentence.casting.nouns import usual_word

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Shape
 from groupsketch.core.errors import UnavailableError
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group
 from groupsketch.core.limits import MAX_GROUPS
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape
 from groupsketch.core.values import unused_id
 from groupsketch.perception.downloads import NAMING_MODEL
 from groupsketch.planning.compiler.places import grid_unit, ink_of

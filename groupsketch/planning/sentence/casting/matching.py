@@ -12,10 +12,10 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.special import log_softmax, logsumexp
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Shape
 from groupsketch.planning.segmentation.grouping import find_objects, is_backdrop, loose_shapes
 from groupsketch.planning.segmentation.merging import Region, Regions
 from groupsketch.planning.sentence.casting.nouns import Wanted, usual_word

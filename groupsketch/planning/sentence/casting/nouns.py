@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from groupsketch.core.groups import Group
+from groupsketch.core.document.groups import Group
 from groupsketch.planning.sentence.english import lexicon
 from groupsketch.planning.sentence.english.clauses import Clause
 from groupsketch.planning.sentence.english.lexicon import NOUNS, VERBS, kind_of

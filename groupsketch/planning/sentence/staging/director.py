@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from groupsketch.core.story import Action
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.document.story import Action
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.planning.idle import IDLE_SPEEDS
 from groupsketch.planning.merge.ownership import has_users_motion
 from groupsketch.planning.sentence.casting.figures import Figure

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.planning.compiler.places import ink_of
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.casting.nouns import usual_word

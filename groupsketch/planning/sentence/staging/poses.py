@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from groupsketch.core.behaviour import MOVES
-from groupsketch.core.geometry import Floats
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.behaviour import MOVES
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.planning.sentence.staging import leaps, travel
 from groupsketch.planning.sentence.staging.script import (
     DOWN,

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
-from groupsketch.core.project import Project
-from groupsketch.core.story import MAX_ACTIONS, Action, Role
-from groupsketch.core.verbs import VERBS
+from groupsketch.core.curves.geometry import Floats
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import MAX_ACTIONS, Action, Role
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.motion.presentation.camera import whole_view
 from groupsketch.planning.compiler.cast import cast_of
 from groupsketch.planning.compiler.compile import compile_draft

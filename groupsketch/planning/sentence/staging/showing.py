@@ -2,9 +2,9 @@
 
 from typing import cast
 
+from groupsketch.core.document.story import Action
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.core.errors import InputError
-from groupsketch.core.story import Action
-from groupsketch.core.verbs import VERBS
 from groupsketch.importers.text.lettering import Role, add_text
 from groupsketch.planning.sentence.english.clauses import Clause
 from groupsketch.planning.sentence.staging.script import Event, Script

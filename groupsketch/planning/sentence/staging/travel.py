@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.planning.sentence.casting.figures import Figure
 from groupsketch.planning.sentence.casting.nouns import usual_word
 from groupsketch.planning.sentence.english.lexicon import APPROACHING, kind_of

@@ -1,4 +1,4 @@
-/** Which loose shapes make one object, and which are backdrop. `workflow/objects.py` decides. */
+/** Which loose shapes make one object, and which are backdrop. `workflow/requests/objects.py` decides. */
 
 import { ownersOf } from "../model/groups.js";
 import { schema } from "../model/schema.js";

@@ -1,4 +1,4 @@
-/** A paint as a canvas's style. Gradients follow their points, as in `core/gradients.py`. */
+/** A paint as a canvas's style. Gradients follow their points, as in `core/curves/gradients.py`. */
 
 import { apply, compose, determinant } from "../geometry/affine.js";
 

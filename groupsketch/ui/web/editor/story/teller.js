@@ -10,7 +10,7 @@ import { nameOf } from "./words.js";
 
 /**
  * @typedef {import("../model/history.js").Step} Step
- * @typedef {object} Retold see `workflow/retelling.py`
+ * @typedef {object} Retold see `workflow/requests/retelling.py`
  * @property {Partial<GS.Project> & { groups: GS.Group[], story: GS.Story }} fields
  * @property {[number, string][]} problems
  * @property {string[]} replaced

@@ -2,9 +2,9 @@
 
 from pydantic import JsonValue
 
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_to_data
-from groupsketch.core.text import FontName, Text, Words
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.text import FontName, Text, Words
+from groupsketch.core.saving.project_file import project_to_data
 from groupsketch.core.values import Id, Point, Value
 from groupsketch.importers.text.lettering import Role, add_text, reword
 

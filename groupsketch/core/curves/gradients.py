@@ -6,8 +6,8 @@ are, so whatever moves points moves gradients. The stage's twin is `stage/gradie
 
 import numpy as np
 
-from groupsketch.core.geometry import Floats, affine
-from groupsketch.core.sketch import Paint, Stroke
+from groupsketch.core.curves.geometry import Floats, affine
+from groupsketch.core.document.sketch import Paint, Stroke
 
 # Against shear, so that a straight line, which says nothing of its other axis, turns as a whole.
 _RIDGE = 1e-6

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from groupsketch.core.geometry import Floats, Ints, bernstein, chain_of, ranks_within
+from groupsketch.core.curves.geometry import Floats, Ints, bernstein, chain_of, ranks_within
 
 _REPARAMETERISATIONS = 3
 _TANGENT_SPAN = 3  # tolerances each way, so that jitter does not tilt a tangent

@@ -9,10 +9,10 @@ from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import GroupSketchError, InputError, UnavailableError
 from groupsketch.core.files import read_bytes
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from groupsketch.workflow.refining import Progress, RefineOptions
 
 if TYPE_CHECKING:

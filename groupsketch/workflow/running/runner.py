@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from groupsketch.core.project import Project
-from groupsketch.workflow import pools
+from groupsketch.core.document.project import Project
 from groupsketch.workflow.refining import Progress, RefineOptions, refine
-from groupsketch.workflow.remote import refine_remotely
-from groupsketch.workflow.worker import items_of
+from groupsketch.workflow.running import pools
+from groupsketch.workflow.running.remote import refine_remotely
+from groupsketch.workflow.running.worker import items_of
 
 if TYPE_CHECKING:
     from groupsketch.workflow.mimic import MimicProgress

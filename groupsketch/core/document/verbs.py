@@ -4,7 +4,7 @@ all read this table. `planning/staging` has the function that acts each verb out
 from dataclasses import dataclass
 from typing import Literal
 
-from groupsketch.core.behaviour import MOVES, BehaviourKind
+from groupsketch.core.document.behaviour import MOVES, BehaviourKind
 
 Family = Literal["Go", "With another", "Body", "In place", "Come", "Vanish", "Camera", "Fine"]
 # A "place" is an object, a part of one, a spot on the stage or a direction.

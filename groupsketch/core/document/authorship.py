@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from groupsketch.core.groups import Group, Key
+from groupsketch.core.document.groups import Group, Key
 
 # The sides of a group that belong to one author as a whole.
 Aspect = Literal["shapes", "name", "rig", "pivot", "feel"]

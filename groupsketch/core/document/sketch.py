@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.core.limits import MAX_COORDINATE, MAX_POINTS, MAX_SHAPES, check_limit
 from groupsketch.core.values import Colour, Coordinate, Fraction, Id, Value, require_unique
 
@@ -40,7 +40,7 @@ class Gradient(Value):
     """Linear from (0, 0) to (1, 0), or radial from `focus` out to the unit circle.
 
     `matrix` takes those to the drawing, as SVG's a, b, c, d, e and f. The end colours carry on.
-    In motion it follows its shape's points: see `core/gradients.py`.
+    In motion it follows its shape's points: see `core/curves/gradients.py`.
     """
 
     kind: Literal["linear", "radial"] = "linear"

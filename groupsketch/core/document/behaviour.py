@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from groupsketch.core.skeleton import BodyPlan, LimbKind
+from groupsketch.core.document.skeleton import BodyPlan, LimbKind
 from groupsketch.core.values import Amount, Frame, Id, Value
 
 BehaviourKind = Literal[

@@ -6,11 +6,11 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, JsonValue
 
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import MAX_ACTIONS, Action
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.core.limits import MAX_GROUPS
-from groupsketch.core.project import Project
-from groupsketch.core.story import MAX_ACTIONS, Action
 from groupsketch.core.values import Id, Value
-from groupsketch.core.verbs import VERBS
 from groupsketch.planning.draft import Draft
 from groupsketch.workflow.rigging import with_skeletons
 

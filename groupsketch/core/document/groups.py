@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from groupsketch.core.behaviour import Behaviour
+from groupsketch.core.document.behaviour import Behaviour
+from groupsketch.core.document.presentation import Transition
+from groupsketch.core.document.skeleton import Limb, LimbKey, Skeleton, TrunkKey
+from groupsketch.core.document.text import Text
 from groupsketch.core.limits import MAX_BEHAVIOURS, MAX_LIMBS
-from groupsketch.core.presentation import Transition
-from groupsketch.core.skeleton import Limb, LimbKey, Skeleton, TrunkKey
-from groupsketch.core.text import Text
 from groupsketch.core.values import (
     Amount,
     Colour,

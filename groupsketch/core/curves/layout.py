@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from groupsketch.core.geometry import Floats, Ints, ranks_within
-from groupsketch.core.sketch import Shape
+from groupsketch.core.curves.geometry import Floats, Ints, ranks_within
+from groupsketch.core.document.sketch import Shape
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
 
+from groupsketch.core.document.verbs import VERBS
 from groupsketch.core.limits import MAX_FRAMES, MAX_GROUPS, MAX_PROMPT_LENGTH
 from groupsketch.core.values import Id, Name, Point, Value
-from groupsketch.core.verbs import VERBS
 
 MAX_ACTIONS = 200
 MAX_POINTS = 24
@@ -44,7 +44,7 @@ Digest = Annotated[str, StringConstraints(max_length=16)]
 
 
 class Action(Value):
-    """One row. `who`, `item` and `target` are groups' ids, and `core.verbs` says which it needs."""
+    """One row. `who`, `item` and `target` are groups' ids, and its verb says which it needs."""
 
     who: Name  # "" for the camera, or the whole picture
     do: Annotated[str, AfterValidator(_known_verb)]

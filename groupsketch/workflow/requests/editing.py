@@ -5,19 +5,19 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, JsonValue
 
-from groupsketch.core.fitting import fit_chain
-from groupsketch.core.geometry import cubic_lengths, cubics_of, subdivide
+from groupsketch.core.curves.fitting import fit_chain
+from groupsketch.core.curves.geometry import cubic_lengths, cubics_of, subdivide
+from groupsketch.core.document.sketch import Contour, Side
 from groupsketch.core.limits import MAX_FRAMES, MAX_POINTS, check_limit
-from groupsketch.core.project_file import project_from_data, project_to_data
-from groupsketch.core.sketch import Contour, Side
+from groupsketch.core.saving.project_file import project_from_data, project_to_data
 from groupsketch.core.values import Frame, Point, Value
 from groupsketch.motion.keys.recording import keys_from_recording
-from groupsketch.workflow.erasing import RubOut
-from groupsketch.workflow.introducing import Introduce
-from groupsketch.workflow.lettering import AddText, Reword
-from groupsketch.workflow.moves import FindSkeleton, PreviewMoves
-from groupsketch.workflow.objects import FindObjects
-from groupsketch.workflow.retelling import Retell, RetellRigged
+from groupsketch.workflow.requests.erasing import RubOut
+from groupsketch.workflow.requests.introducing import Introduce
+from groupsketch.workflow.requests.lettering import AddText, Reword
+from groupsketch.workflow.requests.moves import FindSkeleton, PreviewMoves
+from groupsketch.workflow.requests.objects import FindObjects
+from groupsketch.workflow.requests.retelling import Retell, RetellRigged
 
 MAX_PEN_POINTS = 2_000
 _MOST_SAMPLES = 240

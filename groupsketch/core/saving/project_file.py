@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
+from groupsketch.core.document.project import FORMAT, Project
 from groupsketch.core.errors import InputError
-from groupsketch.core.format_1 import from_format_1
-from groupsketch.core.project import FORMAT, Project
-from groupsketch.core.story_migration import with_story_from_plan
+from groupsketch.core.saving.format_1 import from_format_1
+from groupsketch.core.saving.story_migration import with_story_from_plan
 
 
 def project_from_data(data: Any, name: str = "The project") -> Project:

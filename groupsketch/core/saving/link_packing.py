@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.refinement import STEP, decoded, encoded
 from groupsketch.core.errors import InputError, LimitError
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_from_data
-from groupsketch.core.refinement import STEP, decoded, encoded
+from groupsketch.core.saving.project_file import project_from_data
 
 Numbers = NDArray[np.int64]
 

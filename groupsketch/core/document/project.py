@@ -6,8 +6,12 @@ from typing import Annotated, Final, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.presentation import Camera, Transition
+from groupsketch.core.document.refinement import Refinement
+from groupsketch.core.document.sketch import Shape, Sketch
+from groupsketch.core.document.story import Story
 from groupsketch.core.errors import InputError
-from groupsketch.core.groups import Group
 from groupsketch.core.limits import (
     MAX_BAKED_POINTS,
     MAX_FPS,
@@ -16,10 +20,6 @@ from groupsketch.core.limits import (
     MAX_PROMPT_LENGTH,
     check_limit,
 )
-from groupsketch.core.presentation import Camera, Transition
-from groupsketch.core.refinement import Refinement
-from groupsketch.core.sketch import Shape, Sketch
-from groupsketch.core.story import Story
 from groupsketch.core.values import Amount, Name, require_unique
 
 FORMAT: Final = 2

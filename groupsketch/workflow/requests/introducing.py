@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pydantic import JsonValue
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.core.values import Value
 
 

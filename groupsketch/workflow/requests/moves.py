@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 from pydantic import Field, JsonValue
 
-from groupsketch.core.behaviour import MOVES, Behaviour, BehaviourKind
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
-from groupsketch.core.sketch import Stage
+from groupsketch.core.document.behaviour import MOVES, Behaviour, BehaviourKind
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.sketch import Stage
 from groupsketch.core.values import Id, Value
 from groupsketch.exporters.painting import paint_frames
 from groupsketch.exporters.render_job import RenderJob

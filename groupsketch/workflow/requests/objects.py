@@ -2,7 +2,7 @@
 
 from pydantic import JsonValue
 
-from groupsketch.core.project import Project
+from groupsketch.core.document.project import Project
 from groupsketch.core.values import Value
 
 

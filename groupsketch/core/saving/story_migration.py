@@ -4,11 +4,16 @@ import hashlib
 import json
 from typing import Any
 
-from groupsketch.core.authorship import aspect_digest, digest, key_digests, limb_key_digests
+from groupsketch.core.document.authorship import (
+    aspect_digest,
+    digest,
+    key_digests,
+    limb_key_digests,
+)
+from groupsketch.core.document.groups import Group
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.story import GRID, Action, Role, Story, read_spot, split_place
 from groupsketch.core.errors import InputError
-from groupsketch.core.groups import Group
-from groupsketch.core.project import Project
-from groupsketch.core.story import GRID, Action, Role, Story, read_spot, split_place
 
 # Format 1 kept one digest for each of these sets of fields.
 _FIELDS = {

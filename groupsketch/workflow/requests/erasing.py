@@ -5,10 +5,10 @@ from typing import Annotated
 import shapely
 from pydantic import Field, JsonValue
 
+from groupsketch.core.curves.geometry import subdivide
+from groupsketch.core.document.sketch import Contour, Shape, Side
 from groupsketch.core.errors import LimitError
-from groupsketch.core.geometry import subdivide
 from groupsketch.core.limits import MAX_SHAPES
-from groupsketch.core.sketch import Contour, Shape, Side
 from groupsketch.core.values import Point, Value
 from groupsketch.importers.marks import Curve
 from groupsketch.importers.smoothing import smooth_curves

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from groupsketch.core.errors import GroupSketchError
-from groupsketch.workflow.worker import TICK_SECONDS, UNLIMITED, Limits, Worker
+from groupsketch.workflow.running.worker import TICK_SECONDS, UNLIMITED, Limits, Worker
 
 Result = TypeVar("Result")
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from groupsketch.core.geometry import Floats, at_thirds
-from groupsketch.core.layout import Layout
+from groupsketch.core.curves.geometry import Floats, at_thirds
+from groupsketch.core.curves.layout import Layout
+from groupsketch.core.document.project import Project
+from groupsketch.core.document.refinement import MAX_SAMPLES, STEP, DisplacementField, decoded
+from groupsketch.core.document.sketch import Shape
 from groupsketch.core.limits import MAX_COORDINATE
-from groupsketch.core.project import Project
-from groupsketch.core.refinement import MAX_SAMPLES, STEP, DisplacementField, decoded
-from groupsketch.core.sketch import Shape
 from groupsketch.core.values import Id, Value
 
 

@@ -11,10 +11,10 @@ import struct
 import zlib
 from urllib.parse import unquote
 
+from groupsketch.core.document.project import Project
 from groupsketch.core.errors import InputError, LimitError
-from groupsketch.core.link_packing import DAMAGED, MAX_PACKED_BYTES, TOO_LARGE, pack, unpack
-from groupsketch.core.project import Project
-from groupsketch.core.project_file import project_from_json, project_to_json
+from groupsketch.core.saving.link_packing import DAMAGED, MAX_PACKED_BYTES, TOO_LARGE, pack, unpack
+from groupsketch.core.saving.project_file import project_from_json, project_to_json
 
 VERSION = 1
 MAX_FRAGMENT_LENGTH = 64_000

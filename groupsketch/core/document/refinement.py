@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, JsonValue, model_validator
 
-from groupsketch.core.geometry import Floats
+from groupsketch.core.curves.geometry import Floats
 from groupsketch.core.limits import MAX_COORDINATE, MAX_GROUPS, MAX_LIMBS, MAX_POINTS, check_limit
 from groupsketch.core.values import Coordinate, Id, Name, Value
 

@@ -1,0 +1,1 @@
+"""Curves as arrays: Béziers, affine maps, fitting, easing and gradients."""

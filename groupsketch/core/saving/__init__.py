@@ -1,0 +1,1 @@
+"""A project as a file or a link, and the migrations from released formats."""

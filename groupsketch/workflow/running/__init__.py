@@ -1,0 +1,1 @@
+"""Where work runs: the runner, its worker processes, and other copies."""
