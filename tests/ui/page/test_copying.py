@@ -35,7 +35,7 @@ def test_a_trimmed_video_poses_the_chosen_figure_in_one_undo_step(visitor, video
     visitor.field("From (s)").fill("1")
     visitor.field("To (s)").fill("3")
     visitor.press("Copy the move")
-    visitor.reads("refine", "bear copies")
+    visitor.reads("refine", "of the video to bear")
     assert is_posed(visitor.project)
     visitor.undo()
     assert not is_posed(visitor.project)

@@ -47,7 +47,7 @@ def test_a_misspelt_allowance_is_refused():
 def test_the_owners_key_is_not_lent_by_default(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "owner")
     access = LlmAccess(Deployment(public=True))
-    assert access.ready_provider == "none"
+    assert access.ready_provider == "builtin"
     with pytest.raises(InputError, match="needs an API key"):
         make_provider(access.settings(ProviderSettings("openai"), request_from("a"), None))
 

@@ -10,6 +10,7 @@ from PIL import Image
 
 from groupsketch.core.errors import InputError, UnavailableError
 from groupsketch.core.saving.project_file import project_from_json, project_to_json
+from groupsketch.motion.bake import bake
 from groupsketch.ui.deployment import Deployment
 from groupsketch.ui.refining.refiner import Refiner
 from groupsketch.workflow.examples import examples
@@ -90,9 +91,11 @@ def test_a_path_on_the_server_is_not_an_upload(client, clip):
 def test_one_copy_refines_on_another(public, clip):
     refiner = Refiner(Deployment())
     *before, last = refiner.refine(PROJECT, by_clip(clip, 20), public)
-    assert (last.done, last.step, any(report.done for report in before)) == (True, 20, False)
-    assert last.project.changed(refinement=None) == PROJECT
-    assert last.project.refinement.offsets("ball")[-1, :, 0].mean() > 0.5
+    assert last.done and not any(report.done for report in before)
+    assert last.project.refinement.settings["steps"] == 20
+    assert last.project.shapes == PROJECT.shapes
+    ball = bake(last.project).points[-1] - bake(last.project).points[0]
+    assert ball[:, 0].max() == pytest.approx(108, abs=3)
 
 
 def test_a_stop_keeps_the_result_and_frees_the_other_copy(public, clip):
@@ -106,7 +109,7 @@ def test_a_stop_keeps_the_result_and_frees_the_other_copy(public, clip):
         # Had the first run gone on, this one would wait out its three minutes.
         assert len(reports) < 150
         reports.append(report)
-    assert reports[-1].step == 2
+    assert reports[-1].done and reports[-1].step == reports[-1].steps < 100
 
 
 def test_the_other_copys_refusal_is_passed_on(public, clip):

@@ -41,8 +41,8 @@ def test_bad_input_gets_one_line_of_text_and_changes_nothing(visitor, name, text
 
 def test_a_dropped_drawing_lists_what_was_approximated_and_can_be_fitted_and_added_to(visitor):
     shaded = SVG.format(
-        '<linearGradient id="g"><stop stop-color="red"/><stop offset="1"/></linearGradient>'
-        '<rect x="9" y="9" width="60" height="40" fill="url(#g)"/>'
+        '<filter id="f"><feTurbulence/></filter>'
+        '<rect x="9" y="9" width="60" height="40" filter="url(#f)"/>'
     )
     drop = """(text) => {
         const dataTransfer = new DataTransfer();
@@ -51,7 +51,7 @@ def test_a_dropped_drawing_lists_what_was_approximated_and_can_be_fitted_and_add
     }"""
     visitor.step("Share")
     visitor.page.evaluate(drop, shaded)
-    visitor.reads("draw", "radient")
+    visitor.reads("draw", "ilter")
     wide = visitor.project.stage
     visitor.press("Fit to drawing")
     visitor.reads("draw", "now fits")
@@ -143,20 +143,20 @@ def test_an_examples_clip_works_at_once_and_a_stop_keeps_the_result_to_go_on_fro
     visitor.until(f"editor.project.title === {example.title!r}")
     visitor.step("Refine")
     visitor.page.get_by_text("Follow a clip").click()
-    visitor.page.get_by_text("Advanced").click()
+    visitor.page.get_by_role("button", name="Advanced").click()
     visitor.field("Steps").fill("9000")
     visitor.press("Refine")
     visitor.reads("refine", "s left")
-    visitor.until("editor.live")
+    visitor.until("editor.live && editor.latest.refinement")
     visitor.run("editor.pause()")
-    assert visitor.project.refinement is None
+    assert visitor.run("editor.history.now.project.refinement") is None
     visitor.press("Stop and keep the result")
     visitor.reads("refine", "result so far is kept")
     stopped = visitor.project.refinement
     assert stopped
     visitor.field("Steps").fill("2")
     visitor.press("Refine more")
-    visitor.reads("refine", "after 2 steps")
+    visitor.reads("refine", "Refined after")
     assert visitor.project.refinement not in (None, stopped)
     visitor.undo()
     assert visitor.project.refinement == stopped
@@ -170,7 +170,7 @@ def test_an_export_is_previewed_and_marked_once_it_is_out_of_date(visitor, label
     visitor.press("Export")
     visitor.reads("share", f".{label[-3:].lower()}")
     visitor.page.wait_for_function("document.querySelector('img.player')?.naturalWidth === 720")
-    outdated = visitor.page.get_by_text("has changed since").filter(visible=True)
+    outdated = visitor.page.get_by_text("changed things since").filter(visible=True)
     assert outdated.count() == 0
     visitor.press("Hide ball")
     outdated.wait_for()

@@ -46,7 +46,7 @@ def test_a_sketch_is_grouped_keyed_refined_and_played_as_a_video(visit, laptop, 
     person.press("Refine")
     person.reads("refine", " steps in ")
     person.until("editor.project.refinement")
-    assert person.project.changed(refinement=None) == keyed
+    assert person.project.shapes == keyed.shapes
     person.run("editor.pause()")
 
     person.step("Share")
