@@ -1,6 +1,6 @@
 """Start-up, and each step of the main job through the Python API, the command line and the page.
 
-python -m benchmarks.interfaces SVG... [--photo FILE] [--steps 20]
+python -m benchmarks.interfaces [SVG...] [--photo FILE] [--steps 20] [--figure FILE SENTENCE VIDEO]
 
 A command is timed whole, with Python's start. In the page the clock runs from the click until the
 result is there, while the stage plays. Each figure is the best of two, so nothing is compiled or
@@ -40,8 +40,6 @@ class Panels:
     def __init__(self, page: Page) -> None:
         self._page = page
         page.set_default_timeout(120_000)
-        self._tab("Story")
-        page.get_by_label("Planner").select_option("none")
 
     def opening(self, file: Path, panel: str = "draw") -> Work:
         self._page.evaluate("document.getElementById('photo-cancel')?.click()")
@@ -50,14 +48,22 @@ class Panels:
             self._page.get_by_role("button", name="Open a drawing").click()
         return partial(self._job, panel, partial(chooser.value.set_files, file))
 
-    def pressing(self, button: str, tab: str, project: Path) -> Work:
+    def pressing(self, button: str, tab: str, project: Path, prepare: Work = tuple) -> Work:
         self.opening(project)()
         self._tab(tab)
+        prepare()
         click = self._page.get_by_role("button", name=button, exact=True).click
         return partial(self._job, tab.lower(), click)
 
+    def choose_planner(self, name: str) -> None:
+        self._page.get_by_label("Planner").select_option(name)
+
+    def choose_video(self, video: Path) -> None:
+        self._page.get_by_text("Copy a move").click()
+        with self._page.expect_response("**/upload*"):
+            self._page.locator("#performance input[type=file]").set_input_files(video)
+
     def choose_refinement(self, clip: Path, steps: int) -> None:
-        self._tab("Refine")
         panel = self._page.locator("#refine")
         panel.get_by_text("Follow a clip").click()
         if panel.locator("#clip .file-preview").count():
@@ -84,6 +90,7 @@ class Panels:
 def row(name: str, call: Work, whole_command: Work, in_page: Callable[[], Work]) -> list[str]:
     seconds = [best_seconds(work, REPEATS) for work in (call, whole_command)]
     seconds.append(min(best_seconds(in_page(), 1) for _ in range(REPEATS)))
+    print(name, *(f"{value:.2f}" for value in seconds), file=sys.stderr)
     return [name, *(f"{value:.2f}" for value in seconds)]
 
 
@@ -105,7 +112,9 @@ def main_job(drawing: Path, panels: Panels, folder: Path, steps: int) -> list[li
             "Plan with no model",
             partial(api.plan, project, provider=no_model),
             command("plan", still, "--provider", "none", "-o", out),
-            partial(panels.pressing, "Animate", "Story", still),
+            partial(
+                panels.pressing, "Animate", "Story", still, partial(panels.choose_planner, "none")
+            ),
         ),
         row(
             "Export MP4",
@@ -114,12 +123,12 @@ def main_job(drawing: Path, panels: Panels, folder: Path, steps: int) -> list[li
             partial(panels.pressing, "Export", "Share", moving),
         ),
     ]
-    panels.choose_refinement(clip, steps)
+    choosing = partial(panels.choose_refinement, clip, steps)
     refining = row(
         f"Refine from a clip, {steps} steps",
         partial(api.refine, planned, options),
         command("refine", moving, "--clip", clip, "--steps", steps, "-o", out),
-        partial(panels.pressing, "Refine", "Refine", moving),
+        partial(panels.pressing, "Refine", "Refine", moving, choosing),
     )
     try:
         project_to_fragment(planned)
@@ -134,11 +143,45 @@ def main_job(drawing: Path, panels: Panels, folder: Path, steps: int) -> list[li
     return [*rows, refining, linking]
 
 
+def figure_job(
+    drawing: Path, sentence: str, video: Path, panels: Panels, folder: Path
+) -> list[list[str]]:
+    """The steps that use the small models."""
+    still, moving, out = (folder / name for name in ("still.json", "moving.json", "out.json"))
+    project, builtin = api.load(drawing).changed(prompt=sentence), api.ProviderSettings("builtin")
+    planned, sticker = api.plan(project, provider=builtin), folder / "sticker.webp"
+    api.export(project, still)
+    api.export(planned, moving)
+    choosing_planner = partial(panels.choose_planner, "builtin")
+    choosing_video = partial(panels.choose_video, video)
+    return [
+        row(
+            f"Plan a sentence for {drawing.name}",
+            partial(api.plan, project, provider=builtin),
+            command("plan", still, "--provider", "builtin", "-o", out),
+            partial(panels.pressing, "Animate", "Story", still, choosing_planner),
+        ),
+        row(
+            "Export a WhatsApp sticker",
+            partial(api.export, planned, sticker, api.ExportOptions(destination="whatsapp")),
+            command("export", moving, "--for", "whatsapp", "-o", sticker),
+            partial(panels.pressing, "WhatsApp sticker", "Share", moving),
+        ),
+        row(
+            f"Copy the move in {video.name}",
+            partial(api.mimic, project, video),
+            command("mimic", still, "--video", video, "-o", out),
+            partial(panels.pressing, "Copy the move", "Refine", still, choosing_video),
+        ),
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("drawings", nargs="+", type=Path, metavar="SVG")
+    parser.add_argument("drawings", nargs="*", type=Path, metavar="SVG")
     parser.add_argument("--photo", type=Path)
     parser.add_argument("--steps", type=int, default=20)
+    parser.add_argument("--figure", nargs=3, metavar=("FILE", "SENTENCE", "VIDEO"))
     asked = parser.parse_args()
     logging.disable(logging.WARNING)
     importing = partial(subprocess.run, [sys.executable, "-c", "import groupsketch.api"])
@@ -152,6 +195,9 @@ def main() -> None:
             panels = Panels(page)
             for drawing in asked.drawings:
                 rows += main_job(drawing, panels, folder, asked.steps)
+            if asked.figure:
+                figure, sentence, video = asked.figure
+                rows += figure_job(Path(figure), sentence, Path(video), panels, folder)
             if photo := asked.photo:
                 tracing = command("import", photo, "-o", folder / "out.json")
                 preview = partial(panels.opening, photo, "photo")
