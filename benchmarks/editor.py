@@ -105,6 +105,7 @@ def troupe(pictures: list[Path]) -> Project:
     """The traced figures in one scene, dancing."""
     project = reduce(add_drawing, (open_input(picture).project for picture in pictures))
     for group in project.groups:
+        project = project.with_group(group.changed(keys=(Key(frame=71, x=5),)))
         project = with_behaviour(project, group.id, Behaviour(kind="dance"))
     return project
 
@@ -135,7 +136,9 @@ def drag_lag(page: Page) -> float:
     place = "bench.editor.viewport.toScreen([...bench.editor.still.points.slice(0, 2)])"
     before = page.evaluate(place)
     result = lag(page, stage["x"] + before[0], stage["y"] + before[1])
-    if page.evaluate(place)[0] - before[0] < 7 * MOVES:
+    # By its key, since the point itself may be on a leg, whose stride changes with the drag.
+    keys = page.evaluate("bench.editor.project.groups.flatMap((group) => group.keys)")
+    if not any(key["frame"] == 30 and key["x"] > MOVES for key in keys):
         raise RuntimeError("The drawing did not follow the pointer.")
     page.evaluate("bench.editor.travel(-1), bench.editor.select({}), bench.baked()")
     return result

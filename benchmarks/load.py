@@ -24,6 +24,7 @@ from PIL import Image
 
 from benchmarks.serving import endless_refinement, running_copy
 from benchmarks.timing import print_table
+from groupsketch.core.document.groups import Key
 from groupsketch.core.saving.project_file import project_to_data, project_to_json
 from groupsketch.ui.editor.calls import answer
 from groupsketch.workflow.examples import examples
@@ -71,8 +72,9 @@ class Visitor:
 
     def edit(self) -> None:
         """Moves a key, and asks for the preview as the browser does."""
-        group = next(group for group in self.project.groups if group.keys)
-        moved = group.keys[-1].changed(x=self._random.uniform(-50, 50))
+        group = max(self.project.groups, key=lambda group: len(group.keys))
+        last = group.keys[-1] if group.keys else Key(frame=self.project.frames - 1)
+        moved = last.changed(x=self._random.uniform(-50, 50))
         self.project = self.project.with_group(group.changed(keys=(*group.keys[:-1], moved)))
         outline = self.project.model_dump(mode="json", exclude={"shapes", "refinement"})
         whole = {"shapes": {"text": self._shapes}}
