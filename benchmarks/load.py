@@ -129,9 +129,9 @@ def keep_planning(http: httpx.Client, until: float) -> list[float]:
     drawing = project_to_json(open_input(example.drawing_path).project.changed(groups=()))
     seconds: list[float] = []
     while not seconds or time.monotonic() < until:
-        started, call = time.monotonic(), {"data": [drawing, "The dog runs to the tree."]}
-        event = http.post("gradio_api/call/plan", json=call).json()["event_id"]
-        if "event: complete" not in http.get(f"gradio_api/call/plan/{event}").text:
+        started, call = time.monotonic(), {"project": drawing, "prompt": "The dog runs to the tree"}
+        event = http.post("gradio_api/call/v2/plan", json=call).json()["event_id"]
+        if "event: complete" not in http.get(f"gradio_api/call/v2/plan/{event}").text:
             raise RuntimeError("The sentence was refused.")
         seconds.append(time.monotonic() - started)
     return seconds

@@ -40,3 +40,13 @@ def test_format_1_opens_whole_from_a_file_and_from_a_link():
     last = project.frames - 1
     moved = bake(project).points[last] - bake_coarse(project).points[last]
     assert np.allclose(moved, -2, atol=0.05)
+
+
+def test_format_2_opens_whole_from_a_file_and_from_a_link():
+    saved = (RELEASED / "format-2.json").read_bytes()
+    project = project_from_json(saved)
+    assert holds(project_to_data(project), json.loads(saved))
+    assert project_from_fragment((RELEASED / "format-2.link").read_text()) == project
+    assert project.story.actions and project.group("bear").skeleton
+    stage = bake(project).stage
+    assert np.isclose(stage.width / stage.height, 9 / 16)
