@@ -119,8 +119,7 @@ class Worker:
 
     def _send(self, kind: str, content: Any = None) -> None:
         if self._process and self._process.stdin:
-            with suppress(OSError):  # its death shows in the inbox
-                _write(self._process.stdin, kind, content)
+            _write(self._process.stdin, kind, content)
 
     def _stop_job(self) -> None:
         self._send("stop")
@@ -144,8 +143,9 @@ def _sharing_the_cores(spare: int) -> dict[str, str]:
 
 
 def _write(stream: IO[bytes], kind: str, content: Any) -> None:
-    stream.write(pickle.dumps((kind, content)))
-    stream.flush()
+    with suppress(OSError):  # the other end is gone, which shows in the inbox
+        stream.write(pickle.dumps((kind, content)))
+        stream.flush()
 
 
 def _messages_from(
