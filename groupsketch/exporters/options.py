@@ -12,7 +12,7 @@ from groupsketch.core.colours import Rgba, parse_colour
 from groupsketch.core.errors import InputError, LimitError
 from groupsketch.core.limits import MAX_FPS
 from groupsketch.exporters.destinations import DESTINATIONS, Destination, destination_named
-from groupsketch.exporters.formats import FORMATS
+from groupsketch.exporters.formats import FORMATS, Format, format_named
 
 DEFAULT_SIZE = 720
 DEFAULT_SPRITE_SIZE = 256
@@ -88,6 +88,11 @@ class ExportOptions:
     @property
     def place(self) -> Destination | None:
         return None if self.destination is None else destination_named(self.destination)
+
+    @property
+    def usual_format(self) -> Format:
+        """Where no file name decides: the one asked for, or the destination's, or else MP4."""
+        return format_named(self.format or (self.place.formats[0] if self.place else "mp4"))
 
     @property
     def translucent(self) -> bool:

@@ -9,7 +9,6 @@ from groupsketch.exporters.options import DEFAULT_SIZE
 from groupsketch.motion.cost import bake_seconds
 from groupsketch.ui.scratch import new_folder
 from groupsketch.workflow.exporting import (
-    FORMATS,
     Exported,
     ExportOptions,
     export_with_notes,
@@ -46,7 +45,7 @@ def _export(quick: bool, project_json: str, options: ExportOptions, folder: Path
 
 def _seconds(project: Project, options: ExportOptions) -> float:
     frames = project.frames * (options.fps or project.fps) / project.fps
-    if FORMATS[options.format or "mp4"].still:
+    if options.usual_format.still:
         frames = 1
     pixels = max(options.sides, default=DEFAULT_SIZE) ** 2
     painting = pixels * _SECONDS_PER_PIXEL + project.point_count * _SECONDS_PER_POINT

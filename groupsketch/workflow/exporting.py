@@ -14,7 +14,7 @@ from groupsketch.core.errors import InputError
 from groupsketch.core.files import check_writable, is_same_file, read_bytes, written_whole
 from groupsketch.core.saving.project_file import project_from_json, project_to_json
 from groupsketch.exporters.destinations import DESTINATIONS, TALL_POST
-from groupsketch.exporters.formats import FORMATS, Format, format_for, format_named
+from groupsketch.exporters.formats import FORMATS, Format, format_for
 from groupsketch.exporters.options import DEFAULT_SIZE, DEFAULT_SPRITE_SIZE, ExportOptions
 from groupsketch.exporters.posting import as_sticker, write_for
 from groupsketch.exporters.render_job import RenderJob
@@ -70,7 +70,7 @@ def file_name(project: Project, options: ExportOptions) -> str:
     """From its title, with the extension of the format, or the destination, or else MP4."""
     place = options.place
     stem = "-".join(re.findall(r"[^\W_]+", project.title.lower()))[:_LONGEST_STEM].rstrip("-")
-    chosen = format_named(options.format or (place.formats[0] if place else "mp4"))
+    chosen = options.usual_format
     return (stem or "animation") + (f"-{place.name}" if place else "") + chosen.extension
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from groupsketch.core.document.project import Project
 from groupsketch.core.errors import GroupSketchError
 from groupsketch.core.files import read_bytes, written_whole
-from groupsketch.exporters.formats import format_named
 from groupsketch.exporters.options import ExportOptions
 from groupsketch.refine.options import RefineOptions
 from groupsketch.workflow import steps
@@ -65,9 +64,7 @@ def animate_all(
     An output that was already made from the same input, prompt and settings is skipped.
     """
     pipeline = pipeline or Pipeline()
-    options = pipeline.export_options
-    usual = options.place.formats[0] if options.place else "mp4"
-    extension = format_named(options.format or usual).extension
+    extension = pipeline.export_options.usual_format.extension
     paths = [Path(source) for source, _ in sources]
     for source, name, (_, prompt) in zip(paths, _distinct_names(paths), sources, strict=True):
         output = Path(folder, name + extension)
